@@ -1,0 +1,68 @@
+/* What the readers of perf's text and of perf.data share. */
+#pragma once
+
+#include "lib/collapse.h"
+
+struct perf_options {
+	bool pid, tid, kernel, jit, addrs, srcline;
+	bool inlines, context;
+	const char *event_filter;
+	/*
+	 * Applied to the finished tree, so a reader has only to give frames
+	 * their real names when there are any.
+	 */
+	struct strings skip_after;
+	uint64_t threads; /* 0: one for each core */
+	/* Without a filter, the first event of the first input; see events.c. */
+	struct buf first_event;
+};
+
+/* Each adds one input, as a collapser's parse function does. */
+bool perf_text_parse(struct collapse *c, struct reader *in,
+		     struct perf_options *options);
+bool perf_data_parse(struct collapse *c, struct reader *in,
+		     struct perf_options *options);
+
+/* Appends a stack's root frame: "my_thread-4242/4243". `pid` may be empty. */
+void perf_root_name(struct buf *out, const struct perf_options *options,
+		    struct span comm, struct span pid, struct span tid);
+
+/* A frame as perf prints it. The symbol is empty or "[unknown]" if unknown. */
+struct perf_row {
+	struct span symbol, module;
+	uint64_t address;
+};
+
+bool perf_module_is_kernel(struct span module);
+/* "/tmp/perf-4242.map" or ".../jitted-4242-7.so" */
+bool perf_module_is_jit(struct span module);
+/*
+ * Appends the row's name with the effects of --addrs, --kernel and --jit. With
+ * NAME_INLINES among the flags it may be several names: see names.h.
+ */
+void perf_row_name(struct buf *out, const struct perf_options *options,
+		   const struct perf_row *row, unsigned name_flags);
+
+/* True for --weight samples. */
+bool perf_counts_samples(const struct collapse *c);
+/*
+ * Whether samples of this event count. With no --event-filter, the first event
+ * ever asked about is the one, so ask in the order of the samples.
+ */
+bool perf_event_wanted(struct perf_options *options, struct span event);
+/* Calls collapse_unit with what the periods of this event count. */
+bool perf_event_unit(struct collapse *c, struct span event);
+
+/* The samples of unwanted events in one input. Zeroed, it is empty. */
+struct perf_others {
+	struct strtab events;
+	uint64_t *samples;
+	size_t cap;
+};
+
+void perf_others_add(struct perf_others *others, struct span event,
+		     uint64_t samples);
+/* Says which events were left out, and how many samples of each. */
+void perf_others_report(const struct perf_others *others, struct reader *in,
+			const struct perf_options *options);
+void perf_others_deinit(struct perf_others *others);
