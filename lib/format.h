@@ -35,6 +35,11 @@ const char *format_tool(enum format format);
 /* Peeks at the input and eats nothing. FORMAT_UNKNOWN when in doubt. */
 enum format format_detect(struct reader *in);
 /*
+ * "an ELF executable or library", for a well-known kind of file that no tool
+ * reads; otherwise NULL. Eats nothing.
+ */
+const char *format_foreign(struct reader *in);
+/*
  * Fails, naming the tool that reads it, when the input is plainly something
  * that the tool for `wanted` does not read. Doubtful input passes.
  */
