@@ -1,55 +1,222 @@
-# Builds every tool into $(BUILD)/bin. A folder with a main.c is a tool.
+# Everything that is made goes under $(BUILD), and programs in $(BUILD)/bin.
+# A folder with a main.c is a tool; its build.mk, if it has one, is included.
+# `make help` lists the targets, and docs/install.md the settings.
 
 VERSION = 1.0.0
 BUILD = build
-EXE =
+PREFIX = /usr/local
+BINDIR = $(PREFIX)/bin
+DATADIR = $(PREFIX)/share
+MANDIR = $(DATADIR)/man
+DOCDIR = $(DATADIR)/doc/pep-profile
+BASHDIR = $(DATADIR)/bash-completion/completions
+ZSHDIR = $(DATADIR)/zsh/site-functions
 CFLAGS ?= -O2 -g
+# The system to build for, as uname -s spells it.
+SYSTEM := $(shell uname -s)
 
-ALL_CPPFLAGS = -I. -I$(BUILD)/gen -DVERSION='"$(VERSION)"' $(CPPFLAGS)
+.DEFAULT_GOAL = all
+GOALS = $(filter-out setup,$(MAKECMDGOALS))
+
+# What follows `setup` runs in a second make, which sees the new packages.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+needs.demo = run
+needs.install = run
+needs.test = run test
+needs.test-install = run test deb
+needs.lint = lint
+needs.format = lint
+needs.bench = run test
+needs.fuzz = fuzz
+needs.deb = deb
+needs.windows = cross windows
+needs.test-windows = cross windows test
+needs.macos = cross
+needs.arm64 = cross
+needs.test-arm64 = cross arm64 test
+needs.test-bare = bare
+NEEDS = build $(if $(filter no,$(LIBIBERTY)),,iberty) \
+	$(foreach goal,$(or $(GOALS),test),$(needs.$(goal)))
+
+setup:
+	@.ci/packages install $(NEEDS)
+	@$(if $(GOALS),$(MAKE) --no-print-directory $(GOALS))
+$(GOALS): setup
+	@:
+.PHONY: setup $(GOALS)
+
+else
+
+ifeq ($(SYSTEM),Darwin)
+# Homebrew has no libiberty, and its folders are not searched by default.
+LIBIBERTY = no
+BREW := $(shell brew --prefix 2>/dev/null)
+SYSTEM_CPPFLAGS = $(BREW:%=-I%/include)
+SYSTEM_LDFLAGS = $(BREW:%=-L%/lib) -Wl,-dead_strip_dylibs
+CXX_RUNTIME = -lc++
+else
+SYSTEM_LDFLAGS = -Wl,--as-needed
+CXX_RUNTIME = -lstdc++
+endif
+
+ifneq ($(filter Windows MINGW% UCRT%,$(SYSTEM)),)
+EXE = .exe
+OTHER_SYSTEM = lib/os_file.c lib/os_process.c lib/os_thread.c
+SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC
+# The demanglers recurse; this is the stack that other systems give.
+SYSTEM_LDFLAGS = -static -Wl,--stack,8388608
+SYSTEM_LIBS = -ltre
+RESOURCES = $(BUILD)/obj/lib/os_windows_manifest.o
+WINDRES = windres
+else
+OTHER_SYSTEM = lib/os_windows%
+SYSTEM_LIBS = -pthread
+endif
+
+ifeq ($(LIBIBERTY),no)
+SYSTEM_CPPFLAGS += -DNO_LIBIBERTY
+DEMANGLER = $(CXX_RUNTIME)
+else
+DEMANGLER = -liberty
+endif
+
+ALL_CPPFLAGS = -I. -I$(BUILD)/gen -DVERSION='"$(VERSION)"' $(CPPFLAGS) \
+	$(SYSTEM_CPPFLAGS)
 ALL_CFLAGS = -std=c11 -Wall -Wextra $(CFLAGS)
 ifdef SANITIZE
 ALL_CFLAGS += -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 endif
-LIBS = -Wl,--as-needed -ljansson -lexpat -liberty -lz -lzstd -lm -pthread
+ALL_LDFLAGS = $(LDFLAGS) $(SYSTEM_LDFLAGS)
+LIBS = -ljansson -lexpat $(DEMANGLER) -lz -lzstd -lm $(SYSTEM_LIBS) $(LDLIBS)
 
 TOOL_DIRS = $(patsubst %/main.c,%,$(wildcard */main.c tools/*/main.c))
 TOOLS = $(notdir $(TOOL_DIRS))
-LIB_SOURCES = $(filter-out lib/os_windows%,$(wildcard lib/*.c))
+DRIVER = $(basename $(wildcard pep-profile.sh))
+PROGRAMS = $(TOOLS:%=%$(EXE)) $(DRIVER)
+LIB_SOURCES = $(filter-out $(OTHER_SYSTEM),$(wildcard lib/*.c))
+
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+quote = '$(subst ','\'',$1)'
+# Starts a command: makes its target's folder and, unless V=1, hides it.
+step = @mkdir -p $(@D) $(if $(V),&& set -x,&& echo '  $1 $@') &&
+compile = $(call step,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@
+link = $(call step,LD) $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@
+CHECK_PACKAGES = CC=$(call quote,$(CC)) CFLAGS=$(call quote,$(CFLAGS)) \
+	LDFLAGS=$(call quote,$(ALL_LDFLAGS)) .ci/packages check
 
-all: $(TOOLS:%=$(BUILD)/bin/%$(EXE))
-ifneq ($(wildcard pep-profile.sh),)
-all: $(BUILD)/bin/pep-profile
-endif
+all: $(BUILD)/settings $(PROGRAMS:%=$(BUILD)/bin/%)
 
-$(BUILD)/obj/%.o: %.c
+# Objects depend on this record of the settings, so that new settings rebuild
+# them. `sudo make install` takes the build as it finds it.
+SETTINGS = $(call quote,$(CC) $(CPPFLAGS) $(CFLAGS) $(ALL_LDFLAGS) $(LIBS) \
+	$(VERSION) $(SANITIZE))
+$(BUILD)/settings: $(if $(filter install,$(GOALS)),,FORCE)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	@printf '%s\n' $(SETTINGS) | cmp -s - $@ || { \
+		$(CHECK_PACKAGES) build $(if $(filter -liberty,$(LIBS)),iberty) && \
+		{ $(CHECK_PACKAGES) run || echo 'Building needs none of them.'; } && \
+		printf '%s\n' $(SETTINGS) >$@; }
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/settings
+	$(compile) $<
+
+# 24 is the type of resource that holds a manifest.
+$(BUILD)/obj/lib/os_windows_manifest.o: lib/os_windows.manifest
+	$(call step,RC) echo '1 24 "$<"' | $(WINDRES) -o $@
 
 $(BUILD)/libpep.a: $(call objects,$(LIB_SOURCES))
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(call step,AR) rm -f $@ && $(AR) rcs $@ $^
 
 define tool
-$(BUILD)/bin/$(notdir $1)$(EXE): $(call objects,$(wildcard $1/*.c)) $(BUILD)/libpep.a
-	@mkdir -p $$(@D)
-	$$(CC) $$(ALL_CFLAGS) $$(LDFLAGS) -o $$@ $$^ $$(LIBS) $$(LDLIBS)
+$(BUILD)/bin/$(notdir $1)$(EXE): $(call objects,$(wildcard $1/*.c)) \
+		$(RESOURCES) $(BUILD)/libpep.a
+	$$(link) $$^ $$(LIBS)
 endef
 $(foreach dir,$(TOOL_DIRS),$(eval $(call tool,$(dir))))
 
 $(BUILD)/bin/pep-profile: pep-profile.sh
-	@mkdir -p $(@D)
-	cp $< $@
-	chmod +x $@
+	$(call step,CP) install -m 755 $< $@
 
-test: all
-	BIN=$(abspath $(BUILD)/bin) tests/run
+# Installing
+
+COMPLETIONS = $(BUILD)/completion/pep-profile.bash $(BUILD)/completion/pep-profile.zsh
+all: $(COMPLETIONS)
+$(BUILD)/completion/%: man/completion/% $(TOOL_DIRS:%=%/main.c)
+	$(call step,GEN) sed 's/@TOOLS@/pep-profile $(TOOLS)/' $< >$@
+
+PAGES1 = $(notdir $(wildcard man/*.1))
+PAGES5 = $(notdir $(wildcard man/*.5))
+DOCS = LICENSE NOTICE $(wildcard README.md docs/*.md)
+# $(call place,MODE,FOLDER,FILE...) and $(call remove,FOLDER,NAME...)
+place = $(if $3,install -d '$(DESTDIR)$2' && install -m $1 $3 '$(DESTDIR)$2')
+remove = for name in $2; do rm -f '$(DESTDIR)$1'/"$$name" || exit; done
+
+install: all
+	$(call place,755,$(BINDIR),$(PROGRAMS:%=$(BUILD)/bin/%))
+	$(call place,644,$(MANDIR)/man1,$(PAGES1:%=man/%))
+	$(call place,644,$(MANDIR)/man5,$(PAGES5:%=man/%))
+	$(call place,644,$(DOCDIR),$(DOCS))
+	install -d '$(DESTDIR)$(BASHDIR)' '$(DESTDIR)$(ZSHDIR)'
+	install -m 644 $(filter %.zsh,$(COMPLETIONS)) '$(DESTDIR)$(ZSHDIR)/_pep-profile'
+	install -m 644 $(filter %.bash,$(COMPLETIONS)) '$(DESTDIR)$(BASHDIR)/pep-profile'
+	for name in $(TOOLS); do ln -sf pep-profile '$(DESTDIR)$(BASHDIR)'/$$name || exit; done
+
+uninstall:
+	$(call remove,$(BINDIR),$(PROGRAMS))
+	$(call remove,$(MANDIR)/man1,$(PAGES1))
+	$(call remove,$(MANDIR)/man5,$(PAGES5))
+	$(call remove,$(DOCDIR),$(notdir $(DOCS)))
+	$(call remove,$(BASHDIR),pep-profile $(TOOLS))
+	$(call remove,$(ZSHDIR),_pep-profile)
+	rmdir '$(DESTDIR)$(DOCDIR)' 2>/dev/null || true
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=pep-profile-$(VERSION)/ -o $(BUILD)/pep-profile-$(VERSION).tar.gz HEAD
+
+deb: all
+	@$(CHECK_PACKAGES) deb
+	rm -rf $(BUILD)/deb
+	@$(MAKE) -s install DESTDIR=$(BUILD)/deb/debian/pep-profile PREFIX=/usr \
+		ZSHDIR=/usr/share/zsh/vendor-completions
+	.ci/deb/pack $(BUILD)/deb $(VERSION) $(BUILD)
+
+# Checking
+
+# Only the browser tests and two linters use it; without npm they say so.
+node_modules: package.json package-lock.json
+	@if command -v npm >/dev/null; then npm ci --no-audit --no-fund && touch $@; fi
+
+BIN_DIR = $(call quote,$(abspath $(BUILD)/bin))
+test: all node_modules
+	@BIN=$(BIN_DIR) tests/run $(TESTS)
+
+test-install: all
+	@BIN=$(BIN_DIR) tests/run tests/install/*.bats
+
+test-bare:
+	tests/install/bare $(BUILD)/bare
+
+lint: all node_modules
+	@.ci/lint check $(call quote,$(ALL_CPPFLAGS) -std=c11) $(FILES)
+
+format:
+	@.ci/lint format '' $(FILES)
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all test clean
+help:
+	@sed -n 's/^| `\(make [^`]*\)` | \(.*\) |$$/\1|\2/p' docs/install.md docs/platforms.md | \
+		awk -F'|' '{ printf "%-20s%s\n", $$1, $$2 }'
+
+.PHONY: all install uninstall dist deb test test-install test-bare lint format \
+	clean help FORCE
 .DELETE_ON_ERROR:
+.SUFFIXES:
 
 include $(wildcard */build.mk tools/*/build.mk tests/*/build.mk)
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+
+endif
