@@ -135,8 +135,12 @@ $(BUILD)/bin/$(notdir $1)$(EXE): $(call objects,$(wildcard $1/*.c)) \
 endef
 $(foreach dir,$(TOOL_DIRS),$(eval $(call tool,$(dir))))
 
+# Prints the driver with the tools' folder in it, for a copy that is put elsewhere.
+driver_for = DIR=$(call quote,$(call quote,$1)) \
+	awk '/^tools_dir=/ { $$0 = "tools_dir=" ENVIRON["DIR"] } 1' pep-profile.sh
+
 $(BUILD)/bin/pep-profile: pep-profile.sh
-	$(call step,CP) install -m 755 $< $@
+	$(call step,GEN) $(call driver_for,$(abspath $(@D))) >$@ && chmod +x $@
 
 # Installing
 
@@ -148,19 +152,23 @@ $(BUILD)/completion/%: man/completion/% $(TOOL_DIRS:%=%/main.c)
 PAGES1 = $(notdir $(wildcard man/*.1))
 PAGES5 = $(notdir $(wildcard man/*.5))
 DOCS = LICENSE NOTICE $(wildcard README.md docs/*.md)
+# Not every shell expands the tilde in PREFIX=~/.local.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+to = $(call quote,$(DESTDIR)$1)
 # $(call place,MODE,FOLDER,FILE...) and $(call remove,FOLDER,NAME...)
-place = $(if $3,install -d '$(DESTDIR)$2' && install -m $1 $3 '$(DESTDIR)$2')
-remove = for name in $2; do rm -f '$(DESTDIR)$1'/"$$name" || exit; done
+place = install -d $(call to,$2) && install -m $1 $3 $(call to,$2)
+remove = for name in $2; do rm -f $(call to,$1)/$$name || exit; done
 
 install: all
 	$(call place,755,$(BINDIR),$(PROGRAMS:%=$(BUILD)/bin/%))
+	$(call driver_for,$(BINDIR)) >$(call to,$(BINDIR)/pep-profile)
 	$(call place,644,$(MANDIR)/man1,$(PAGES1:%=man/%))
 	$(call place,644,$(MANDIR)/man5,$(PAGES5:%=man/%))
 	$(call place,644,$(DOCDIR),$(DOCS))
-	install -d '$(DESTDIR)$(BASHDIR)' '$(DESTDIR)$(ZSHDIR)'
-	install -m 644 $(filter %.zsh,$(COMPLETIONS)) '$(DESTDIR)$(ZSHDIR)/_pep-profile'
-	install -m 644 $(filter %.bash,$(COMPLETIONS)) '$(DESTDIR)$(BASHDIR)/pep-profile'
-	for name in $(TOOLS); do ln -sf pep-profile '$(DESTDIR)$(BASHDIR)'/$$name || exit; done
+	install -d $(call to,$(BASHDIR)) $(call to,$(ZSHDIR))
+	install -m 644 $(filter %.zsh,$(COMPLETIONS)) $(call to,$(ZSHDIR)/_pep-profile)
+	install -m 644 $(filter %.bash,$(COMPLETIONS)) $(call to,$(BASHDIR)/pep-profile)
+	for name in $(TOOLS); do ln -sf pep-profile $(call to,$(BASHDIR))/$$name || exit; done
 
 uninstall:
 	$(call remove,$(BINDIR),$(PROGRAMS))
@@ -169,7 +177,7 @@ uninstall:
 	$(call remove,$(DOCDIR),$(notdir $(DOCS)))
 	$(call remove,$(BASHDIR),pep-profile $(TOOLS))
 	$(call remove,$(ZSHDIR),_pep-profile)
-	rmdir '$(DESTDIR)$(DOCDIR)' 2>/dev/null || true
+	rmdir $(call to,$(DOCDIR)) 2>/dev/null || true
 
 dist:
 	@mkdir -p $(BUILD)

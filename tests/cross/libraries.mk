@@ -11,6 +11,8 @@ iberty = $(addprefix $(SOURCES)/libiberty/libiberty/,cplus-dem.c cp-demangle.c \
 iberty.flags = -I$(SOURCES)/libiberty/include -DHAVE_STDLIB_H -DHAVE_STRING_H \
 	-DHAVE_LIMITS_H
 z = $(filter-out $(SOURCES)/zlib/gz%,$(wildcard $(SOURCES)/zlib/*.c))
+# Or zlib takes macOS for classic Mac OS, and defines fdopen away.
+z.flags = -Dfdopen=fdopen
 zstd = $(wildcard $(addprefix $(SOURCES)/libzstd/lib/,common/*.c decompress/*.c))
 zstd.flags = -DZSTD_DISABLE_ASM -DZSTD_NO_TRACE
 # Windows has no <regex.h>. TRE is the one that MSYS2 provides.

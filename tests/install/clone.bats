@@ -75,7 +75,12 @@ setup_file() {
 }
 
 @test "the suite installed from a clone works with the clone gone" {
-	make -C "$CLONE" install PREFIX="$PWD/my prefix"
+	make -C "$CLONE" install PREFIX="$PWD/it's mine"
 	rm -rf "$CLONE"
-	does_the_main_job "$PWD/my prefix/bin"
+	does_the_main_job "$PWD/it's mine/bin"
+	run -1 grep -F "$CLONE" "it's mine/bin/pep-profile"
+
+	cp "it's mine/bin/pep-profile" copy
+	PATH=${PATH#"$BIN":} ./copy --input perf.txt -o copied.svg
+	cmp driven.svg copied.svg
 }
