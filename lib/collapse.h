@@ -28,7 +28,7 @@ struct collapse {
 		const char *why;
 		uint64_t samples;
 	} left_out[COLLAPSE_REASONS];
-	bool located, empty;
+	bool located;
 	struct strtab symbols;
 	struct ids symbol_frames;
 	struct buf scratch;
@@ -70,6 +70,14 @@ bool collapse_locations(struct collapse *c, bool by_default);
 /* The frame for a symbol, through name_from_symbol once per distinct one. */
 uint32_t collapse_symbol(struct collapse *c, struct span symbol);
 
+/* True when --from and --to keep that time: from the one up to the other. */
+static inline bool collapse_covers(const struct collapse *c, uint64_t time)
+{
+	return time >= c->from && (time < c->to || c->to == UINT64_MAX);
+}
+
+/* Reports that the weights do not fit. Always returns false. */
+bool collapse_overflow(struct collapse *c);
 /* Adds weight whose samples are not known. Reports an overflow. */
 bool collapse_add(struct collapse *c, uint32_t node, uint64_t weight);
 /* Adds the weight of that many samples, which folded-diff needs for noise. */

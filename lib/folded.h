@@ -55,8 +55,13 @@ bool record_u64(struct span fields, const char *name, uint64_t *value);
 /* Appends "name=value", escaped, after a space unless `fields` is empty. */
 void record_add(struct buf *fields, const char *name, struct span value);
 void record_add_u64(struct buf *fields, const char *name, uint64_t value);
+/* Appends the record's line, with no line end. */
+void record_format(struct buf *out, const struct record *record);
 /* Adds a record to those that the profile writes, once. */
 void record_keep(struct profile *profile, const struct record *record);
 /* "735b3751+0x10a4": a tag without its "@", and the id of "# symbol". */
 bool location_parse(struct span text, uint32_t *key, uint64_t *address);
 void location_format(struct buf *out, uint32_t key, uint64_t address);
+/* The key alone, as the id of "# module". */
+bool location_take_key(struct span *text, uint32_t *key);
+void location_format_key(struct buf *out, uint32_t key);

@@ -30,6 +30,18 @@ void name_from_module(struct buf *out, struct span path);
 bool name_from_pepper(struct buf *out, struct span symbol);
 
 /* The letter of a final "_[k]", or 0. */
-char name_mark(struct span name);
+static inline char name_mark(struct span name)
+{
+	const char *end = name.ptr + name.len;
+
+	if (name.len > 4 && end[-1] == ']' && end[-3] == '[' &&
+	    end[-4] == '_' && char_is_alpha(end[-2]))
+		return end[-2];
+	return 0;
+}
+
 /* The name without such a mark. */
-struct span name_unmarked(struct span name);
+static inline struct span name_unmarked(struct span name)
+{
+	return span_head(name, name_mark(name) ? name.len - 4 : name.len);
+}

@@ -62,7 +62,7 @@ struct tree {
 	struct event *events;
 	size_t event_count;
 	/* Private. */
-	size_t node_cap, event_cap, child_mask;
+	size_t node_cap, event_cap, child_count, child_mask;
 	uint32_t *children;
 };
 
@@ -136,6 +136,7 @@ bool profile_add_event(struct profile *profile, struct event event);
 void profile_pair(struct profile *profile);
 /* Raises `decimals`, scaling every weight. False when that would overflow. */
 bool profile_set_decimals(struct profile *profile, unsigned decimals);
+void profile_add_sampling(struct profile *profile, struct sampling more);
 /* Puts the time line in order of time, from event `first` on. Stable. */
 void profile_sort_events(struct profile *profile, size_t first);
 
@@ -168,6 +169,9 @@ void profile_reverse(struct profile *profile);
  */
 void profile_base(struct profile *profile, const char *const *names,
 		  size_t count);
+/* Cuts alike, but keeps the other stacks too. */
+void profile_drop_callers(struct profile *profile, const char *const *names,
+			  size_t count);
 
 /*
  * For any other transformation: profile_detach moves the tree to `old` and

@@ -15,3 +15,5 @@ bool text_is_utf8(struct span text);
  * control character, a non-character or invalid UTF-8 becomes "\xNN".
  */
 void text_clean(struct buf *out, struct span text);
+/* True for a line such as "$ perf script" or "me@host:~$ cat out.folded". */
+bool text_is_prompt(struct span line);

@@ -1,0 +1,152 @@
+/* The gzip and zstd layers of a source. */
+#include "lib/mem.h"
+#include "lib/source.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+/*
+ * Real profiles shrink by 10 to 200 times, and the small ones by more; a bomb
+ * needs about 1,000.
+ */
+#define BOMB_FLOOR ((uint64_t)256 << 20)
+#define BOMB_RATIO 500
+#define MAX_STEP ((size_t)1 << 24)
+
+struct gzip {
+	struct source source;
+	z_stream stream;
+	bool between_members;
+};
+
+struct zstd {
+	struct source source;
+	ZSTD_DStream *stream;
+	bool between_frames;
+};
+
+static size_t fail(struct source *source, const char *problem)
+{
+	source->problem = problem;
+	return 0;
+}
+
+static size_t unless_bomb(struct source *source, size_t got)
+{
+	if (source->pulled > BOMB_FLOOR &&
+	    source->pulled / BOMB_RATIO > source_bottom(source)->pulled)
+		return fail(source, "expands more than 500 times, the limit "
+				    "past 256 MiB; if it is a real profile, "
+				    "decompress it first");
+	return got;
+}
+
+static size_t pull_gzip(struct source *source, char *to, size_t len)
+{
+	struct gzip *gzip = (struct gzip *)source;
+	z_stream *z = &gzip->stream;
+	uInt room = (uInt)(len < MAX_STEP ? len : MAX_STEP);
+
+	z->next_out = (Bytef *)to;
+	z->avail_out = room;
+	while (z->avail_out == room) {
+		struct span in = source_peek(source->below, 1);
+		int status;
+
+		if (gzip->between_members && !in.len)
+			return 0;
+		/* Tapes and some transfers pad with zeros. */
+		if (gzip->between_members && !in.ptr[0]) {
+			source_consume(source->below, 1);
+			continue;
+		}
+		z->next_in = (const Bytef *)in.ptr;
+		z->avail_in = (uInt)in.len;
+		status = inflate(z, Z_NO_FLUSH);
+		source_consume(source->below, in.len - z->avail_in);
+		gzip->between_members = status == Z_STREAM_END;
+		if (status == Z_STREAM_END)
+			inflateReset(z);
+		else if (status == Z_BUF_ERROR)
+			return fail(source, "the gzip data is cut short");
+		else if (status != Z_OK)
+			return fail(source, "the gzip data is damaged");
+	}
+	return unless_bomb(source, room - z->avail_out);
+}
+
+static void release_gzip(struct source *source)
+{
+	inflateEnd(&((struct gzip *)source)->stream);
+}
+
+static struct source *gzip_layer(void)
+{
+	struct gzip *gzip = mem_alloc(1, sizeof *gzip);
+
+	gzip->source.pull = pull_gzip;
+	gzip->source.release = release_gzip;
+	if (inflateInit2(&gzip->stream, 16 + MAX_WBITS) != Z_OK) {
+		gzip->source.problem = "out of memory";
+		gzip->source.ended = true;
+	}
+	return &gzip->source;
+}
+
+static size_t pull_zstd(struct source *source, char *to, size_t len)
+{
+	struct zstd *zstd = (struct zstd *)source;
+	ZSTD_outBuffer out = { to, len < MAX_STEP ? len : MAX_STEP, 0 };
+
+	while (!out.pos) {
+		struct span bytes = source_peek(source->below, 1);
+		ZSTD_inBuffer in = { bytes.ptr, bytes.len, 0 };
+		size_t status;
+
+		if (zstd->between_frames && !bytes.len)
+			return 0;
+		status = ZSTD_decompressStream(zstd->stream, &out, &in);
+		source_consume(source->below, in.pos);
+		if (ZSTD_isError(status))
+			return fail(source, "the zstd data is damaged");
+		zstd->between_frames = status == 0;
+		if (status && !bytes.len && !out.pos)
+			return fail(source, "the zstd data is cut short");
+	}
+	return unless_bomb(source, out.pos);
+}
+
+static void release_zstd(struct source *source)
+{
+	ZSTD_freeDStream(((struct zstd *)source)->stream);
+}
+
+static struct source *zstd_layer(void)
+{
+	struct zstd *zstd = mem_alloc(1, sizeof *zstd);
+
+	zstd->source.pull = pull_zstd;
+	zstd->source.release = release_zstd;
+	zstd->stream = ZSTD_createDStream();
+	if (!zstd->stream) {
+		zstd->source.problem = "out of memory";
+		zstd->source.ended = true;
+	}
+	return &zstd->source;
+}
+
+struct source *source_decompress(struct source *below)
+{
+	struct span magic = source_peek(below, 4);
+	struct source *layer;
+
+	if (span_starts(magic, "\x1f\x8b"))
+		layer = gzip_layer();
+	else if (span_starts(magic, "\x28\xb5\x2f\xfd"))
+		layer = zstd_layer();
+	else
+		return below;
+	layer->below = below;
+	return layer;
+}
