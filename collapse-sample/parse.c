@@ -1,0 +1,251 @@
+#include "parse.h"
+
+#include "frames.h"
+#include "images.h"
+
+#include <inttypes.h>
+
+/* A line of the call graph whose children may yet follow. */
+struct level {
+	struct call call;
+	uint32_t node; /* PROFILE_NONE until it is known whether it is a leaf */
+	uint64_t count, rest; /* `rest` is what its children leave over */
+};
+
+struct parser {
+	struct collapse *c;
+	struct reader *in;
+	struct frames frames;
+	struct images images;
+	bool locations;
+	enum { BEFORE, GRAPH, SUMMARIES, IMAGES } section;
+	size_t margin; /* the column of the threads' counts; 0 until known */
+	bool after_blank;
+	struct level *levels;
+	size_t depth, cap;
+	uint64_t guessed; /* samples whose line has several addresses */
+};
+
+/* Makes the node of the deepest level. */
+static uint32_t make_node(struct parser *p, bool leaf)
+{
+	struct profile *profile = &p->c->profile;
+	struct level *level = &p->levels[p->depth - 1];
+	uint32_t frame = level->call.frame;
+
+	if (level->node != PROFILE_NONE)
+		return level->node;
+	/* A caller's address is where the call returns to. */
+	if (p->locations && level->call.whole && level->call.address) {
+		frame = images_locate(&p->images, profile, frame,
+				      level->call.address - !leaf);
+		if (level->call.several && (p->c->idle || !level->call.waits))
+			p->guessed += level->count;
+	}
+	level->node = profile_child(profile, level[-1].node, frame);
+	return level->node;
+}
+
+/* Counts include the children's, so a level's own is known when it ends. */
+static bool close_to(struct parser *p, size_t depth)
+{
+	for (; p->depth > depth; p->depth--) {
+		const struct level *level = &p->levels[p->depth - 1];
+
+		if (!level->rest)
+			continue;
+		if (level->call.waits && !p->c->idle)
+			collapse_leave_out(p->c, COLLAPSE_IDLE, level->rest);
+		else if (!collapse_add_samples(p->c, make_node(p, true),
+					       level->rest, level->rest))
+			return false;
+	}
+	return true;
+}
+
+static uint32_t thread_node(struct parser *p, struct span text)
+{
+	struct profile *profile = &p->c->profile;
+
+	if (!p->c->threads)
+		return PROFILE_ROOT;
+	return profile_child(profile, PROFILE_ROOT,
+			     profile_frame(profile, text));
+}
+
+static void take_from_parent(struct parser *p, uint64_t count)
+{
+	struct level *parent = &p->levels[p->depth - 1];
+
+	make_node(p, false);
+	if (count > parent->rest) {
+		reader_warn(p->in, "this count and its siblings' add up to more "
+				   "than their caller's");
+		count = parent->rest;
+	}
+	parent->rest -= count;
+}
+
+static bool open_level(struct parser *p, uint64_t count, struct span text)
+{
+	struct level level = { .node = PROFILE_NONE, .count = count,
+			       .rest = count };
+
+	if (p->depth > PROFILE_MAX_DEPTH)
+		return reader_fail(p->in,
+				   "a stack is deeper than the limit of %d "
+				   "frames",
+				   PROFILE_MAX_DEPTH);
+	if (!p->depth) {
+		level.node = thread_node(p, text);
+	} else {
+		p->frames.addresses = p->locations || p->in->unterminated;
+		frames_parse(&p->frames, text, &level.call);
+		/* Half a name would pass for another function. */
+		if (p->in->unterminated && !level.call.whole)
+			return true;
+		take_from_parent(p, count);
+	}
+	p->levels = mem_grow(p->levels, &p->cap, p->depth + 1, sizeof *p->levels);
+	p->levels[p->depth++] = level;
+	return true;
+}
+
+/* The width of the lines drawn before a count, as in "    +   ! : ". */
+static size_t indent_of(struct span line)
+{
+	static const bool draws[256] = { [' '] = true, ['+'] = true,
+					 ['!'] = true, [':'] = true,
+					 ['|'] = true };
+	size_t at = 0;
+
+	while (at < line.len && draws[(unsigned char)line.ptr[at]])
+		at++;
+	return at;
+}
+
+/*
+ * "    +   ! 60 work  (in app) + 12  [0x102b7be0c]". The samples of a damaged
+ * line and its children are not lost: they stay in the caller's count.
+ */
+static bool add_line(struct parser *p, struct span line, size_t indent)
+{
+	struct span text = span_from(line, indent);
+	size_t depth = (indent - p->margin) / 2;
+	uint64_t count;
+
+	if (!close_to(p, depth))
+		return false;
+	if (!span_take_u64(&text, &count) || !span_take(&text, " ")) {
+		if (!p->in->unterminated)
+			reader_skip(p->in, "expected a count and a name");
+		return true;
+	}
+	if (depth > p->depth || (indent - p->margin) % 2) {
+		reader_skip(p->in, "the indentation fits no line above");
+		return true;
+	}
+	return open_level(p, count, span_trim_right(text));
+}
+
+static void end_report(struct parser *p)
+{
+	if (p->locations && !p->images.count)
+		diag_warn("%s: no Binary Images list follows the call graph, so "
+			  "its frames have no locations",
+			  p->in->name);
+	else if (p->guessed)
+		diag_warn("%s: %" PRIu64 " samples are on lines that list "
+			  "several addresses; they are located at the first",
+			  p->in->name, p->guessed);
+	p->guessed = 0;
+	images_place(&p->images, &p->c->profile);
+}
+
+static void other_line(struct parser *p, struct span line)
+{
+	line = span_trim(line);
+	if (span_is(line, "Call graph:")) {
+		if (p->section != BEFORE)
+			end_report(p);
+		p->section = GRAPH;
+		p->margin = 0;
+		p->after_blank = false;
+	} else if (p->section == SUMMARIES && span_is(line, "Binary Images:")) {
+		p->section = IMAGES;
+	} else if (p->section == IMAGES && p->locations) {
+		images_add(&p->images, &p->c->profile, line);
+	}
+}
+
+/* The summaries hold lines like frames, but start with a title at the left. */
+static bool graph_line(struct parser *p, struct span line)
+{
+	size_t indent = indent_of(line);
+
+	if (!span_trim_left(span_from(line, indent)).len) {
+		p->after_blank = !p->in->unterminated;
+		return true;
+	}
+	if (!p->margin && char_is_digit(line.ptr[indent]))
+		p->margin = indent;
+	if (p->margin && indent >= p->margin) {
+		p->after_blank = false;
+		return add_line(p, line, indent);
+	}
+	if (!p->after_blank && !span_has(line, "Total number in stack")) {
+		reader_skip(p->in, "expected an indented line of the call graph");
+		return true;
+	}
+	if (!close_to(p, 0))
+		return false;
+	p->section = SUMMARIES;
+	other_line(p, line);
+	return true;
+}
+
+static bool finish(struct parser *p)
+{
+	uint64_t callers = 0;
+
+	if (p->section == BEFORE)
+		return reader_fail(p->in, "found no \"Call graph:\" line; is this "
+					  "a report of macOS sample?");
+	for (size_t i = 0; i + 1 < p->depth; i++)
+		callers += p->levels[i].rest;
+	if (p->section == GRAPH && !p->after_blank)
+		reader_warn(p->in,
+			    "the report is cut short in its call graph: threads "
+			    "may be missing, and %" PRIu64 " samples stop at a "
+			    "caller",
+			    callers);
+	if (!close_to(p, 0))
+		return false;
+	end_report(p);
+	return true;
+}
+
+bool sample_parse(struct collapse *c, struct reader *in, void *arg)
+{
+	const struct sample_options *options = arg;
+	struct parser p = {
+		.c = c,
+		.in = in,
+		.frames = { .c = c, .modules = options->modules },
+		.locations = collapse_locations(c, false),
+	};
+	bool ok = collapse_unit(c, "samples");
+	struct span line;
+
+	while (ok && reader_next(in, &line)) {
+		if (p.section == GRAPH)
+			ok = graph_line(&p, line);
+		else
+			other_line(&p, line);
+	}
+	ok = ok && !in->failed && finish(&p);
+	frames_deinit(&p.frames);
+	images_deinit(&p.images);
+	free(p.levels);
+	return ok;
+}

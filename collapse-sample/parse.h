@@ -1,0 +1,11 @@
+/* The report of macOS `sample`. */
+#pragma once
+
+#include "lib/collapse.h"
+
+struct sample_options {
+	bool modules;
+};
+
+/* A collapser's parse function; `arg` is a struct sample_options. */
+bool sample_parse(struct collapse *c, struct reader *in, void *arg);

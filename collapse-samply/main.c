@@ -1,0 +1,35 @@
+#include "parse.h"
+
+int main(int argc, char **argv)
+{
+	static const char *const weights[] = { "samples", NULL };
+	struct samply_options o = { 0 };
+	const struct option_row options[] = {
+		{ "syms", 0, "FILE",
+		  "take saved symbols from FILE, not from the .syms.json "
+		  "beside the profile",
+		  option_string, &o.syms },
+		{ "pid", 0, NULL, "add the process id to the thread's frame",
+		  option_flag, &o.pid },
+		{ "tid", 0, NULL,
+		  "add the process and thread ids to the thread's frame",
+		  option_flag, &o.tid },
+		{ "kernel", 0, NULL, "mark kernel frames with _[k]", option_flag,
+		  &o.kernel },
+		{ "jit", 0, NULL, "mark JIT frames with _[j]", option_flag,
+		  &o.jit },
+		{ 0 },
+	};
+	const struct collapser collapser = {
+		.name = "collapse-samply",
+		.summary = "Turn samply profiles into folded stacks.",
+		.format = FORMAT_SAMPLY,
+		.options = options,
+		.weights = weights,
+		.weight_help = "samples, the only choice",
+		.has_times = true,
+		.parse = samply_parse,
+	};
+
+	return collapse_main(&collapser, &o, argc, argv);
+}

@@ -1,0 +1,12 @@
+/* samply's profiles: the Firefox Profiler's "processed" JSON. */
+#pragma once
+
+#include "lib/collapse.h"
+
+struct samply_options {
+	const char *syms; /* NULL: look beside the profile */
+	bool pid, tid, kernel, jit;
+};
+
+/* A collapser's parse function; `arg` is a struct samply_options. */
+bool samply_parse(struct collapse *c, struct reader *in, void *arg);
