@@ -65,7 +65,8 @@ static struct span take_function(struct span *text, size_t image)
 	size_t depth = 1, at = image + strlen(IN);
 
 	for (; at < text->len && depth; at++)
-		depth += (size_t)(text->ptr[at] == '(') - (text->ptr[at] == ')');
+		depth +=
+			(size_t)(text->ptr[at] == '(') - (text->ptr[at] == ')');
 	*text = span_from(*text, at);
 	return span_head(function, at);
 }

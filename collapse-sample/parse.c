@@ -18,7 +18,12 @@ struct parser {
 	struct frames frames;
 	struct images images;
 	bool locations;
-	enum { BEFORE, GRAPH, SUMMARIES, IMAGES } section;
+	enum {
+		BEFORE,
+		GRAPH,
+		SUMMARIES,
+		IMAGES
+	} section;
 	size_t margin; /* the column of the threads' counts; 0 until known */
 	bool after_blank;
 	struct level *levels;
@@ -79,8 +84,9 @@ static void take_from_parent(struct parser *p, uint64_t count)
 
 	make_node(p, false);
 	if (count > parent->rest) {
-		reader_warn(p->in, "this count and its siblings' add up to more "
-				   "than their caller's");
+		reader_warn(p->in,
+			    "this count and its siblings' add up to more "
+			    "than their caller's");
 		count = parent->rest;
 	}
 	parent->rest -= count;
@@ -88,7 +94,8 @@ static void take_from_parent(struct parser *p, uint64_t count)
 
 static bool open_level(struct parser *p, uint64_t count, struct span text)
 {
-	struct level level = { .node = PROFILE_NONE, .count = count,
+	struct level level = { .node = PROFILE_NONE,
+			       .count = count,
 			       .rest = count };
 
 	if (p->depth > PROFILE_MAX_DEPTH)
@@ -106,7 +113,8 @@ static bool open_level(struct parser *p, uint64_t count, struct span text)
 			return true;
 		take_from_parent(p, count);
 	}
-	p->levels = mem_grow(p->levels, &p->cap, p->depth + 1, sizeof *p->levels);
+	p->levels =
+		mem_grow(p->levels, &p->cap, p->depth + 1, sizeof *p->levels);
 	p->levels[p->depth++] = level;
 	return true;
 }
@@ -114,8 +122,10 @@ static bool open_level(struct parser *p, uint64_t count, struct span text)
 /* The width of the lines drawn before a count, as in "    +   ! : ". */
 static size_t indent_of(struct span line)
 {
-	static const bool draws[256] = { [' '] = true, ['+'] = true,
-					 ['!'] = true, [':'] = true,
+	static const bool draws[256] = { [' '] = true,
+					 ['+'] = true,
+					 ['!'] = true,
+					 [':'] = true,
 					 ['|'] = true };
 	size_t at = 0;
 
@@ -151,9 +161,10 @@ static bool add_line(struct parser *p, struct span line, size_t indent)
 static void end_report(struct parser *p)
 {
 	if (p->locations && !p->images.count)
-		diag_warn("%s: no Binary Images list follows the call graph, so "
-			  "its frames have no locations",
-			  p->in->name);
+		diag_warn(
+			"%s: no Binary Images list follows the call graph, so "
+			"its frames have no locations",
+			p->in->name);
 	else if (p->guessed)
 		diag_warn("%s: %" PRIu64 " samples are on lines that list "
 			  "several addresses; they are located at the first",
@@ -194,7 +205,8 @@ static bool graph_line(struct parser *p, struct span line)
 		return add_line(p, line, indent);
 	}
 	if (!p->after_blank && !span_has(line, "Total number in stack")) {
-		reader_skip(p->in, "expected an indented line of the call graph");
+		reader_skip(p->in,
+			    "expected an indented line of the call graph");
 		return true;
 	}
 	if (!close_to(p, 0))
@@ -209,16 +221,18 @@ static bool finish(struct parser *p)
 	uint64_t callers = 0;
 
 	if (p->section == BEFORE)
-		return reader_fail(p->in, "found no \"Call graph:\" line; is this "
-					  "a report of macOS sample?");
+		return reader_fail(p->in,
+				   "found no \"Call graph:\" line; is this "
+				   "a report of macOS sample?");
 	for (size_t i = 0; i + 1 < p->depth; i++)
 		callers += p->levels[i].rest;
 	if (p->section == GRAPH && !p->after_blank)
-		reader_warn(p->in,
-			    "the report is cut short in its call graph: threads "
-			    "may be missing, and %" PRIu64 " samples stop at a "
-			    "caller",
-			    callers);
+		reader_warn(
+			p->in,
+			"the report is cut short in its call graph: threads "
+			"may be missing, and %" PRIu64 " samples stop at a "
+			"caller",
+			callers);
 	if (!close_to(p, 0))
 		return false;
 	end_report(p);

@@ -112,12 +112,13 @@ uint32_t lib_module(struct lib *lib, struct profile *profile)
 	if (lib->module)
 		return lib->module;
 	identify(lib, &id, &extra);
-	lib->module = profile_module(profile, &(struct module){
-						      .addr = "relative",
-						      .build_id = buf_string(&id),
-						      .path = lib->path.ptr,
-						      .extra = buf_string(&extra),
-					      });
+	lib->module =
+		profile_module(profile, &(struct module){
+						.addr = "relative",
+						.build_id = buf_string(&id),
+						.path = lib->path.ptr,
+						.extra = buf_string(&extra),
+					});
 	buf_deinit(&id);
 	buf_deinit(&extra);
 	return lib->module;

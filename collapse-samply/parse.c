@@ -31,7 +31,6 @@ struct parser {
 typedef bool thread_fn(struct parser *p, const struct table_place *thread,
 		       const struct table *samples);
 
-
 static bool each_thread(struct parser *p, thread_fn *each)
 {
 	struct table_place thread = { .doc = &p->doc };
@@ -42,8 +41,8 @@ static bool each_thread(struct parser *p, thread_fn *each)
 			"\"threads\"");
 	while (json_items_next(&threads)) {
 		thread.owner = threads.item;
-		snprintf(thread.name, sizeof thread.name, "threads[%" PRIu64 "]",
-			 (uint64_t)threads.count - 1);
+		snprintf(thread.name, sizeof thread.name,
+			 "threads[%" PRIu64 "]", (uint64_t)threads.count - 1);
 		if (!table_open(&samples, &thread, "samples") ||
 		    !each(p, &thread, &samples))
 			break;
@@ -54,8 +53,8 @@ static bool each_thread(struct parser *p, thread_fn *each)
 
 static bool read_times(struct parser *p, const struct table *samples)
 {
-	bool deltas = !table_has(samples, "time") &&
-		      table_has(samples, "timeDeltas");
+	bool deltas =
+		!table_has(samples, "time") && table_has(samples, "timeDeltas");
 	const char *column = deltas ? "timeDeltas" : "time";
 	int64_t *time;
 
@@ -173,7 +172,8 @@ static uint32_t thread_root(struct parser *p, const json_t *thread)
 	p->name.len = 0;
 	buf_add(&p->name, json_text(json_member(thread, "name")));
 	if (!p->name.len)
-		buf_add(&p->name, json_text(json_member(thread, "processName")));
+		buf_add(&p->name,
+			json_text(json_member(thread, "processName")));
 	if (p->options->pid || p->options->tid)
 		add_id(&p->name, '-', json_member(thread, "pid"));
 	if (p->options->tid)
@@ -211,10 +211,11 @@ static bool add_samples(struct parser *p, const json_t *thread,
 			collapse_leave_out(p->c, PER_CPU, count);
 		else if (p->cpu.len && !p->cpu.at[row] && !p->c->idle)
 			collapse_leave_out(p->c, COLLAPSE_IDLE, count);
-		else if (!collapse_add_timed(
-				 p->c,
-				 stacks_node(&p->stacks, root, p->stack.at[row]),
-				 (uint64_t)weight, count, (uint64_t)time))
+		else if (!collapse_add_timed(p->c,
+					     stacks_node(&p->stacks, root,
+							 p->stack.at[row]),
+					     (uint64_t)weight, count,
+					     (uint64_t)time))
 			return false;
 	}
 	return true;
@@ -240,7 +241,8 @@ static int64_t find_kernel_category(struct json_doc *doc, const json_t *meta)
 		return found;
 	json_items_init(&rows, doc, categories, "meta.categories");
 	while (json_items_next(&rows))
-		if (span_is(json_text(json_member(rows.item, "name")), "Kernel"))
+		if (span_is(json_text(json_member(rows.item, "name")),
+			    "Kernel"))
 			found = (int64_t)rows.count - 1;
 	json_items_deinit(&rows);
 	return found;
@@ -282,9 +284,9 @@ static bool read_profile(struct parser *p)
 	if (!check_kind(p, meta) || !libs_read(&p->libs, &p->doc) ||
 	    !read_symbols(p))
 		return false;
-	p->shared = (struct table_place){
-		&p->doc, json_member(p->doc.root, "shared"), "\"shared\""
-	};
+	p->shared = (struct table_place){ &p->doc,
+					  json_member(p->doc.root, "shared"),
+					  "\"shared\"" };
 	p->stacks = (struct stacks){
 		.c = c,
 		.libs = &p->libs,
@@ -303,7 +305,8 @@ static bool read_profile(struct parser *p)
 
 bool samply_parse(struct collapse *c, struct reader *in, void *arg)
 {
-	/* "data" holds the markers' payloads, which can outweigh the samples. */
+	/* "data" holds the markers' payloads, which can outweigh the samples.
+	 */
 	static const char *const lazy[] = { "stringArray", "data", NULL };
 	struct parser p = { .c = c, .options = arg };
 	bool ok = json_doc_init(&p.doc, in, lazy) && read_profile(&p);

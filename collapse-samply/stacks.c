@@ -97,8 +97,9 @@ static uint32_t make_frame(struct stacks *s, size_t row)
 {
 	const struct tables *t = s->tables;
 	struct span text = tables_string(t, (size_t)t->name.at[row]);
-	struct lib *lib =
-		t->lib.at[row] == TABLE_NONE ? NULL : &s->libs->at[t->lib.at[row]];
+	struct lib *lib = t->lib.at[row] == TABLE_NONE
+				  ? NULL
+				  : &s->libs->at[t->lib.at[row]];
 	int64_t address = t->address.at[row];
 	bool jit = lib && lib->kind == LIB_JIT;
 	bool located = s->locations && lib && lib->kind == LIB_FILE &&

@@ -37,14 +37,15 @@ static struct span identity(struct buf *out, struct span id, struct span name)
 	return buf_span(out);
 }
 
-/* Copies of one file are separate libraries, which share the first's symbols. */
+/* Copies of one file are separate libraries, which share the first's symbols.
+ */
 static void index_libs(struct syms *s)
 {
 	for (size_t i = 0; i < s->libs->len; i++) {
 		struct lib *lib = &s->libs->at[i];
 		uint32_t id = strtab_intern(
-			&s->identities,
-			identity(&s->scratch, lib->breakpad_id, lib->debug_name));
+			&s->identities, identity(&s->scratch, lib->breakpad_id,
+						 lib->debug_name));
 
 		if (id == s->identity_libs.len)
 			ids_push(&s->identity_libs, (uint32_t)i);

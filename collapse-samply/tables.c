@@ -29,7 +29,8 @@ struct span tables_string(const struct tables *t, size_t index)
 	struct span head = span_head(buf_span(&t->strings),
 				     (size_t)t->string_ends.at[index]);
 
-	return span_from(head, index ? (size_t)t->string_ends.at[index - 1] : 0);
+	return span_from(head,
+			 index ? (size_t)t->string_ends.at[index - 1] : 0);
 }
 
 static void resize(struct json_ints *ints, size_t len)
@@ -44,8 +45,9 @@ static void look_up(struct json_ints *out, const struct json_ints *rows,
 {
 	resize(out, rows->len);
 	for (size_t i = 0; i < rows->len; i++)
-		out->at[i] = rows->at[i] == TABLE_NONE ? TABLE_NONE
-						       : values->at[rows->at[i]];
+		out->at[i] = rows->at[i] == TABLE_NONE
+				     ? TABLE_NONE
+				     : values->at[rows->at[i]];
 }
 
 /* A column that may be missing, and then holds 0. Read another one first. */
@@ -93,7 +95,8 @@ static bool read_frames(struct tables *t, const struct table_place *place,
 	if (!read_optional(&funcs, "isJS", &t->by_func))
 		return false;
 	look_up(&t->is_js, &t->func, &t->by_func);
-	return table_indexes(&frames, "address", INT64_MAX, true, &t->address) &&
+	return table_indexes(&frames, "address", INT64_MAX, true,
+			     &t->address) &&
 	       read_optional(&frames, "inlineDepth", &t->inline_depth) &&
 	       read_optional(&frames, "category", &t->category) &&
 	       read_libs(t, &frames, &funcs, lib_count);
@@ -105,7 +108,8 @@ static bool read_parents(struct tables *t, const struct table *stacks)
 	bool offsets = table_has(stacks, "prefixOffset");
 	const char *column = offsets ? "prefixOffset" : "prefix";
 
-	if (!table_indexes(stacks, column, stacks->length, !offsets, &t->parent))
+	if (!table_indexes(stacks, column, stacks->length, !offsets,
+			   &t->parent))
 		return false;
 	for (size_t row = 0; row < t->parent.len; row++) {
 		int64_t *parent = &t->parent.at[row];
@@ -139,9 +143,9 @@ bool tables_read(struct tables *t, const struct table_place *place,
 void tables_deinit(struct tables *t)
 {
 	struct json_ints *const columns[] = {
-		&t->parent, &t->frame, &t->name, &t->lib, &t->address,
-		&t->inline_depth, &t->category, &t->is_js, &t->func,
-		&t->by_func, &t->by_resource, &t->string_ends,
+		&t->parent,  &t->frame,	       &t->name,	&t->lib,
+		&t->address, &t->inline_depth, &t->category,	&t->is_js,
+		&t->func,    &t->by_func,      &t->by_resource, &t->string_ends,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(columns); i++)

@@ -28,7 +28,8 @@ struct table_place {
 };
 
 /* These replace what the tables held. The strings come first. */
-bool tables_read_strings(struct tables *tables, const struct table_place *place);
+bool tables_read_strings(struct tables *tables,
+			 const struct table_place *place);
 bool tables_read(struct tables *tables, const struct table_place *place,
 		 size_t lib_count);
 void tables_deinit(struct tables *tables);
