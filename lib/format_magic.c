@@ -1,7 +1,7 @@
 /* Formats that show in their first bytes: binary ones, JSON, XML and Scheme. */
 #include "lib/format_clues.h"
+#include "lib/mem.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 #define NO_PROFILE ", not a profile"
 #define UNPACK "; unpack it first"
@@ -96,7 +96,7 @@ static bool is_profile_proto(struct span s)
 
 struct verdict clues_binary(struct span head)
 {
-	for (size_t i = 0; i < COUNT(magics); i++)
+	for (size_t i = 0; i < COUNT_OF(magics); i++)
 		if (head.len >= magics[i].len &&
 		    !memcmp(head.ptr, magics[i].bytes, magics[i].len))
 			return (struct verdict){ magics[i].format,
@@ -173,7 +173,7 @@ static struct verdict json_verdict(struct span s)
 			continue;
 		if (depth == 2 && span_starts(key, "@"))
 			return (struct verdict){ FORMAT_BPFTRACE, NULL };
-		for (size_t i = 0; i < COUNT(keys); i++)
+		for (size_t i = 0; i < COUNT_OF(keys); i++)
 			if (depth == keys[i].depth && span_is(key, keys[i].key))
 				return (struct verdict){ keys[i].format,
 							 keys[i].foreign };
