@@ -1,0 +1,180 @@
+#include "health.h"
+
+#include "lib/mem.h"
+#include "lib/names.h"
+
+/* The default of kernel.perf_event_max_stack. */
+#define PERF_MAX_STACK 127
+
+/*
+ * Where processes and threads begin, without leading underscores. The list goes
+ * on down to main, since a C library without frame pointers hides what lies
+ * above it, and that loses nothing of the program.
+ */
+static const char *const entry_names[] = {
+	"main",
+	"start",
+	"start_thread",
+	"start_context",
+	"start_wqthread",
+	"pthread_start",
+	"pthread_wqthread",
+	"clone",
+	"clone3",
+	"dl_main",
+	"dl_sysdep_start",
+	"libc_init_first",
+	"run_exit_handlers",
+	"execute_native_thread_routine",
+	"RtlUserThreadStart",
+	"BaseThreadInitThunk",
+	"LdrInitializeThunk",
+	"node::Start",
+};
+static const char *const entry_prefixes[] = {
+	"libc_start_",	  "dl_start",	       "GI___clone",
+	"runtime.goexit", "runtime.mstart",    "runtime.mcall",
+	"runtime.rt0_go", "runtime.morestack", "runtime.systemstack",
+};
+static const char *const entry_suffixes[] = { "::main", "::_M_run",
+					      "thread_start" };
+/* Without their debug symbols, these start threads from unnamed functions. */
+static const char *const thread_starters[] = { "[libc.so", "[libc-",
+					       "[libpthread", "[libstdc++",
+					       "[ld-" };
+
+static bool any(bool (*test)(struct span, const char *), struct span name,
+		const char *const *words, size_t count)
+{
+	while (count)
+		if (test(name, words[--count]))
+			return true;
+	return false;
+}
+
+#define ANY(test, name, words) any(test, name, words, COUNT_OF(words))
+
+/* "dyld`start", "main (app.c:80)" and "__libc_start_main@@GLIBC_2.34" count. */
+static bool is_entry(struct span name)
+{
+	size_t module = span_find_char(name, '`');
+
+	if (module != SPAN_NONE)
+		name = span_from(name, module + 1);
+	if (span_ends(name, ")"))
+		name = span_head(name, span_find(name, " ("));
+	while (span_take(&name, "_"))
+		;
+	return ANY(span_is, name, entry_names) ||
+	       ANY(span_starts, name, entry_prefixes) ||
+	       ANY(span_ends, name, entry_suffixes);
+}
+
+/* "[libz.so.1]", "[unknown]", "0x1f40", "app`0x1f40" or samply's "fun_1f40" */
+static bool is_unnamed(struct span name, bool native, struct span *library)
+{
+	struct span rest = name;
+	size_t module = span_find_char(name, '`');
+	uint64_t address;
+
+	*library = SPAN("");
+	if (span_take(&rest, "[") && span_take_last(&rest, "]")) {
+		if (span_is(rest, "unknown"))
+			return true;
+		*library = rest;
+		/* Other languages put labels in brackets: "[GC]". */
+		return !span_is(rest, "vdso") &&
+		       (native || span_has(rest, ".so"));
+	}
+	if (module != SPAN_NONE) {
+		*library = span_head(name, module);
+		name = span_from(name, module + 1);
+	}
+	return (span_take(&name, "0x") ||
+		(native && span_take(&name, "fun_") && name.len > 3)) &&
+	       span_take_hex(&name, &address) && !name.len;
+}
+
+/* What is known of a stack from its root down to one node. */
+struct path {
+	uint32_t depth; /* machine frames: no inlined ones, no thread */
+	bool rooted, user, from_starter;
+};
+
+static struct path extend(struct path path, struct span name, bool entry)
+{
+	char mark = name_mark(name);
+
+	if (!path.depth)
+		path.from_starter = ANY(span_starts, name, thread_starters);
+	path.depth += mark != 'i';
+	path.user |= mark != 'k';
+	path.rooted |= entry || (path.from_starter && path.depth > 1);
+	return path;
+}
+
+static void measure_roots(const struct profile *profile, bool threads,
+			  struct health *health)
+{
+	const struct tree *tree = &profile->tree;
+	struct path *paths = mem_alloc(tree->node_count, sizeof *paths);
+	bool *entries = mem_alloc(profile->frame_count, sizeof *entries);
+
+	for (uint32_t f = 0; f < profile->frame_count; f++)
+		entries[f] = is_entry(name_unmarked(profile_name(profile, f)));
+	for (uint32_t i = 1; i < tree->node_count; i++) {
+		const struct node *node = &tree->nodes[i];
+
+		if (!threads || node->parent != PROFILE_ROOT)
+			paths[i] = extend(paths[node->parent],
+					  profile_name(profile, node->frame),
+					  entries[node->frame]);
+		if (paths[i].depth <= 1)
+			health->single += node->self;
+		/* A kernel thread has no user frames to lose. */
+		if (paths[i].rooted || (paths[i].depth && !paths[i].user))
+			continue;
+		health->cut += node->self;
+		if (paths[i].depth >= PERF_MAX_STACK)
+			health->too_deep += node->self;
+	}
+	free(entries);
+	free(paths);
+}
+
+static void measure_names(const struct profile *profile, bool native,
+			  struct health *health)
+{
+	const struct tree *tree = &profile->tree;
+	uint64_t *self = mem_alloc(profile->frame_count, sizeof *self);
+	uint64_t most = 0;
+
+	for (uint32_t i = 1; i < tree->node_count; i++)
+		self[tree->nodes[i].frame] += tree->nodes[i].self;
+	for (uint32_t f = 0; f < profile->frame_count; f++) {
+		struct span name = name_unmarked(profile_name(profile, f));
+		struct span library;
+
+		if (!self[f] || !is_unnamed(name, native, &library))
+			continue;
+		health->unnamed += self[f];
+		if (self[f] > most ||
+		    (self[f] == most &&
+		     span_compare(library, health->library) > 0)) {
+			most = self[f];
+			health->library = library;
+		}
+	}
+	free(self);
+}
+
+struct health health_measure(const struct profile *profile,
+			     struct health_options options)
+{
+	struct health health = { .library = SPAN("") };
+
+	if (options.native)
+		measure_roots(profile, options.threads, &health);
+	measure_names(profile, options.native, &health);
+	return health;
+}

@@ -1,0 +1,23 @@
+/* How much of a profile is cut short or unnamed. */
+#pragma once
+
+#include "lib/profile.h"
+
+struct health_options {
+	bool native;  /* the stacks are of machine code, walked by a profiler */
+	bool threads; /* the first frame of each is the name of its thread */
+};
+
+/* All are weights. The first three stay 0 unless the stacks are native. */
+struct health {
+	uint64_t cut;	   /* of stacks that reach no entry point */
+	uint64_t too_deep; /* the part of `cut` that is at perf's depth limit */
+	uint64_t single;   /* of stacks with only one machine frame */
+	uint64_t unnamed;  /* of stacks whose running function has no name */
+	/* The largest part of `unnamed`: "libz.so.1", or "" if not known. */
+	struct span library;
+};
+
+/* `library` lasts as long as the profile. */
+struct health health_measure(const struct profile *profile,
+			     struct health_options options);
