@@ -68,11 +68,20 @@ static void add_scaled(struct buf *out, double value, double step,
 	add_rounded(out, value, symbols[at]);
 }
 
+static const char *const times[] = { "nanoseconds", "microseconds",
+				     "milliseconds", "seconds" };
+
+bool units_is_measure(const char *unit)
+{
+	for (size_t i = 0; unit && i < COUNT_OF(times); i++)
+		if (strcmp(unit, times[i]) == 0)
+			return true;
+	return unit && strcmp(unit, "bytes") == 0;
+}
+
 void units_format(struct buf *out, uint64_t weight, unsigned decimals,
 		  const char *unit)
 {
-	static const char *const times[] = { "nanoseconds", "microseconds",
-					     "milliseconds", "seconds" };
 	static const char *const time_symbols[] = { "ns", "\xc2\xb5s", "ms",
 						    "s" };
 	static const char *const sizes[] = { "B",   "KiB", "MiB", "GiB",

@@ -19,5 +19,7 @@ void units_grouped(struct buf *out, uint64_t weight, unsigned decimals);
 /* "1.24 s", "38 MiB", "1,234 samples". A NULL unit means samples. */
 void units_format(struct buf *out, uint64_t weight, unsigned decimals,
 		  const char *unit);
+/* True for the units of time and for bytes; false for counts and for NULL. */
+bool units_is_measure(const char *unit);
 /* "53.30%", rounded to the nearest; "0.00%" when `whole` is 0. */
 void units_percent(struct buf *out, uint64_t part, uint64_t whole);
