@@ -1,0 +1,141 @@
+#include "noise.h"
+
+#include "lib/units.h"
+
+#include <math.h>
+
+/* The chance that any function of two equal profiles passes for changed. */
+#define FALSE_ALARM 0.01
+#define MIN_DEVIATIONS 3.0
+/* The odds against chance at which a common factor is taken for a period. */
+#define FACTOR_ODDS 1e12
+/* Enough distinct weights to reach those odds with a factor of 2. */
+#define FACTOR_WITNESSES 64
+/* No profiler takes this many samples: such counts are periods or bytes. */
+#define MAX_SAMPLES 1e8
+
+struct factor {
+	uint64_t divisor;
+	struct map64 weights;
+};
+
+static uint64_t gcd(uint64_t a, uint64_t b)
+{
+	while (b) {
+		uint64_t rest = a % b;
+
+		a = b;
+		b = rest;
+	}
+	return a;
+}
+
+static void factor_add(struct factor *factor, const struct tree *tree)
+{
+	for (uint32_t i = 1; i < tree->node_count && factor->divisor != 1;
+	     i++) {
+		uint64_t weight = tree->nodes[i].self;
+
+		if (!weight)
+			continue;
+		factor->divisor = gcd(weight, factor->divisor);
+		if (factor->weights.count < FACTOR_WITNESSES)
+			map64_set(&factor->weights, weight, 0);
+	}
+}
+
+/*
+ * The period that all the weights of `count` profiles are multiples of, or 0.
+ * A few round counts share a factor too, and to believe that one would make the
+ * noise too large and hide a regression: so it takes many, or a large factor.
+ */
+static uint64_t common_period(const struct profile *profiles, int count)
+{
+	struct factor factor = { 0 };
+	double odds;
+
+	for (int i = 0; i < count; i++)
+		factor_add(&factor, &profiles[i].tree);
+	odds = pow((double)factor.divisor, (double)factor.weights.count - 1);
+	map64_deinit(&factor.weights);
+	return odds >= FACTOR_ODDS ? factor.divisor : 0;
+}
+
+static enum evidence find_step(const struct profile sides[SIDES],
+			       enum side side, double *step)
+{
+	const struct profile *profile = &sides[side];
+	const char *unit = profile->unit ? profile->unit : sides[!side].unit;
+	double one = (double)units_scale(profile->decimals);
+	bool counts = !unit || strcmp(unit, "samples") == 0;
+	uint64_t period;
+
+	if (profile->sampling.samples && profile->sampling.weight) {
+		*step = (double)profile->sampling.weight /
+			(double)profile->sampling.samples;
+		return EVIDENCE_STATED;
+	}
+	*step = one;
+	if (profile->unit && counts && !profile->decimals)
+		return EVIDENCE_STATED;
+	/* Sizes are multiples of a page without being samples of anything. */
+	if (unit && strcmp(unit, "bytes") == 0)
+		return EVIDENCE_NONE;
+	period = common_period(sides, SIDES);
+	if (!period)
+		period = common_period(profile, 1);
+	if (period) {
+		*step = (double)period;
+		return EVIDENCE_FACTOR;
+	}
+	if (counts && (double)profile->tree.total <= MAX_SAMPLES * one &&
+	    !profile->decimals)
+		return EVIDENCE_ASSUMED;
+	return EVIDENCE_NONE;
+}
+
+void noise_init(struct noise *noise, const struct profile sides[SIDES])
+{
+	for (int side = 0; side < SIDES; side++) {
+		noise->evidence[side] =
+			find_step(sides, side, &noise->step[side]);
+		noise->samples[side] =
+			(double)sides[side].tree.total / noise->step[side];
+	}
+}
+
+bool noise_is_known(const struct noise *noise)
+{
+	return noise->evidence[BEFORE] != EVIDENCE_NONE &&
+	       noise->evidence[AFTER] != EVIDENCE_NONE;
+}
+
+/* Steps of a hundredth give the same figure with any system's erfc. */
+double noise_deviations(size_t functions)
+{
+	int hundredths = (int)(MIN_DEVIATIONS * 100);
+
+	while (erfc(hundredths / 100.0 / sqrt(2)) * (double)functions >
+	       FALSE_ALARM)
+		hundredths++;
+	return hundredths / 100.0;
+}
+
+/*
+ * Counts of samples are Poisson, so a weight with mean m and samples of weight
+ * s has variance m * s. If nothing changed both sides have one mean, whose best
+ * estimate makes the sum of their variances the expression below.
+ */
+double noise_deviation(const struct noise *noise, uint64_t before,
+		       uint64_t after, bool normalized)
+{
+	double before_step = normalized ? noise->step[AFTER] *
+						  noise->samples[AFTER] /
+						  noise->samples[BEFORE]
+					: noise->step[BEFORE];
+
+	if (!noise_is_known(noise))
+		return 0;
+	return sqrt((double)before * noise->step[AFTER] +
+		    (double)after * before_step);
+}

@@ -1,0 +1,215 @@
+#include "pair.h"
+
+#include "lib/diag.h"
+#include "lib/names.h"
+#include "lib/share.h"
+#include "lib/table.h"
+#include "lib/walk.h"
+
+bool pair_agree(struct profile sides[SIDES])
+{
+	struct profile *before = &sides[BEFORE], *after = &sides[AFTER];
+	struct profile *coarser =
+		before->decimals < after->decimals ? before : after;
+
+	if (before->unit && after->unit &&
+	    strcmp(before->unit, after->unit) != 0)
+		return diag_error("different units: BEFORE counts %s and AFTER "
+				  "counts %s; collapse both with one --weight",
+				  before->unit, after->unit);
+	if (before->decimals != after->decimals &&
+	    !profile_set_decimals(coarser, before->decimals + after->decimals -
+						   coarser->decimals))
+		return diag_error(
+			"with the other profile's decimals, %s passes "
+			"the limit of 2^64 - 1",
+			coarser == before ? "BEFORE" : "AFTER");
+	return true;
+}
+
+size_t find_hex(struct span name)
+{
+	for (size_t i = 0; i + 2 < name.len; i++)
+		if (name.ptr[i] == '0' && name.ptr[i + 1] == 'x' &&
+		    char_hex(name.ptr[i + 2]) >= 0)
+			return i;
+	return SPAN_NONE;
+}
+
+static void strip_frame(struct profile *profile, uint32_t frame,
+			struct ids *out, void *arg)
+{
+	struct span name = profile_name(profile, frame);
+	struct buf *stripped = arg;
+	size_t at;
+
+	stripped->len = 0;
+	while ((at = find_hex(name)) != SPAN_NONE) {
+		buf_add(stripped, span_head(name, at));
+		buf_str(stripped, "0x...");
+		for (at += 2; at < name.len && char_hex(name.ptr[at]) >= 0;)
+			at++;
+		name = span_from(name, at);
+	}
+	buf_add(stripped, name);
+	ids_push(out, profile_frame(profile, buf_span(stripped)));
+}
+
+static bool has_marks(const struct profile *profile)
+{
+	for (uint32_t i = 0; i < profile->frame_count; i++)
+		if (name_mark(profile_name(profile, i)))
+			return true;
+	return false;
+}
+
+/* For each name without its mark, the one spelling that both sides get. */
+struct spellings {
+	struct strtab bare;
+	struct span *chosen;
+};
+
+static void respell_frame(struct profile *profile, uint32_t frame,
+			  struct ids *out, void *arg)
+{
+	const struct spellings *spellings = arg;
+	uint32_t id;
+
+	if (strtab_find(&spellings->bare,
+			name_unmarked(profile_name(profile, frame)), &id))
+		frame = profile_frame(profile, spellings->chosen[id]);
+	ids_push(out, frame);
+}
+
+/* A name keeps its mark if it always has it; else one side could not tell. */
+static void share_marks(struct profile sides[SIDES], enum side marked)
+{
+	const struct profile *from = &sides[marked];
+	struct spellings spellings = {
+		.chosen = mem_alloc(from->frame_count, sizeof(struct span)),
+	};
+
+	for (uint32_t i = 0; i < from->frame_count; i++) {
+		struct span name = profile_name(from, i);
+		uint32_t known = spellings.bare.count;
+		uint32_t id =
+			strtab_intern(&spellings.bare, name_unmarked(name));
+
+		spellings.chosen[id] =
+			id == known ? name : strtab_get(&spellings.bare, id);
+	}
+	for (int side = 0; side < SIDES; side++)
+		profile_map(&sides[side], respell_frame, &spellings);
+	strtab_deinit(&spellings.bare);
+	free(spellings.chosen);
+}
+
+void pair_align(struct profile sides[SIDES], bool strip_hex)
+{
+	bool marked = has_marks(&sides[AFTER]);
+	struct buf scratch = { 0 };
+
+	if (marked != has_marks(&sides[BEFORE]))
+		share_marks(sides, marked ? AFTER : BEFORE);
+	for (int side = 0; strip_hex && side < SIDES; side++)
+		profile_map(&sides[side], strip_frame, &scratch);
+	buf_deinit(&scratch);
+}
+
+void pair_join(struct profile sides[SIDES])
+{
+	const struct profile *before = &sides[BEFORE];
+	struct profile *pair = &sides[AFTER];
+	uint32_t *to = profile_import(pair, before);
+
+	profile_pair(pair);
+	for (uint32_t i = 1; i < before->tree.node_count; i++)
+		pair->tree.before[to[i]] += before->tree.nodes[i].self;
+	pair->tree.before_total = before->tree.total;
+	free(to);
+	if (before->unit)
+		profile_set_unit(pair, span_of(before->unit));
+	/* It described AFTER alone. */
+	pair->sampling = (struct sampling){ 0 };
+}
+
+/*
+ * Rounding each stack by itself could turn thousands of 1s into 0s. Rounding
+ * the running sum along a walk leaves every subtree within 1 of its exact
+ * value.
+ */
+void pair_normalize(struct profile *pair)
+{
+	struct tree *tree = &pair->tree;
+	uint64_t sum = 0, scaled_sum = 0, vanished = 0;
+	struct walk walk;
+
+	walk_init(&walk, pair, walk_by_name, pair);
+	for (uint32_t at = 1; at < tree->node_count; at++) {
+		uint32_t node = walk.nodes[at];
+		uint64_t *weight = &tree->before[node];
+
+		if (!*weight)
+			continue;
+		sum += *weight;
+		*weight = share_scale(sum, tree->before_total, tree->total) -
+			  scaled_sum;
+		scaled_sum += *weight;
+		vanished += !*weight && !tree->nodes[node].self;
+	}
+	tree->before_total = scaled_sum;
+	walk_deinit(&walk);
+	if (vanished)
+		diag_warn("normalizing rounded %llu of the stacks that only "
+			  "BEFORE has to 0",
+			  (unsigned long long)vanished);
+}
+
+static void warn_of_losses(const struct profile *pair, uint64_t stacks,
+			   uint64_t lost, struct span worst)
+{
+	struct buf amount = { 0 };
+
+	table_amount(&amount, pair, lost);
+	diag_warn("%llu %s below zero, by %s in all, and %s left out; the "
+		  "largest loss is in %.*s",
+		  (unsigned long long)stacks,
+		  stacks == 1 ? "stack went" : "stacks went",
+		  buf_string(&amount), stacks == 1 ? "is" : "are",
+		  SPAN_ARG(worst));
+	buf_deinit(&amount);
+}
+
+bool pair_subtract(const struct profile *pair, struct profile *rest)
+{
+	const struct tree *tree = &pair->tree;
+	uint32_t *to = profile_import(rest, pair);
+	uint64_t stacks = 0, lost = 0, most = 0;
+	struct span worst = SPAN("");
+
+	rest->decimals = pair->decimals;
+	if (pair->unit)
+		profile_set_unit(rest, span_of(pair->unit));
+	for (uint32_t i = 1; i < tree->node_count; i++) {
+		uint64_t before = tree->before[i], after = tree->nodes[i].self;
+		struct span name = profile_name(pair, tree->nodes[i].frame);
+
+		if (after > before)
+			profile_add(rest, to[i], after - before);
+		if (after >= before)
+			continue;
+		stacks++;
+		lost += before - after;
+		if (before - after > most ||
+		    (before - after == most && span_compare(name, worst) < 0)) {
+			most = before - after;
+			worst = name;
+		}
+	}
+	free(to);
+	if (stacks)
+		warn_of_losses(pair, stacks, lost, worst);
+	return rest->tree.total ||
+	       diag_error("--subtract leaves nothing: no stack weighs more in "
+			  "AFTER than in BEFORE");
+}
