@@ -8,6 +8,9 @@
 #include "lib/strtab.h"
 #include "lib/symbols.h"
 
+/* A file's offsets and addresses agree below this, wherever it is loaded. */
+#define ELF_PAGE 4096
+
 /* One file's bytes, with its header decoded. */
 struct elf_image {
 	struct span bytes;
@@ -21,9 +24,10 @@ struct elf_image {
 struct elf {
 	struct buf path;     /* of the file that was found */
 	struct buf build_id; /* lower-case hex; empty if it has none */
+	bool debug_only;     /* no code, and so no file offsets */
 	/* Private. */
 	struct elf_image image, debug;
-	struct buf debug_path;
+	struct buf recorded_path, debug_path;
 	const char *const *dirs;
 	size_t dir_count;
 	struct symbols symbols;
@@ -65,6 +69,9 @@ bool elf_vaddr_to_offset(const struct elf *elf, uint64_t vaddr,
 uint64_t elf_base(const struct elf *elf);
 /* Whether `vaddr` lies in an executable segment. */
 bool elf_is_code(const struct elf *elf, uint64_t vaddr);
+/* As in a small file from lld: the code is not the first PT_LOAD, but is near.
+ */
+bool elf_code_shares_first_page(const struct elf *elf);
 /* Not position-independent: its run-time addresses are its vaddrs. */
 bool elf_is_fixed(const struct elf *elf);
 /*
@@ -88,3 +95,5 @@ size_t elf_find_function(struct elf *elf, struct span name, uint64_t printed,
 			 uint64_t *vaddr);
 /* The file that holds its DWARF: itself or the separate one. NULL if none. */
 const char *elf_dwarf_path(struct elf *elf);
+/* Appends the build id among this system's notes, as /sys/kernel/notes. */
+void elf_notes_build_id(struct span notes, struct buf *out);

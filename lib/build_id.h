@@ -1,0 +1,16 @@
+/* Build ids, in lower-case hex, and the folders that file things under them. */
+#pragma once
+
+#include "lib/buf.h"
+
+/*
+ * Whether a file with the id `found` is the one recorded as `wanted`. Recorders
+ * pad a short id with zeros, and perf cuts a long one to 20 bytes.
+ */
+bool build_id_matches(struct span wanted, struct span found);
+/*
+ * Replaces `path` with "FOLDER/.build-id/XX/REST" and `suffix`. A NULL folder
+ * means perf's cache. False when there is no such path.
+ */
+bool build_id_path(struct buf *path, const char *folder, struct span id,
+		   const char *suffix);
