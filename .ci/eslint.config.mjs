@@ -16,14 +16,8 @@ export default [
     },
   },
   {
-    // The viewer's files are joined into one script, so they share a scope that
-    // ESLint cannot see. tsc can, and reports the names that are undefined.
     files: ["flamegraph/assets/**/*.js"],
-    languageOptions: { sourceType: "script", globals: globals.browser },
-    rules: {
-      "no-undef": "off",
-      "no-unused-vars": ["error", { vars: "local" }],
-    },
+    languageOptions: { globals: globals.browser },
   },
   {
     // Tests run in node, and hand functions to the page.

@@ -1,0 +1,42 @@
+// Fits names into boxes, by measuring them in the font that they will have.
+
+import { html } from "./dom.js";
+import { cutRight, shorten } from "./shorten.js";
+
+/** @import { Settings } from "./data.js" */
+
+const FEWEST_COLUMNS = 3;
+
+export class Labels {
+	/** @param {Settings} settings */
+	constructor(settings) {
+		this.settings = settings;
+		this.fit = settings.cutRight ? cutRight : shorten;
+		this.ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
+		this.ruler.font = `${settings.fontSize}px sans-serif`;
+		// A family that CSS cannot parse changes nothing.
+		this.ruler.font = `${settings.fontSize}px ${settings.font}`;
+		const sample = "std::vector::push_back";
+		/** A little narrow, so that the first try is rather too long than too short. */
+		this.column = settings.fontWidth * settings.fontSize ||
+			(0.92 * this.ruler.measureText(sample).width) / sample.length;
+	}
+
+	/**
+	 * @param {string} name
+	 * @param {number} pixels
+	 * @returns {string} Empty when too little would show.
+	 */
+	label(name, pixels) {
+		let columns = Math.floor(pixels / this.column);
+		while (columns >= FEWEST_COLUMNS) {
+			const text = this.fit(name, columns);
+			if (this.settings.fontWidth) return text;
+			const { width } = this.ruler.measureText(text);
+			if (width <= pixels) return text;
+			columns = Math.min(text.length - 1, Math.round((text.length * pixels) / width));
+		}
+		const short = name.length < FEWEST_COLUMNS && this.ruler.measureText(name).width <= pixels;
+		return short ? name : "";
+	}
+}

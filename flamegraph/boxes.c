@@ -1,0 +1,352 @@
+#include "boxes.h"
+
+#include <math.h>
+
+#include "lib/mem.h"
+#include "lib/names.h"
+#include "lib/shorten.h"
+#include "lib/text.h"
+#include "lib/xml.h"
+#include "numbers.h"
+#include "paint.h"
+
+/*
+ * Without --minwidth, boxes are at least FINEST pixels wide, and up to COARSEST
+ * if that keeps them to USUAL_BOXES. Rows are cut to keep them to MOST_BOXES.
+ */
+#define FINEST 0.1
+#define COARSEST 3.0
+#define USUAL_BOXES 4000
+#define MOST_BOXES 30000
+#define MOST_ROWS 1000
+/* A name stands once in the embedded tree, but in a tooltip for each box. */
+#define LONGEST_NAME 2000
+#define PADDING 4
+
+struct pen {
+	struct buf *out;
+	const struct graph *graph;
+	struct selection selection;
+	double scale, top;
+	struct buf name, text;
+};
+
+/* The least weight that is this many pixels wide, and never 0. */
+static uint64_t weight_of(const struct graph *graph, double share)
+{
+	/* A box of exactly the width asked for must not be lost to rounding. */
+	double weight = ceil((double)graph->whole * share * (1 - 1e-12));
+
+	return weight >= 0x1p64 ? UINT64_MAX
+	       : weight < 1	? 1
+				: (uint64_t)weight;
+}
+
+static uint64_t default_least(const struct graph *graph, double width)
+{
+	const struct layout *layout = &graph->layout;
+	uint64_t finest = weight_of(graph, FINEST / width);
+	uint64_t coarsest = weight_of(graph, COARSEST / width), cutoff;
+	uint64_t *weights = mem_alloc(layout->box_count, sizeof *weights);
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < layout->box_count; i++)
+		if (layout->boxes[i].total[layout->side] >= finest &&
+		    layout->boxes[i].depth < MOST_ROWS)
+			weights[count++] = layout->boxes[i].total[layout->side];
+	cutoff = layout_cutoff(weights, count, USUAL_BOXES);
+	free(weights);
+	return cutoff >= coarsest ? coarsest : cutoff ? cutoff + 1 : finest;
+}
+
+struct selection boxes_select(const struct graph *graph, double page_width)
+{
+	const struct min_width *min = &graph->settings->min_width;
+	const struct layout *layout = &graph->layout;
+	double width = page_width - 2 * MARGIN;
+	size_t in_row[MOST_ROWS + 1] = { 1 };
+	struct selection s = {
+		.least = !min->given
+				 ? default_least(graph, width)
+				 : weight_of(graph,
+					     min->value / (min->percent
+								   ? 100
+								   : width)),
+	};
+
+	for (uint32_t i = 1; i < layout->box_count; i++)
+		if (layout->boxes[i].total[layout->side] >= s.least &&
+		    layout->boxes[i].depth <= MOST_ROWS)
+			in_row[layout->boxes[i].depth]++;
+	while (s.rows < MOST_ROWS && in_row[s.rows] &&
+	       (min->given || s.count < MOST_BOXES))
+		s.count += in_row[s.rows++];
+	s.too_deep = in_row[s.rows] > 0;
+	return s;
+}
+
+static double row_top(const struct pen *pen, uint32_t depth)
+{
+	const struct settings *settings = pen->graph->settings;
+	uint32_t row =
+		settings->inverted ? depth : pen->selection.rows - 1 - depth;
+
+	return pen->top + row * settings->row_height;
+}
+
+static double box_height(const struct pen *pen)
+{
+	double row = pen->graph->settings->row_height;
+
+	return row > 3 ? row - 1 : row;
+}
+
+static void start_line(struct pen *pen, const char *tag)
+{
+	if (pen->graph->settings->pretty)
+		buf_str(pen->out, "\n    ");
+	buf_str(pen->out, tag);
+}
+
+/*
+ * How much wider than usual a proportional font sets this text. The viewer
+ * measures; here a guess has to do, and it errs towards too wide.
+ */
+static double stretch_of(struct span text)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < text.len; i++) {
+		char c = text.ptr[i];
+
+		if (c == 'm' || c == 'w' || c == 'M' || c == 'W' || c == '@')
+			sum += 1.6;
+		else if ((c >= 'A' && c <= 'Z') || strchr("<>&=+#~%", c))
+			sum += 1.25;
+		else
+			sum += strchr("ijlftr.:,' ()[]/", c) ? 0.68 : 1.04;
+	}
+	return fmax(1, sum / (double)text.len);
+}
+
+static void fit_label(struct pen *pen, double columns)
+{
+	pen->text.len = 0;
+	(pen->graph->settings->cut_right ? name_cut : name_shorten)(
+		&pen->text, buf_span(&pen->name), (size_t)columns);
+}
+
+static void write_label(struct pen *pen, double x, double y, double width,
+			char mark, bool on_dark)
+{
+	const struct settings *s = pen->graph->settings;
+	double columns = (width - 1.5 * PADDING) / s->font_size /
+			 (s->font_width ? s->font_width : DEFAULT_FONT_WIDTH);
+
+	/* Text taller than its row would run into the next one. */
+	if (columns < 3 || s->font_size > s->row_height + 1)
+		return;
+	fit_label(pen, columns);
+	if (!s->font_width)
+		fit_label(pen, columns / stretch_of(buf_span(&pen->text)));
+	start_line(pen, "<text");
+	numbers_attribute(pen->out, "x", x + PADDING);
+	numbers_attribute(pen->out, "y",
+			  y + box_height(pen) / 2 + 0.35 * s->font_size);
+	if (on_dark)
+		buf_str(pen->out, " fill=\"#fff\"");
+	if (mark == 'i')
+		buf_str(pen->out, " font-style=\"italic\"");
+	buf_char(pen->out, '>');
+	xml_text(pen->out, buf_span(&pen->text));
+	buf_str(pen->out, "</text>");
+}
+
+void boxes_mark(struct buf *out, char mark, double x, double bottom,
+		double width, bool on_dark)
+{
+	buf_str(out, "<path d=\"M");
+	numbers_pixels(out, x);
+	buf_char(out, ' ');
+	numbers_pixels(out, bottom - 0.75);
+	buf_char(out, 'h');
+	numbers_pixels(out, width);
+	buf_printf(out,
+		   "\" stroke=\"%s\" stroke-opacity=\".55\" "
+		   "stroke-width=\"1.5\"%s/>",
+		   on_dark ? "#fff" : "#000",
+		   mark == 'i' ? " stroke-dasharray=\"2 3\"" : "");
+}
+
+static void write_tooltip(struct pen *pen, const struct box *box,
+			  const struct frame_attributes *attributes)
+{
+	start_line(pen, "<title>");
+	if (attributes && attributes->title.len) {
+		xml_text(pen->out, buf_span(&attributes->title));
+	} else {
+		pen->text.len = 0;
+		buf_add(&pen->text, buf_span(&pen->name));
+		buf_str(&pen->text, " (");
+		numbers_of_box(&pen->text, pen->graph, box);
+		buf_char(&pen->text, ')');
+		xml_text(pen->out, buf_span(&pen->text));
+	}
+	buf_str(pen->out, "</title>");
+}
+
+static void write_rect(struct pen *pen, double x, double y, double width,
+		       uint32_t color)
+{
+	start_line(pen, "<rect");
+	numbers_attribute(pen->out, "x", x);
+	numbers_attribute(pen->out, "y", y);
+	numbers_attribute(pen->out, "width", width);
+	numbers_attribute(pen->out, "height", box_height(pen));
+	if (width > 6)
+		buf_str(pen->out, " rx=\"2\"");
+	buf_str(pen->out, " fill=\"");
+	color_rgb(pen->out, color);
+	buf_char(pen->out, '"');
+	/* The background between wide boxes, with their widths left true. */
+	if (pen->graph->settings->stroke_color != COLOR_NONE)
+		color_attribute(pen->out, "stroke",
+				pen->graph->settings->stroke_color);
+	else if (width > 3 && pen->graph->settings->row_height > 3)
+		buf_str(pen->out, " class=\"pep-gap\"");
+	buf_str(pen->out, "/>");
+}
+
+static void set_name(struct pen *pen, struct span name)
+{
+	pen->name.len = 0;
+	if (name.len <= LONGEST_NAME) {
+		text_clean(&pen->name, name);
+		return;
+	}
+	/* Four bytes a column are enough for any character. */
+	pen->text.len = 0;
+	text_clean(&pen->text, span_head(name, 8 * LONGEST_NAME));
+	name_cut(&pen->name, buf_span(&pen->text), LONGEST_NAME);
+}
+
+static void write_box(struct pen *pen, const struct box *box, bool waker)
+{
+	const struct graph *graph = pen->graph;
+	struct span name = graph_name(graph, box->frame);
+	const struct frame_attributes *attributes =
+		nameattr_find(&graph->attributes, name);
+	uint64_t weight =
+		box->depth ? box->total[graph->layout.side] : graph->whole;
+	double x = MARGIN + (double)box->start * pen->scale;
+	double y = row_top(pen, box->depth),
+	       width = (double)weight * pen->scale;
+	uint32_t color = paint_box(graph, box, waker);
+	bool on_dark = width > 3 && color_is_dark(color);
+	char mark = name_mark(name);
+	struct buf *out = pen->out;
+
+	set_name(pen, box->depth ? name_unmarked(name) : SPAN("all"));
+	if (graph->settings->pretty)
+		buf_str(out, "  ");
+	if (attributes && attributes->linked) {
+		buf_str(out, "<a");
+		buf_add(out, buf_span(&attributes->link));
+		buf_char(out, '>');
+	}
+	buf_str(out, "<g");
+	if (attributes)
+		buf_add(out, buf_span(&attributes->group));
+	buf_char(out, '>');
+	write_tooltip(pen, box, attributes);
+	write_rect(pen, x, y, width, color);
+	if (graph->marks && (mark == 'k' || mark == 'i') && width > 3) {
+		start_line(pen, "");
+		boxes_mark(out, mark, x + 1, y + box_height(pen), width - 2,
+			   on_dark);
+	}
+	write_label(pen, x, y, width, mark, on_dark);
+	buf_str(out, graph->settings->pretty ? "\n  </g>" : "</g>");
+	buf_str(out, attributes && attributes->linked ? "</a>\n" : "\n");
+}
+
+static void write_run(struct pen *pen, uint32_t depth, uint64_t start,
+		      uint64_t end)
+{
+	double width = (double)(end - start) * pen->scale;
+
+	if (width < 0.5)
+		return;
+	buf_char(pen->out, 'M');
+	numbers_pixels(pen->out, MARGIN + (double)start * pen->scale);
+	buf_char(pen->out, ' ');
+	numbers_pixels(pen->out, row_top(pen, depth) + box_height(pen) / 2);
+	buf_char(pen->out, 'h');
+	numbers_pixels(pen->out, width);
+}
+
+/*
+ * Boxes that are too narrow would leave a gap that reads as their parent's own
+ * time, so each run of them becomes one grey bar.
+ */
+static void write_narrow_runs(struct pen *pen)
+{
+	const struct layout *layout = &pen->graph->layout;
+	uint64_t start = 0, end = 0;
+	uint32_t depth = 0;
+
+	buf_str(pen->out, "<path stroke=\"#8c8880\" stroke-opacity=\".35\"");
+	numbers_attribute(pen->out, "stroke-width", box_height(pen));
+	buf_str(pen->out, " d=\"M0 0");
+	for (uint32_t i = 1; i < layout->box_count; i++) {
+		const struct box *box = &layout->boxes[i];
+		uint64_t weight = box->total[layout->side];
+
+		if (weight >= pen->selection.least ||
+		    box->depth >= pen->selection.rows ||
+		    layout->boxes[box->parent].total[layout->side] <
+			    pen->selection.least)
+			continue;
+		if (box->depth != depth || box->start != end) {
+			write_run(pen, depth, start, end);
+			start = box->start;
+			depth = box->depth;
+		}
+		end = box->start + weight;
+	}
+	write_run(pen, depth, start, end);
+	buf_str(pen->out, "\"/>\n");
+}
+
+void boxes_write(struct buf *out, const struct graph *graph,
+		 struct selection selection, double page_width, double top)
+{
+	const struct layout *layout = &graph->layout;
+	struct pen pen = {
+		.out = out,
+		.graph = graph,
+		.selection = selection,
+		.scale = (page_width - 2 * MARGIN) / (double)graph->whole,
+		.top = top,
+	};
+	/* Of the "--" frame that the last box stands on, if there is one. */
+	uint32_t separator_depth = UINT32_MAX;
+
+	if (!graph->settings->min_width.given)
+		write_narrow_runs(&pen);
+	for (uint32_t i = 0; i < layout->box_count; i++) {
+		const struct box *box = &layout->boxes[i];
+
+		if (i && (box->total[layout->side] < selection.least ||
+			  box->depth >= selection.rows))
+			continue;
+		if (box->depth <= separator_depth)
+			separator_depth =
+				span_is(graph_name(graph, box->frame), "--")
+					? box->depth
+					: UINT32_MAX;
+		write_box(&pen, box, box->depth > separator_depth);
+	}
+	buf_deinit(&pen.name);
+	buf_deinit(&pen.text);
+}

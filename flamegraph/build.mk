@@ -1,0 +1,30 @@
+# Embeds the viewer as arrays of bytes, with no program but sed and od.
+
+ASSETS = flamegraph/assets
+ASSETS_OUT = $(BUILD)/gen/flamegraph
+# The modules become one script, so their top-level names must differ. Only
+# main.js runs anything as it loads, and it comes last.
+VIEWER_MODULES = $(sort $(filter-out %/main.js,$(wildcard $(ASSETS)/*.js))) \
+	$(ASSETS)/main.js
+# Every SVG carries a copy, so comments and indentation stay behind.
+ASSETS_STRIP = sed -e 's/^[[:space:]]*//' -e '/^\/\//d' -e '/^\/\*.*\*\/$$/d' \
+	-e '/^\/\*\*$$/,/^\*\/$$/d' -e '/^\/\*$$/,/^\*\/$$/d' -e '/^$$/d'
+
+$(ASSETS_OUT)/viewer.js: $(VIEWER_MODULES) flamegraph/build.mk
+	@mkdir -p $(@D)
+	@echo '(() => { "use strict";' >$@
+	@$(ASSETS_STRIP) -e '/^import .*;$$/d' -e 's/^export //' $(VIEWER_MODULES) >>$@
+	@echo '})();' >>$@
+
+$(ASSETS_OUT)/%.css: $(ASSETS)/%.css flamegraph/build.mk
+	@mkdir -p $(@D)
+	@$(ASSETS_STRIP) $< >$@
+
+ASSETS_EMBEDDED = $(addprefix $(ASSETS_OUT)/,page.css viewer.css viewer.js)
+
+$(ASSETS_EMBEDDED:%=%.inc): %.inc: %
+	@od -An -v -tu1 $< >$@.tmp
+	@sed 's/[0-9][0-9]*/&,/g' $@.tmp >$@
+	@rm $@.tmp
+
+$(call objects,flamegraph/page.c): $(ASSETS_EMBEDDED:%=%.inc)

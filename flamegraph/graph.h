@@ -1,0 +1,55 @@
+/* All that goes into one SVG, and the parts that write it. */
+#pragma once
+
+#include "layout.h"
+#include "nameattr.h"
+#include "palette_map.h"
+#include "settings.h"
+
+enum color_by {
+	BY_NAME,
+	BY_WIDTH,
+	BY_TOTAL_CHANGE,
+	BY_SELF_CHANGE
+};
+
+/* An entry of the legend. */
+struct key {
+	const char *label;
+	uint32_t color; /* or COLOR_NONE */
+	char mark;	/* 'k' or 'i' for the line on such frames, or 0 */
+};
+
+struct graph {
+	const struct settings *settings;
+	struct profile profile;
+	struct nameattr attributes;
+	struct layout layout; /* of the static boxes */
+	uint64_t whole;	      /* the weight of the full width */
+	uint64_t padding;     /* the part of it that --total adds */
+
+	/* From embed_profile. */
+	struct ids frames; /* those with weight, in byte order */
+	struct ids listed; /* those in the embedded tree, in byte order */
+	uint64_t pruned;   /* how many boxes the embedded tree lacks */
+
+	/* From paint_init. */
+	enum color_by color_by;
+	uint32_t *colors, *waker_colors; /* by frame; the second may be NULL */
+	uint32_t root_color;
+	uint64_t largest_change;
+	bool marks; /* colour does not tell kernel and inlined frames apart */
+	struct key keys[PALETTE_MAX_KEYS + 2];
+	size_t key_count;
+};
+
+/* A frame's name with its suffix; the root's is empty. */
+static inline struct span graph_name(const struct graph *graph, uint32_t frame)
+{
+	return frame == PROFILE_NONE ? SPAN("")
+				     : profile_name(&graph->profile, frame);
+}
+
+/* Appends the whole document, around what embed_profile wrote. */
+void page_write(struct buf *out, const struct graph *graph,
+		struct span embedded);

@@ -1,0 +1,43 @@
+/* A profile as boxes from left to right: sorted by name, or along its time. */
+#pragma once
+
+#include "lib/profile.h"
+
+/* The index of a count. A one-count profile has nothing BEFORE. */
+enum side {
+	AFTER,
+	BEFORE
+};
+
+struct box {
+	uint32_t frame; /* PROFILE_NONE for the root */
+	uint32_t parent, depth;
+	uint64_t start; /* the weight to its left, on the layout's side */
+	uint64_t total[2], self[2];
+};
+
+/* A stack with weight of its own: one line of the input, once merged. */
+struct step {
+	uint32_t box;
+	uint64_t weight[2];
+};
+
+struct layout {
+	struct box *boxes; /* in preorder, from the root */
+	uint32_t box_count;
+	struct step *steps; /* from left to right */
+	size_t step_count;
+	enum side side;
+	/* Private. */
+	size_t box_cap, step_cap;
+};
+
+/* All frames in byte order of their names. The caller frees it. */
+uint32_t *layout_sort_frames(const struct profile *profile);
+/* `sorted` is from layout_sort_frames; `side` gives the widths. */
+void layout_init(struct layout *layout, const struct profile *profile,
+		 const uint32_t *sorted, enum side side);
+void layout_deinit(struct layout *layout);
+
+/* The least weight that no more than `limit` weights exceed. Reorders them. */
+uint64_t layout_cutoff(uint64_t *weights, size_t count, size_t limit);

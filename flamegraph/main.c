@@ -1,0 +1,157 @@
+/* flamegraph: folded stacks to one self-contained, interactive SVG. */
+#include "embed.h"
+#include "lib/folded.h"
+#include "lib/mem.h"
+#include "lib/xml.h"
+#include "numbers.h"
+#include "paint.h"
+
+#define PALETTE_MAP "palette.map"
+
+static bool read_input(struct graph *graph, const struct files *files)
+{
+	const struct settings *settings = graph->settings;
+	struct profile *profile = &graph->profile;
+
+	if (settings->nameattr &&
+	    !nameattr_read(&graph->attributes, settings->nameattr))
+		return false;
+	profile->timed = settings->chart;
+	if (!folded_read_files(profile, files, FOLDED_PAIRS))
+		return false;
+	if (!settings->bases.len)
+		return true;
+	profile_base(profile, settings->bases.at, settings->bases.len);
+	return profile->tree.total || profile->tree.before_total ||
+	       diag_error("no stack holds a frame named \"%s\"%s",
+			  settings->bases.at[0],
+			  settings->bases.len > 1 ? ", or any other --base"
+						  : "");
+}
+
+/* The side that was asked for, unless all the weight is on the other. */
+static enum side choose_side(const struct graph *graph)
+{
+	const struct tree *tree = &graph->profile.tree;
+
+	if (!tree->total)
+		return BEFORE;
+	return graph->settings->before_widths && tree->before_total ? BEFORE
+								    : AFTER;
+}
+
+static bool set_whole(struct graph *graph, enum side side)
+{
+	const struct profile *profile = &graph->profile;
+	const char *total = graph->settings->total;
+	uint64_t sum = side == AFTER ? profile->tree.total
+				     : profile->tree.before_total;
+	struct span text = span_of(total ? total : "0");
+
+	if (!span_take_fixed(&text, profile->decimals, &graph->whole))
+		return diag_error("--total %s is too large for counts with %u "
+				  "decimals",
+				  total, profile->decimals);
+	if (total && graph->whole < sum)
+		diag_warn("ignored --total %s, which is less than the sum of "
+			  "the stacks",
+			  total);
+	if (graph->whole < sum)
+		graph->whole = sum;
+	graph->padding = graph->whole - sum;
+	return numbers_fit(graph) ||
+	       diag_error("--factor makes a count pass 2^64 - 1");
+}
+
+/* The stacks are embedded as they came: --reverse only turns the picture. */
+static void arrange(struct graph *graph, enum side side, struct buf *embedded)
+{
+	struct profile *profile = &graph->profile;
+	uint32_t pruned_frame = profile_frame(profile, SPAN(PRUNED_NAME));
+	uint32_t *sorted = layout_sort_frames(profile);
+	struct buf warning = { 0 };
+
+	layout_init(&graph->layout, profile, sorted, side);
+	embed_profile(embedded, graph, sorted, pruned_frame);
+	embed_warning(&warning, graph);
+	if (warning.len)
+		diag_warn("%s; a larger --max-frames keeps them",
+			  buf_string(&warning));
+	if (graph->settings->reverse) {
+		layout_deinit(&graph->layout);
+		profile_reverse(profile);
+		layout_init(&graph->layout, profile, sorted, side);
+	}
+	buf_deinit(&warning);
+	free(sorted);
+}
+
+static bool paint(struct graph *graph)
+{
+	struct palette_map map = { 0 };
+	bool ok;
+
+	if (!graph->settings->consistent) {
+		paint_init(graph, NULL);
+		return true;
+	}
+	ok = palette_map_read(&map, PALETTE_MAP);
+	if (ok) {
+		paint_init(graph, &map);
+		ok = palette_map_write(&map, PALETTE_MAP);
+	}
+	palette_map_deinit(&map);
+	return ok;
+}
+
+static bool print(const struct graph *graph, struct span embedded)
+{
+	struct buf page = { 0 }, ascii = { 0 };
+	bool utf8 = strcmp(graph->settings->encoding, "UTF-8") == 0;
+	struct writer out;
+
+	page_write(&page, graph, embedded);
+	if (!utf8)
+		xml_to_ascii(&ascii, buf_span(&page));
+	writer_init(&out);
+	writer_add(&out, buf_span(utf8 ? &page : &ascii));
+	buf_deinit(&page);
+	buf_deinit(&ascii);
+	return writer_close(&out);
+}
+
+static bool draw(const struct settings *settings, const struct files *files)
+{
+	struct graph graph = { .settings = settings };
+	struct buf embedded = { 0 };
+	bool ok;
+
+	profile_init(&graph.profile);
+	ok = read_input(&graph, files) &&
+	     set_whole(&graph, choose_side(&graph));
+	if (ok) {
+		arrange(&graph, choose_side(&graph), &embedded);
+		ok = paint(&graph) && print(&graph, buf_span(&embedded));
+	}
+	buf_deinit(&embedded);
+	free(graph.colors);
+	free(graph.waker_colors);
+	ids_deinit(&graph.frames);
+	ids_deinit(&graph.listed);
+	layout_deinit(&graph.layout);
+	nameattr_deinit(&graph.attributes);
+	profile_deinit(&graph.profile);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	struct settings settings;
+	struct files files;
+	int status = settings_parse(&settings, argc, argv, &files);
+
+	if (status == OPTIONS_RUN)
+		status = draw(&settings, &files) ? STATUS_OK : STATUS_FAILED;
+	settings_deinit(&settings);
+	return status;
+}
