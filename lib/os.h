@@ -52,6 +52,8 @@ bool os_is_program(const char *path);
 bool os_find_program(struct buf *path, const char *name);
 /* Finds a tool of the suite, in the folder of the running program. */
 bool os_find_sibling(struct buf *path, const char *name);
+/* Keeps a variable from every child to come. Call it before any thread runs. */
+void os_unset_variable(const char *name);
 
 enum {
 	OS_PIPE_IN = 1,	 /* child.in writes to its standard input */

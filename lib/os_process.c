@@ -96,6 +96,11 @@ bool os_find_sibling(struct buf *path, const char *name)
 	return search.found;
 }
 
+void os_unset_variable(const char *name)
+{
+	unsetenv(name);
+}
+
 /* Another thread's child must not inherit an end, or it would never close. */
 static bool make_pipe(int ends[2])
 {

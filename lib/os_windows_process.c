@@ -25,6 +25,11 @@ void os_list_path(void (*each)(const char *folder, void *arg), void *arg)
 	buf_deinit(&folder);
 }
 
+void os_unset_variable(const char *name)
+{
+	SetEnvironmentVariableA(name, NULL);
+}
+
 /* Not a batch file, whose arguments would pass through a shell. */
 static bool has_exe_suffix(const char *name)
 {

@@ -1,0 +1,27 @@
+/* Windows programs and their PDBs. The spans point into the file. */
+#pragma once
+
+#include "lib/buf.h"
+#include "lib/strtab.h"
+#include "lib/symbols.h"
+
+struct pe {
+	uint64_t base;
+	uint32_t timestamp, image_size, age;
+	bool has_dwarf, underscores;
+	struct span guid, pdb_path; /* empty without a CodeView record */
+	struct span sections, entries, names;
+};
+
+/* False when the bytes are not a PE file. */
+bool pe_read(struct pe *pe, struct span file);
+/* Appends the PDB's GUID and age, as a module's build id has them. */
+void pe_add_build_id(const struct pe *pe, struct buf *out);
+/* Appends the time stamp and size, as its "code-id" has them. */
+void pe_add_code_id(const struct pe *pe, struct buf *out);
+/* Adds the functions of the COFF symbol table, which MinGW keeps. */
+void pe_add_symbols(const struct pe *pe, struct symbols *out,
+		    struct strtab *short_names);
+
+/* The 16 bytes of a PDB's GUID; empty when the bytes are not a PDB. */
+struct span pdb_guid(struct span file);

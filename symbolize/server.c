@@ -1,0 +1,271 @@
+/* Names from the profiled process itself, through pprof's symbol endpoint. */
+#include "sources.h"
+
+#include "lib/os.h"
+
+#include <errno.h>
+
+enum {
+	CURL_NO_HOST = 6,
+	CURL_NO_CONNECTION = 7,
+	CURL_CUT_SHORT = 18,
+	CURL_TIMED_OUT = 28,
+	CURL_NO_REPLY = 52,
+};
+
+/* What the server was asked, and said. */
+struct exchange {
+	struct buf url, request, reply;
+	struct map64 names; /* by address: 0, or 1 plus an index in `answers` */
+	struct strtab answers;
+};
+
+static bool find_bias(const struct target *target, uint64_t *bias)
+{
+	*bias = 0;
+	return target->site_count && (target_field_hex(target, "bias", bias) ||
+				      target_is(target, "runtime"));
+}
+
+bool server_can_name(const struct target *target)
+{
+	uint64_t bias;
+
+	return find_bias(target, &bias);
+}
+
+/* "host:80/debug/pprof/heap?gc=1" gives "http://host:80/debug/pprof/symbol" */
+static void make_url(struct buf *url, struct span given)
+{
+	size_t scheme, path;
+
+	given = span_head(given, strcspn(given.ptr, "?#"));
+	scheme = span_find(given, "://");
+	if (scheme == SPAN_NONE)
+		buf_str(url, "http://");
+	path = scheme == SPAN_NONE ? 0 : scheme + 3;
+	span_take_last(&given, "/");
+	if (span_ends(given, "/symbol") || span_ends(given, "/symbolz")) {
+		buf_add(url, given);
+		return;
+	}
+	if (span_has(span_from(given, path), "/pprof/"))
+		given = span_head(given, span_find_last(given, '/'));
+	buf_add(url, given);
+	buf_str(url, span_ends(given, "/pprof") ? "/symbol" : "/pprof/symbol");
+}
+
+/* "0x401136+0x4011f1" */
+static void add_addresses(struct exchange *x, const struct target *target)
+{
+	uint64_t bias;
+	uint32_t asked;
+
+	if (!find_bias(target, &bias))
+		return;
+	for (size_t i = 0; i < target->site_count; i++) {
+		uint64_t address = target->sites[i].address + bias;
+
+		if (!site_is_open(&target->sites[i]) ||
+		    map64_get(&x->names, address, &asked))
+			continue;
+		map64_set(&x->names, address, 0);
+		buf_str(&x->request, x->request.len ? "+0x" : "0x");
+		buf_hex(&x->request, address);
+	}
+}
+
+static bool report_curl(struct exchange *x, int status)
+{
+	const char *url = buf_string(&x->url);
+
+	switch (status) {
+	case CURL_NO_HOST:
+		return diag_error("%s: no such host", url);
+	case CURL_NO_CONNECTION:
+		return diag_error("%s: cannot connect", url);
+	case CURL_CUT_SHORT:
+		return diag_error("%s: the reply is cut short", url);
+	case CURL_TIMED_OUT:
+		return diag_error("%s: timed out; --timeout allows longer",
+				  url);
+	case CURL_NO_REPLY:
+		return diag_error("%s: the reply is empty", url);
+	default:
+		return diag_error("%s: curl failed with status %d", url,
+				  status);
+	}
+}
+
+/* Leaves the body in x->reply, followed by the three digits of the status. */
+static int run_curl(struct exchange *x, const char *curl, const char *seconds)
+{
+	/* clang-format off */
+	const char *argv[] = {
+		curl, "--disable", "--silent", "--globoff",
+		"--proto", "=http,https", "--proto-redir", "=http,https",
+		"--location", "--max-redirs", "5",
+		"--post301", "--post302", "--post303",
+		"--max-time", seconds,
+		"--header", "Expect:", "--data-binary", "@-",
+		"--write-out", "%{http_code}",
+		"--url", buf_string(&x->url), NULL
+	};
+	/* clang-format on */
+
+	return os_exchange(argv, OS_SILENT, buf_span(&x->request), &x->reply);
+}
+
+static bool post(struct exchange *x, uint64_t timeout)
+{
+	struct buf curl = { 0 }, seconds = { 0 };
+	uint64_t milliseconds = timeout / 1000000 + (timeout % 1000000 > 0);
+	struct span code;
+	int status = -1;
+
+	buf_u64(&seconds, milliseconds / 1000);
+	buf_printf(&seconds, ".%03u", (unsigned)(milliseconds % 1000));
+	if (os_find_program(&curl, "curl"))
+		status = run_curl(x, buf_string(&curl), buf_string(&seconds));
+	buf_deinit(&curl);
+	buf_deinit(&seconds);
+	if (status < 0)
+		return diag_error("%s: asking a server needs curl; install it",
+				  buf_string(&x->url));
+	if (status || x->reply.len < 3)
+		return report_curl(x, status);
+	code = span_from(buf_span(&x->reply), x->reply.len - 3);
+	x->reply.len -= 3;
+	if (!span_starts(code, "2"))
+		return diag_error("%s: HTTP status %.*s", buf_string(&x->url),
+				  SPAN_ARG(code));
+	return true;
+}
+
+/* "0x0000000000401136\tspin(long)", after Go's "num_symbols: 1" */
+static bool read_reply(struct exchange *x)
+{
+	struct span text = span_trim(buf_span(&x->reply)), line;
+	const char *url = buf_string(&x->url);
+	bool understood = false;
+	uint64_t number;
+
+	if (!text.len)
+		return diag_error("%s: the reply is empty", url);
+	while (span_take_until(&text, '\n', &line)) {
+		line = span_trim(line);
+		if (span_take(&line, "num_symbols:")) {
+			if (span_is(span_trim(line), "0"))
+				return diag_error("%s: the server has no "
+						  "symbols",
+						  url);
+			understood = true;
+		} else if (span_take(&line, "0x") &&
+			   span_take_hex(&line, &number) && line.len &&
+			   char_is_space(line.ptr[0])) {
+			map64_set(&x->names, number,
+				  1 + strtab_intern(&x->answers,
+						    span_trim(line)));
+			understood = true;
+		}
+	}
+	return understood ||
+	       diag_error("%s: the reply is not a list of symbols", url);
+}
+
+/* "--" joins inlined functions, the outermost first. */
+static struct span take_function(struct span *names)
+{
+	struct span name = *names;
+
+	for (size_t i = 1; i + 2 < name.len; i++) {
+		if (name.ptr[i] != '-' || name.ptr[i + 1] != '-')
+			continue;
+		if (!span_ends(span_head(name, i), "operator")) {
+			*names = span_from(name, i + 2);
+			return span_head(name, i);
+		}
+		i++;
+	}
+	names->len = 0;
+	return name;
+}
+
+static void apply(const struct exchange *x, struct target *target)
+{
+	uint64_t bias;
+
+	if (!find_bias(target, &bias))
+		return;
+	target->problem = PROBLEM_NONE;
+	for (size_t i = 0; i < target->site_count; i++) {
+		struct site *site = &target->sites[i];
+		struct span names;
+		uint32_t id;
+
+		if (!site_is_open(site) ||
+		    !map64_get(&x->names, site->address + bias, &id) || !id)
+			continue;
+		names = strtab_get(&x->answers, id - 1);
+		if (span_is(names, "??") || span_starts(names, "0x"))
+			continue;
+		while (names.len && site->count < MAX_INLINED) {
+			struct call call = { .name = target_name(
+						     target,
+						     take_function(&names)) };
+
+			if (call.name)
+				site_add_call(target, site, call);
+		}
+	}
+}
+
+static bool save(const struct exchange *x, const char *path)
+{
+	struct span asked = buf_span(&x->request), word;
+	struct buf text = { 0 };
+	uint64_t address;
+	uint32_t id;
+	bool ok;
+
+	while (span_take_until(&asked, '+', &word)) {
+		if (!span_take(&word, "0x") ||
+		    !span_take_hex(&word, &address) ||
+		    !map64_get(&x->names, address, &id) || !id)
+			continue;
+		buf_printf(&text, "0x%08x%08x ", (unsigned)(address >> 32),
+			   (unsigned)address);
+		buf_add(&text, strtab_get(&x->answers, id - 1));
+		buf_char(&text, '\n');
+	}
+	ok = os_replace_file(path, buf_span(&text)) ||
+	     diag_error("%s: %s", path, strerror(errno));
+	buf_deinit(&text);
+	return ok;
+}
+
+bool server_name_sites(struct targets *targets, const struct settings *settings)
+{
+	struct exchange x = { 0 };
+	bool ok = true;
+
+	for (size_t i = 1; i < targets->count; i++)
+		add_addresses(&x, &targets->at[i]);
+	if (x.request.len) {
+		make_url(&x.url, span_of(settings->server));
+		ok = post(&x, settings->timeout) && read_reply(&x);
+		if (ok && !x.answers.count)
+			diag_warn("%s: the server knows none of the addresses",
+				  buf_string(&x.url));
+		for (size_t i = 1; ok && i < targets->count; i++)
+			apply(&x, &targets->at[i]);
+	}
+	if (ok && settings->save_symbols)
+		ok = save(&x, settings->save_symbols);
+	buf_deinit(&x.url);
+	buf_deinit(&x.request);
+	buf_deinit(&x.reply);
+	map64_deinit(&x.names);
+	strtab_deinit(&x.answers);
+	return ok;
+}

@@ -1,0 +1,16 @@
+/* The steps of a run, in their order. */
+#pragma once
+
+#include "target.h"
+
+/* Names the open sites from what is on this machine, modules in parallel. */
+void resolve_targets(struct targets *targets, const struct settings *settings);
+/* One warning for each kind of problem, however many modules have it. */
+void report_problems(const struct targets *targets,
+		     const struct settings *settings);
+/*
+ * Replaces each located frame with its site's functions; under --embed only
+ * renames it. False, after reporting, when a stack would get too deep.
+ */
+bool rewrite_frames(struct profile *profile, const struct targets *targets,
+		    const struct settings *settings);
