@@ -43,6 +43,8 @@ struct collapser {
 	const char *weight_help; /* "period (the default) or samples" */
 	/* Without times, --from, --to and --time-order are usage errors. */
 	bool has_times;
+	/* No times, but an order: --time-order alone is allowed. */
+	bool has_order;
 	/* Optional: checks the options together. False is a usage error. */
 	bool (*prepare)(struct collapse *c, void *arg);
 	/*
@@ -74,6 +76,12 @@ uint32_t collapse_symbol(struct collapse *c, struct span symbol);
 static inline bool collapse_covers(const struct collapse *c, uint64_t time)
 {
 	return time >= c->from && (time < c->to || c->to == UINT64_MAX);
+}
+
+/* False when no option looks at the samples' times. */
+static inline bool collapse_needs_times(const struct collapse *c)
+{
+	return c->profile.timed || c->from || c->to != UINT64_MAX;
 }
 
 /* Reports that the weights do not fit. Always returns false. */

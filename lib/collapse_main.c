@@ -60,7 +60,9 @@ static int parse_options(const struct collapser *collapser, struct collapse *c,
 		  times ? "stop this long after the first sample" : NULL,
 		  option_seconds, &c->to },
 		{ "time-order", 0, NULL,
-		  times ? "write the stacks in the order they happened" : NULL,
+		  times || collapser->has_order
+			  ? "write the stacks in the order they happened"
+			  : NULL,
 		  option_flag, &c->profile.timed },
 		{ "verbose", 'v', NULL, "print the weight of each input",
 		  option_flag, &c->verbose },
@@ -99,9 +101,12 @@ static bool check_times(const struct collapser *collapser,
 			const struct collapse *c)
 {
 	if (!collapser->has_times &&
-	    (c->from || c->to != UINT64_MAX || c->profile.timed)) {
-		diag_usage("--from, --to and --time-order need times, which "
-			   "this format does not have");
+	    (c->from || c->to != UINT64_MAX ||
+	     (c->profile.timed && !collapser->has_order))) {
+		diag_usage("%s need times, which this format does not have",
+			   collapser->has_order
+				   ? "--from and --to"
+				   : "--from, --to and --time-order");
 		return false;
 	}
 	if (c->from >= c->to) {

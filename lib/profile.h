@@ -121,7 +121,23 @@ bool profile_set_unit(struct profile *profile, struct span unit);
 /* The stack that is `parent` with `frame` on top, made if it is new. */
 uint32_t profile_child(struct profile *profile, uint32_t parent,
 		       uint32_t frame);
-/* The same for one or more names with ";" between them, root first. */
+/*
+ * The same for the frame at `depth` of a stack, faster where it starts as the
+ * previous one did. `trail` remembers that one's nodes, from depth 0.
+ */
+static inline uint32_t profile_follow(struct profile *profile,
+				      struct ids *trail, size_t depth,
+				      uint32_t parent, uint32_t frame)
+{
+	if (depth == trail->len ||
+	    profile->tree.nodes[trail->at[depth]].frame != frame) {
+		trail->len = depth;
+		ids_push(trail, profile_child(profile, parent, frame));
+	}
+	return trail->at[depth];
+}
+
+/* As profile_child, for one or more names with ";" between them, root first. */
 uint32_t profile_descend(struct profile *profile, uint32_t parent,
 			 struct span names);
 
