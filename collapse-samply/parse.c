@@ -29,13 +29,13 @@ struct parser {
 };
 
 typedef bool thread_fn(struct parser *p, const struct table_place *thread,
-		       const struct table *samples);
+		       const struct columns *samples);
 
 static bool each_thread(struct parser *p, thread_fn *each)
 {
 	struct table_place thread = { .doc = &p->doc };
 	struct json_items threads;
-	struct table samples;
+	struct columns samples;
 
 	json_items_init(&threads, &p->doc, json_member(p->doc.root, "threads"),
 			"\"threads\"");
@@ -43,7 +43,7 @@ static bool each_thread(struct parser *p, thread_fn *each)
 		thread.owner = threads.item;
 		snprintf(thread.name, sizeof thread.name,
 			 "threads[%" PRIu64 "]", (uint64_t)threads.count - 1);
-		if (!table_open(&samples, &thread, "samples") ||
+		if (!columns_open(&samples, &thread, "samples") ||
 		    !each(p, &thread, &samples))
 			break;
 	}
@@ -51,30 +51,30 @@ static bool each_thread(struct parser *p, thread_fn *each)
 	return !p->doc.in->failed;
 }
 
-static bool read_times(struct parser *p, const struct table *samples)
+static bool read_times(struct parser *p, const struct columns *samples)
 {
-	bool deltas =
-		!table_has(samples, "time") && table_has(samples, "timeDeltas");
+	bool deltas = !columns_has(samples, "time") &&
+		      columns_has(samples, "timeDeltas");
 	const char *column = deltas ? "timeDeltas" : "time";
 	int64_t *time;
 
-	if (!table_scaled(samples, column, TIME_DECIMALS, &p->time))
+	if (!columns_scaled(samples, column, TIME_DECIMALS, &p->time))
 		return false;
 	time = p->time.at;
 	for (size_t row = 0; row < p->time.len; row++) {
 		if (time[row] == JSON_INT_NULL)
-			return table_fail(samples, column, row, "is null");
+			return columns_fail(samples, column, row, "is null");
 		if (deltas && row)
 			time[row] += time[row - 1];
 		if (time[row] > INT64_MAX / 2 || time[row] < -INT64_MAX / 2)
-			return table_fail(samples, column, row,
-					  "is out of range");
+			return columns_fail(samples, column, row,
+					    "is out of range");
 	}
 	return true;
 }
 
 static bool find_first_time(struct parser *p, const struct table_place *thread,
-			    const struct table *samples)
+			    const struct columns *samples)
 {
 	(void)thread;
 	if (!samples->length)
@@ -110,16 +110,16 @@ static bool read_tables(struct parser *p, const struct table_place *thread)
 }
 
 /* Without a column of weights, `weight` is left empty and each row counts 1. */
-static bool read_weights(struct parser *p, const struct table *samples)
+static bool read_weights(struct parser *p, const struct columns *samples)
 {
 	struct span type =
-		json_text(json_member(samples->columns, "weightType"));
+		json_text(json_member(samples->object, "weightType"));
 	const char *unit = "samples";
 	int decimals = 0;
 
 	p->weight.len = 0;
 	p->counts_samples = true;
-	if (!table_has(samples, "weight"))
+	if (!columns_has(samples, "weight"))
 		return collapse_unit(p->c, unit);
 	if (span_is(type, "tracing-ms")) {
 		unit = "microseconds";
@@ -134,18 +134,19 @@ static bool read_weights(struct parser *p, const struct table *samples)
 	}
 	p->counts_samples = strcmp(unit, "samples") == 0;
 	return collapse_unit(p->c, unit) &&
-	       (decimals ? table_scaled(samples, "weight", decimals, &p->weight)
-			 : table_ints(samples, "weight", &p->weight));
+	       (decimals ? columns_scaled(samples, "weight", decimals,
+					  &p->weight)
+			 : columns_ints(samples, "weight", &p->weight));
 }
 
-static bool read_samples(struct parser *p, const struct table *samples)
+static bool read_samples(struct parser *p, const struct columns *samples)
 {
 	p->cpu.len = 0;
-	return table_indexes(samples, "stack", p->tables.parent.len, true,
-			     &p->stack) &&
+	return columns_indexes(samples, "stack", p->tables.parent.len, true,
+			       &p->stack) &&
 	       read_weights(p, samples) &&
-	       (!table_has(samples, "threadCPUDelta") ||
-		table_scaled(samples, "threadCPUDelta", 3, &p->cpu)) &&
+	       (!columns_has(samples, "threadCPUDelta") ||
+		columns_scaled(samples, "threadCPUDelta", 3, &p->cpu)) &&
 	       (!p->timed || read_times(p, samples));
 }
 
@@ -194,7 +195,7 @@ static bool is_per_cpu(const json_t *thread)
 }
 
 static bool add_samples(struct parser *p, const json_t *thread,
-			const struct table *samples)
+			const struct columns *samples)
 {
 	uint32_t root = thread_root(p, thread);
 	bool per_cpu = is_per_cpu(thread);
@@ -205,8 +206,8 @@ static bool add_samples(struct parser *p, const json_t *thread,
 		int64_t time = p->timed ? p->time.at[row] - p->first_time : 0;
 
 		if (weight < 0)
-			return table_fail(samples, "weight", row,
-					  "is negative or null");
+			return columns_fail(samples, "weight", row,
+					    "is negative or null");
 		if (per_cpu)
 			collapse_leave_out(p->c, PER_CPU, count);
 		else if (p->cpu.len && !p->cpu.at[row] && !p->c->idle)
@@ -222,7 +223,7 @@ static bool add_samples(struct parser *p, const json_t *thread,
 }
 
 static bool add_thread(struct parser *p, const struct table_place *thread,
-		       const struct table *samples)
+		       const struct columns *samples)
 {
 	const json_t *markers = json_member(thread->owner, "markers");
 
@@ -297,7 +298,7 @@ static bool read_profile(struct parser *p)
 		.mark_jit = p->options->jit,
 		.kernel_category = find_kernel_category(&p->doc, meta),
 	};
-	p->timed = c->profile.timed || c->from || c->to != UINT64_MAX;
+	p->timed = collapse_needs_times(c);
 	p->first_time = INT64_MAX;
 	return (!p->timed || each_thread(p, find_first_time)) &&
 	       each_thread(p, add_thread);

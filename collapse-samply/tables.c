@@ -1,7 +1,5 @@
 #include "tables.h"
 
-#include "lib/mem.h"
-
 bool tables_read_strings(struct tables *t, const struct table_place *place)
 {
 	const json_t *array = json_member(place->owner, "stringArray");
@@ -16,9 +14,7 @@ bool tables_read_strings(struct tables *t, const struct table_place *place)
 	json_items_init(&rows, place->doc, array, "stringArray");
 	while (json_items_next(&rows)) {
 		buf_add(&t->strings, json_text(rows.item));
-		ends->at = mem_grow(ends->at, &ends->cap, ends->len + 1,
-				    sizeof *ends->at);
-		ends->at[ends->len++] = (int64_t)t->strings.len;
+		json_ints_push(ends, (int64_t)t->strings.len);
 	}
 	json_items_deinit(&rows);
 	return !place->doc->in->failed;
@@ -51,29 +47,29 @@ static void look_up(struct json_ints *out, const struct json_ints *rows,
 }
 
 /* A column that may be missing, and then holds 0. Read another one first. */
-static bool read_optional(const struct table *table, const char *column,
+static bool read_optional(const struct columns *table, const char *column,
 			  struct json_ints *ints)
 {
-	if (table_has(table, column))
-		return table_ints(table, column, ints);
+	if (columns_has(table, column))
+		return columns_ints(table, column, ints);
 	resize(ints, table->length);
 	memset(ints->at, 0, ints->len * sizeof *ints->at);
 	return true;
 }
 
 /* Since version 70 a frame names its library; before, its function did. */
-static bool read_libs(struct tables *t, const struct table *frames,
-		      const struct table *funcs, size_t lib_count)
+static bool read_libs(struct tables *t, const struct columns *frames,
+		      const struct columns *funcs, size_t lib_count)
 {
-	struct table resources;
+	struct columns resources;
 
-	if (table_has(frames, "lib"))
-		return table_indexes(frames, "lib", lib_count, true, &t->lib);
-	if (!table_open(&resources, frames->place, "resourceTable") ||
-	    !table_indexes(&resources, "lib", lib_count, true,
-			   &t->by_resource) ||
-	    !table_indexes(funcs, "resource", resources.length, true,
-			   &t->by_func))
+	if (columns_has(frames, "lib"))
+		return columns_indexes(frames, "lib", lib_count, true, &t->lib);
+	if (!columns_open(&resources, frames->place, "resourceTable") ||
+	    !columns_indexes(&resources, "lib", lib_count, true,
+			     &t->by_resource) ||
+	    !columns_indexes(funcs, "resource", resources.length, true,
+			     &t->by_func))
 		return false;
 	look_up(&t->lib, &t->func, &t->by_func);
 	look_up(&t->lib, &t->lib, &t->by_resource);
@@ -83,48 +79,48 @@ static bool read_libs(struct tables *t, const struct table *frames,
 static bool read_frames(struct tables *t, const struct table_place *place,
 			size_t lib_count)
 {
-	struct table frames, funcs;
+	struct columns frames, funcs;
 
-	if (!table_open(&frames, place, "frameTable") ||
-	    !table_open(&funcs, place, "funcTable") ||
-	    !table_indexes(&funcs, "name", t->string_ends.len, false,
-			   &t->by_func) ||
-	    !table_indexes(&frames, "func", funcs.length, false, &t->func))
+	if (!columns_open(&frames, place, "frameTable") ||
+	    !columns_open(&funcs, place, "funcTable") ||
+	    !columns_indexes(&funcs, "name", t->string_ends.len, false,
+			     &t->by_func) ||
+	    !columns_indexes(&frames, "func", funcs.length, false, &t->func))
 		return false;
 	look_up(&t->name, &t->func, &t->by_func);
 	if (!read_optional(&funcs, "isJS", &t->by_func))
 		return false;
 	look_up(&t->is_js, &t->func, &t->by_func);
-	return table_indexes(&frames, "address", INT64_MAX, true,
-			     &t->address) &&
+	return columns_indexes(&frames, "address", INT64_MAX, true,
+			       &t->address) &&
 	       read_optional(&frames, "inlineDepth", &t->inline_depth) &&
 	       read_optional(&frames, "category", &t->category) &&
 	       read_libs(t, &frames, &funcs, lib_count);
 }
 
 /* Since version 66, a parent is given by how far back it is. */
-static bool read_parents(struct tables *t, const struct table *stacks)
+static bool read_parents(struct tables *t, const struct columns *stacks)
 {
-	bool offsets = table_has(stacks, "prefixOffset");
+	bool offsets = columns_has(stacks, "prefixOffset");
 	const char *column = offsets ? "prefixOffset" : "prefix";
 
-	if (!table_indexes(stacks, column, stacks->length, !offsets,
-			   &t->parent))
+	if (!columns_indexes(stacks, column, stacks->length, !offsets,
+			     &t->parent))
 		return false;
 	for (size_t row = 0; row < t->parent.len; row++) {
 		int64_t *parent = &t->parent.at[row];
 
 		if (offsets && *parent > (int64_t)row)
-			return table_fail(stacks, column, row,
-					  "is out of range: it points before "
-					  "the first row");
+			return columns_fail(stacks, column, row,
+					    "is out of range: it points before "
+					    "the first row");
 		if (offsets)
 			*parent = *parent ? (int64_t)row - *parent : TABLE_NONE;
 		if (*parent >= (int64_t)row)
-			return table_fail(stacks, column, row,
-					  "is not an earlier row: the stack "
-					  "table has a cycle, or is out of "
-					  "order");
+			return columns_fail(stacks, column, row,
+					    "is not an earlier row: the stack "
+					    "table has a cycle, or is out of "
+					    "order");
 	}
 	return true;
 }
@@ -132,11 +128,12 @@ static bool read_parents(struct tables *t, const struct table *stacks)
 bool tables_read(struct tables *t, const struct table_place *place,
 		 size_t lib_count)
 {
-	struct table stacks;
+	struct columns stacks;
 
-	return table_open(&stacks, place, "stackTable") &&
+	return columns_open(&stacks, place, "stackTable") &&
 	       read_frames(t, place, lib_count) &&
-	       table_indexes(&stacks, "frame", t->name.len, false, &t->frame) &&
+	       columns_indexes(&stacks, "frame", t->name.len, false,
+			       &t->frame) &&
 	       read_parents(t, &stacks);
 }
 

@@ -36,29 +36,29 @@ void tables_deinit(struct tables *tables);
 struct span tables_string(const struct tables *tables, size_t index);
 
 /* One table: an object of columns, each `length` long. */
-struct table {
+struct columns {
 	const struct table_place *place;
 	const char *name;
-	const json_t *columns;
+	const json_t *object;
 	size_t length;
 };
 
-bool table_open(struct table *table, const struct table_place *place,
-		const char *name);
-bool table_has(const struct table *table, const char *column);
-bool table_ints(const struct table *table, const char *column,
-		struct json_ints *ints);
+bool columns_open(struct columns *table, const struct table_place *place,
+		  const char *name);
+bool columns_has(const struct columns *table, const char *column);
+bool columns_ints(const struct columns *table, const char *column,
+		  struct json_ints *ints);
 /*
  * A column of indexes below `limit`. If `optional`, null and -1 are allowed,
  * and become TABLE_NONE.
  */
-bool table_indexes(const struct table *table, const char *column, size_t limit,
-		   bool optional, struct json_ints *ints);
+bool columns_indexes(const struct columns *table, const char *column,
+		     size_t limit, bool optional, struct json_ints *ints);
 /*
  * A column of numbers times 10^decimals, rounded, with JSON_INT_NULL for null.
  */
-bool table_scaled(const struct table *table, const char *column, int decimals,
-		  struct json_ints *ints);
+bool columns_scaled(const struct columns *table, const char *column,
+		    int decimals, struct json_ints *ints);
 /* Reports "TABLE.COLUMN[row] of PLACE" and then `problem`. Returns false. */
-bool table_fail(const struct table *table, const char *column, size_t row,
-		const char *problem);
+bool columns_fail(const struct columns *table, const char *column, size_t row,
+		  const char *problem);

@@ -10,6 +10,7 @@
  */
 #pragma once
 
+#include "lib/mem.h"
 #include "lib/reader.h"
 
 #include <jansson.h>
@@ -64,6 +65,17 @@ void json_items_deinit(struct json_items *items);
 /* Checks the syntax of a lazy array that is not needed. */
 bool json_items_check(struct json_doc *doc, const json_t *array);
 
+/* Sets the value that the node's children will get. False after reporting. */
+typedef bool json_node_fn(const json_t *node, uint32_t parent, uint32_t *value,
+			  void *arg);
+
+/*
+ * Visits objects that nest through "children", parents first. `above` stands
+ * for the value of the top's parent.
+ */
+bool json_walk_tree(struct json_doc *doc, const json_t *top, uint32_t above,
+		    json_node_fn *visit, void *arg);
+
 /* A number as it was written, to 19 digits: digits times 10^exponent. */
 struct json_number {
 	uint64_t digits;
@@ -108,8 +120,18 @@ struct json_ints {
 	size_t len, cap;
 };
 
+static inline void json_ints_push(struct json_ints *ints, int64_t value)
+{
+	ints->at =
+		mem_grow(ints->at, &ints->cap, ints->len + 1, sizeof *ints->at);
+	ints->at[ints->len++] = value;
+}
+
 /* Replaces `ints` with the rest of the array that `numbers` is in. */
 bool json_numbers_ints(struct json_numbers *numbers, struct json_ints *ints);
 /* Replaces `ints` with all of an array. */
 bool json_ints_read(struct json_ints *ints, struct json_doc *doc,
 		    const json_t *array, const char *what);
+/* The same for any numbers, times 10^decimals and rounded to the nearest. */
+bool json_ints_read_scaled(struct json_ints *ints, struct json_doc *doc,
+			   const json_t *array, const char *what, int decimals);

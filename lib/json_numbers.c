@@ -1,7 +1,6 @@
 /* The arrays of numbers that jansson never sees. */
 #include "lib/json_feed.h"
 
-#include "lib/mem.h"
 #include "lib/units.h"
 
 #include <stdio.h>
@@ -279,11 +278,8 @@ bool json_numbers_ints(struct json_numbers *numbers, struct json_ints *ints)
 	int64_t value;
 
 	ints->len = 0;
-	while (take_small(numbers, &value) || take_int(numbers, &value)) {
-		ints->at = mem_grow(ints->at, &ints->cap, ints->len + 1,
-				    sizeof *ints->at);
-		ints->at[ints->len++] = value;
-	}
+	while (take_small(numbers, &value) || take_int(numbers, &value))
+		json_ints_push(ints, value);
 	return !numbers->doc->in->failed;
 }
 
@@ -294,4 +290,23 @@ bool json_ints_read(struct json_ints *ints, struct json_doc *doc,
 
 	json_numbers_init(&numbers, doc, array, what);
 	return json_numbers_ints(&numbers, ints);
+}
+
+bool json_ints_read_scaled(struct json_ints *ints, struct json_doc *doc,
+			   const json_t *array, const char *what, int decimals)
+{
+	struct json_numbers numbers;
+	struct json_number number;
+
+	json_numbers_init(&numbers, doc, array, what);
+	for (ints->len = 0; json_numbers_next(&numbers, &number);) {
+		int64_t value = JSON_INT_NULL;
+
+		if (!number.null && !json_number_i64(number, decimals, &value))
+			return reader_fail(doc->in,
+					   "%s holds a number out of range",
+					   what);
+		json_ints_push(ints, value);
+	}
+	return !doc->in->failed;
 }

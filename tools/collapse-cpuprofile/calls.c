@@ -1,0 +1,222 @@
+#include "calls.h"
+
+#include <inttypes.h>
+
+#define NO_PARENT UINT32_MAX
+
+/* By id, since either end may come later in the file. */
+struct link {
+	uint64_t parent, child;
+};
+
+/* " (app.js:5)". The file counts lines from 0. */
+static void add_source(struct buf *name, const json_t *where, bool whole_url)
+{
+	struct span url = json_text(json_member(where, "url"));
+	json_int_t line = json_integer_value(json_member(where, "lineNumber"));
+
+	if (!url.len)
+		return;
+	if (whole_url)
+		span_take(&url, "file://");
+	else if (!span_starts(url, "node:"))
+		url = span_base_name(span_head(url, span_find_char(url, '?')));
+	buf_str(name, " (");
+	buf_add(name, url);
+	if (line >= 0) {
+		buf_char(name, ':');
+		/* The older form, with no callFrame, counts from 1. */
+		buf_u64(name, (uint64_t)line + !json_member(where, "callUID"));
+	}
+	buf_char(name, ')');
+}
+
+static uint32_t make_frame(struct calls *calls, const json_t *where)
+{
+	struct span function = json_text(json_member(where, "functionName"));
+	bool anonymous =
+		!function.len || span_is(function, "(anonymous function)");
+
+	if (span_is(function, "(root)"))
+		return PROFILE_NONE;
+	calls->name.len = 0;
+	buf_add(&calls->name, anonymous ? SPAN("(anonymous)") : function);
+	if (anonymous || calls->sources)
+		add_source(&calls->name, where, calls->sources);
+	return profile_frame(calls->profile, buf_span(&calls->name));
+}
+
+static void add_link(struct calls *calls, uint64_t parent, uint64_t child)
+{
+	calls->links = mem_grow(calls->links, &calls->link_cap,
+				calls->link_count + 1, sizeof *calls->links);
+	calls->links[calls->link_count++] = (struct link){ parent, child };
+}
+
+static bool add_call(struct calls *calls, const json_t *node, uint64_t id)
+{
+	const json_t *frame = json_member(node, "callFrame");
+	const json_t *where = frame ? frame : node;
+	const json_t *function = json_member(where, "functionName");
+	struct call call = { .id = id, .node = PROFILE_NONE };
+
+	if (!json_is_string(function))
+		return reader_fail(calls->doc->in,
+				   "node %" PRIu64 " has no \"functionName\"",
+				   id);
+	if (calls_find(calls, id))
+		return reader_fail(calls->doc->in,
+				   "two nodes have the id %" PRIu64, id);
+	if (json_member(node, "hitCount") &&
+	    !json_member_u64(calls->doc, node, "hitCount", "a node",
+			     &call.hits))
+		return false;
+	call.frame = make_frame(calls, where);
+	call.idle = span_is(json_text(function), "(idle)");
+	map64_set(&calls->by_id, id, (uint32_t)calls->len);
+	calls->at = mem_grow(calls->at, &calls->cap, calls->len + 1,
+			     sizeof *calls->at);
+	calls->at[calls->len++] = call;
+	return true;
+}
+
+/* {"id":3,"callFrame":{...},"hitCount":1,"children":[4,15]}, or "parent":1 */
+static bool add_listed(struct calls *calls, const json_t *node)
+{
+	const json_t *children = json_member(node, "children");
+	uint64_t id, parent;
+
+	if (!json_member_u64(calls->doc, node, "id", "a node", &id) ||
+	    !add_call(calls, node, id))
+		return false;
+	if (json_member(node, "parent")) {
+		if (!json_member_u64(calls->doc, node, "parent", "a node",
+				     &parent))
+			return false;
+		add_link(calls, parent, id);
+	}
+	if (!children)
+		return true;
+	if (!json_ints_read(&calls->children, calls->doc, children,
+			    "\"children\" of a node"))
+		return false;
+	for (size_t i = 0; i < calls->children.len; i++)
+		add_link(calls, id, (uint64_t)calls->children.at[i]);
+	return true;
+}
+
+static bool read_list(struct calls *calls, const json_t *list)
+{
+	struct json_items nodes;
+
+	json_items_init(&nodes, calls->doc, list, "\"nodes\"");
+	while (json_items_next(&nodes) && add_listed(calls, nodes.item))
+		continue;
+	json_items_deinit(&nodes);
+	return !calls->doc->in->failed;
+}
+
+/* The oldest profiles have no ids, and no samples that would need them. */
+static bool add_nested(const json_t *node, uint32_t parent, uint32_t *index,
+		       void *arg)
+{
+	struct calls *calls = arg;
+	uint64_t id = UINT64_MAX - calls->len;
+
+	if (json_member(node, "id") &&
+	    !json_member_u64(calls->doc, node, "id", "a node", &id))
+		return false;
+	if (parent != NO_PARENT)
+		add_link(calls, calls->at[parent].id, id);
+	*index = (uint32_t)calls->len;
+	return add_call(calls, node, id);
+}
+
+static bool find_parents(struct calls *calls, uint32_t *parents)
+{
+	memset(parents, 0xff, calls->len * sizeof *parents);
+	for (size_t i = 0; i < calls->link_count; i++) {
+		struct link link = calls->links[i];
+		uint32_t parent, child;
+		bool has_parent =
+			map64_get(&calls->by_id, link.parent, &parent);
+
+		if (!has_parent ||
+		    !map64_get(&calls->by_id, link.child, &child))
+			return reader_fail(calls->doc->in,
+					   "the tree names node %" PRId64
+					   ", which is not in \"nodes\"",
+					   (int64_t)(has_parent ? link.child
+								: link.parent));
+		if (parents[child] != NO_PARENT && parents[child] != parent)
+			return reader_fail(calls->doc->in,
+					   "node %" PRIu64 " has two parents",
+					   link.child);
+		parents[child] = parent;
+	}
+	return true;
+}
+
+static bool make_stack(struct calls *calls, const uint32_t *parents,
+		       uint32_t index, struct ids *path)
+{
+	uint32_t node;
+
+	for (; index != NO_PARENT && calls->at[index].node == PROFILE_NONE;
+	     index = parents[index]) {
+		if (path->len == calls->len)
+			return reader_fail(calls->doc->in,
+					   "the tree has a cycle through node "
+					   "%" PRIu64,
+					   calls->at[index].id);
+		ids_push(path, index);
+	}
+	node = index == NO_PARENT ? PROFILE_ROOT : calls->at[index].node;
+	while (path->len) {
+		struct call *call = &calls->at[path->at[--path->len]];
+
+		if (call->frame != PROFILE_NONE)
+			node = profile_child(calls->profile, node, call->frame);
+		call->node = node;
+	}
+	return true;
+}
+
+static bool make_stacks(struct calls *calls)
+{
+	uint32_t *parents = mem_alloc(calls->len + 1, sizeof *parents);
+	bool ok = find_parents(calls, parents);
+	struct ids path = { 0 };
+
+	for (uint32_t i = 0; ok && i < calls->len; i++)
+		ok = make_stack(calls, parents, i, &path);
+	ids_deinit(&path);
+	free(parents);
+	return ok;
+}
+
+bool calls_read(struct calls *calls, const json_t *top)
+{
+	const json_t *list = json_member(top, "nodes");
+
+	return (list ? read_list(calls, list)
+		     : json_walk_tree(calls->doc, json_member(top, "head"),
+				      NO_PARENT, add_nested, calls)) &&
+	       make_stacks(calls);
+}
+
+const struct call *calls_find(const struct calls *calls, uint64_t id)
+{
+	uint32_t index;
+
+	return map64_get(&calls->by_id, id, &index) ? &calls->at[index] : NULL;
+}
+
+void calls_deinit(struct calls *calls)
+{
+	free(calls->at);
+	free(calls->links);
+	free(calls->children.at);
+	map64_deinit(&calls->by_id);
+	buf_deinit(&calls->name);
+}

@@ -1,0 +1,34 @@
+/* The call tree of a .cpuprofile, in either form. */
+#pragma once
+
+#include "lib/json.h"
+#include "lib/profile.h"
+
+struct call {
+	uint64_t id, hits;
+	uint32_t frame; /* PROFILE_NONE for "(root)" */
+	uint32_t node;	/* in the profile */
+	bool idle;
+};
+
+/* Zero all but the first three fields. */
+struct calls {
+	struct json_doc *doc;
+	struct profile *profile;
+	bool sources;
+	struct call *at;
+	size_t len;
+	/* Private. */
+	size_t cap;
+	struct map64 by_id;
+	struct link *links;
+	size_t link_count, link_cap;
+	struct json_ints children;
+	struct buf name;
+};
+
+/* Reads "nodes", or the older "head", and makes the stacks in the profile. */
+bool calls_read(struct calls *calls, const json_t *top);
+/* NULL if there is no such node. */
+const struct call *calls_find(const struct calls *calls, uint64_t id);
+void calls_deinit(struct calls *calls);

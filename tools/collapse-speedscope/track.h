@@ -1,0 +1,27 @@
+/*
+ * One of the file's profiles. Both kinds are a run of stretches, each with one
+ * stack, along an axis that is time, bytes or a count.
+ */
+#pragma once
+
+#include "lib/collapse.h"
+#include "lib/json.h"
+
+struct track {
+	struct collapse *c;
+	struct json_doc *doc;
+	const json_t *profile;
+	uint64_t number; /* from 1, for messages */
+	const struct ids *frames;
+	uint32_t root;
+	/* A time axis: its unit is 10^power ns, and a weight counts `step` ns.
+	 */
+	bool is_time;
+	int power;
+	uint64_t step;
+	uint64_t start; /* how long after the file's earliest one it starts */
+	bool count_samples; /* weigh each sample as 1, not by its time */
+};
+
+bool track_add_sampled(const struct track *track);
+bool track_add_evented(const struct track *track);
