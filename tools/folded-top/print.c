@@ -75,18 +75,19 @@ static void describe_matches(struct buf *out, const struct view *view)
 	buf_str(out, ", total ");
 	units_percent(out, view->matched.total, view->whole);
 	buf_str(out, " of ");
+	table_amount(out, view->profile, view->whole);
 }
 
 static void describe(struct buf *out, const struct view *view)
 {
-	if (view->relation != ALL_FUNCTIONS)
-		describe_matches(out, view);
-	else
+	if (view->relation == ALL_FUNCTIONS) {
 		buf_str(out,
-			view->tree ? "Hot paths of " : "Hottest functions of ");
-	if (!view->profile->unit)
-		buf_str(out, "a total of ");
-	table_amount(out, view->profile, view->whole);
+			view->tree ? "Hot paths: " : "Hottest functions: ");
+		table_amount(out, view->profile, view->whole);
+		buf_str(out, " in all");
+	} else {
+		describe_matches(out, view);
+	}
 	if (view->profile->tree.before)
 		buf_str(out, ", after the change");
 	if (view->occurrences)
