@@ -8,9 +8,15 @@
 
 void writer_init(struct writer *out)
 {
+	writer_init_fd(out, OS_STDOUT);
+}
+
+void writer_init_fd(struct writer *out, int fd)
+{
 	*out = (struct writer){
 		.data = mem_resize(NULL, WRITER_SIZE, 1),
-		.terminal = os_is_terminal(OS_STDOUT),
+		.fd = fd,
+		.terminal = os_is_terminal(fd),
 	};
 }
 
@@ -18,7 +24,7 @@ static void send(struct writer *out, struct span bytes)
 {
 	if (out->terminal)
 		diag_progress_end();
-	if (!out->error && !os_write(OS_STDOUT, bytes))
+	if (!out->error && !os_write(out->fd, bytes))
 		out->error = errno;
 }
 
@@ -33,7 +39,7 @@ bool writer_close(struct writer *out)
 	writer_flush(out);
 	free(out->data);
 	out->data = NULL;
-	if (!out->error && !os_finish_output(OS_STDOUT))
+	if (!out->error && !os_finish_output(out->fd))
 		out->error = errno;
 	if (out->error && out->error != EPIPE)
 		diag_error("standard output: %s", strerror(out->error));

@@ -12,11 +12,14 @@
 struct writer {
 	char *data;
 	size_t len;
+	int fd;
 	int error; /* errno of the first failure; long loops may stop on it */
 	bool terminal;
 };
 
 void writer_init(struct writer *out);
+/* For another descriptor, such as a child's input. The caller closes it. */
+void writer_init_fd(struct writer *out, int fd);
 /*
  * Flushes and frees. False when the output is incomplete, which is reported
  * unless the reader of a pipe has merely gone away.

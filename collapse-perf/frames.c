@@ -1,0 +1,79 @@
+/* The names of perf's frames. */
+#include "perf.h"
+
+#include "lib/names.h"
+
+void perf_root_name(struct buf *out, const struct perf_options *options,
+		    struct span comm, struct span pid, struct span tid)
+{
+	size_t start = out->len;
+
+	buf_add(out, comm.len ? comm : SPAN("[unknown]"));
+	for (size_t i = start; i < out->len; i++)
+		if (out->ptr[i] == ' ')
+			out->ptr[i] = '_';
+	if (options->pid || options->tid) {
+		buf_char(out, '-');
+		buf_add(out, pid.len ? pid : SPAN("?"));
+	}
+	if (options->tid) {
+		buf_char(out, '/');
+		buf_add(out, tid.len ? tid : SPAN("?"));
+	}
+}
+
+bool perf_module_is_kernel(struct span module)
+{
+	static const char *const user[] = {
+		"[unknown]", "[vdso", "[vsyscall]", "[heap]",	"[stack",
+		"[anon",     "[JIT]", "[uprobes]",  "[sigpage]"
+	};
+	struct span name = span_base_name(module);
+
+	if (span_starts(module, "[")) {
+		for (size_t i = 0; i < COUNT_OF(user); i++)
+			if (span_starts(module, user[i]))
+				return false;
+		return true;
+	}
+	if (!span_take_last(&name, ".xz") && !span_take_last(&name, ".gz"))
+		span_take_last(&name, ".zst");
+	return span_ends(name, "vmlinux") || span_starts(name, "vmlinux-") ||
+	       span_ends(name, ".ko") || span_starts(module, "bpf_prog_") ||
+	       span_starts(module, "bpf_trampoline_");
+}
+
+bool perf_module_is_jit(struct span module)
+{
+	struct span name = span_base_name(module);
+
+	if (span_take(&name, "perf-") && span_take_last(&name, ".map"))
+		return span_is_digits(name);
+	return span_starts(name, "jitted-") && span_ends(name, ".so");
+}
+
+void perf_row_name(struct buf *out, const struct perf_options *options,
+		   const struct perf_row *row, unsigned name_flags)
+{
+	bool jit = perf_module_is_jit(row->module);
+	size_t start = out->len;
+
+	if (row->symbol.len && !span_is(row->symbol, "[unknown]")) {
+		name_from_symbol(out, row->symbol,
+				 name_flags | (jit ? NAME_JIT : 0));
+	} else {
+		name_from_module(out, row->module);
+		if (options->addrs) {
+			out->len--;
+			buf_str(out, " <");
+			buf_hex(out, row->address);
+			buf_str(out, ">]");
+		}
+	}
+	if (name_mark(span_from(buf_span(out), start)))
+		return;
+	if (options->kernel && perf_module_is_kernel(row->module))
+		buf_str(out, "_[k]");
+	else if (options->jit && jit)
+		buf_str(out, "_[j]");
+}

@@ -1,0 +1,317 @@
+#include "text_line.h"
+
+/* perf sets an address in 16 columns, a period in 10 and an id in 5 to 7. */
+#define ADDRESS_WIDTH 16
+#define PERIOD_WIDTH 10
+#define ID_WIDTH 5
+
+static bool is_hex(struct span word)
+{
+	uint64_t value;
+
+	return span_take_hex(&word, &value) && !word.len;
+}
+
+static bool is_path(struct span text)
+{
+	return span_starts(text, "/") || span_starts(text, "[") ||
+	       span_is(text, "inlined");
+}
+
+/* "work+0x9 (/srv/my dir (x)/app)" */
+static bool take_module(struct span *text, bool modules, struct span *module)
+{
+	struct span rest = *text;
+	bool balanced =
+		span_take_last_parens(&rest, module) && span_ends(rest, " ");
+	size_t at;
+
+	if (balanced && is_path(*module)) {
+		*text = rest;
+		return true;
+	}
+	/* A path's own parentheses need not balance. */
+	at = span_find(*text, " (/");
+	if (at != SPAN_NONE && span_ends(*text, ")")) {
+		*module = span_from(*text, at + 2);
+		module->len--;
+		text->len = at;
+		return true;
+	}
+	if (balanced && modules)
+		*text = rest;
+	return balanced && modules;
+}
+
+static bool take_file_offset(struct span *module, uint64_t *offset)
+{
+	size_t at = span_find_last(*module, '+');
+	struct span tail = span_from(*module, at);
+
+	if (!span_take(&tail, "+0x") || !span_take_hex(&tail, offset) ||
+	    tail.len)
+		return false;
+	module->len = at;
+	return true;
+}
+
+bool text_parse_row(struct span line, bool modules, struct text_row *out)
+{
+	struct span text = span_trim(line), module = SPAN("");
+
+	*out = (struct text_row){ 0 };
+	if (!span_take_hex(&text, &out->row.address) ||
+	    (text.len && !char_is_space(text.ptr[0])))
+		return false;
+	out->padded = text.ptr - line.ptr > ADDRESS_WIDTH;
+	out->has_module = take_module(&text, modules, &module);
+	out->inlined = out->has_module && span_is(module, "inlined");
+	if (!out->has_module || out->inlined)
+		module = SPAN("");
+	out->has_file_offset = take_file_offset(&module, &out->file_offset);
+	out->row.module = module;
+	out->row.symbol = span_trim(text);
+	return true;
+}
+
+/*
+ * The last address that is padded: with "-F +addr" another comes before it.
+ * Text that lost its padding must start with the address.
+ */
+bool text_find_row(struct span payload, struct span *row)
+{
+	struct span rest = payload, before = payload, word;
+	struct text_row parsed;
+	bool first = true, found = false;
+
+	for (; span_take_word(&rest, &word); before = rest, first = false) {
+		if (before.len - rest.len > ADDRESS_WIDTH && is_hex(word) &&
+		    (first || span_ends(span_trim_right(rest), ")"))) {
+			*row = before;
+			found = true;
+		}
+	}
+	if (found)
+		return true;
+	*row = payload;
+	return text_parse_row(payload, false, &parsed) && parsed.has_module;
+}
+
+/* "1171.739270:" */
+static bool parse_time(struct span word, uint64_t *time)
+{
+	size_t point;
+
+	if (!char_is_digit(word.ptr[0]) || !span_take_last(&word, ":"))
+		return false;
+	point = span_find_char(word, '.');
+	return point != SPAN_NONE && word.len - point > 3 &&
+	       span_take_fixed(&word, 9, time) && !word.len;
+}
+
+static bool is_id(struct span word)
+{
+	span_take(&word, "-");
+	return span_is_digits(word);
+}
+
+static bool is_cpu(struct span word)
+{
+	return span_take(&word, "[") && span_take_last(&word, "]") &&
+	       word.len >= 3 && is_id(word);
+}
+
+/* "4242/4243", or a lone "4243", which is the thread's. */
+static bool parse_ids(struct span word, struct span *pid, struct span *tid)
+{
+	size_t slash = span_find_char(word, '/');
+
+	if (slash == SPAN_NONE) {
+		*pid = SPAN("");
+		*tid = word;
+		return is_id(word);
+	}
+	*pid = span_head(word, slash);
+	*tid = span_from(word, slash + 1);
+	return is_id(*pid) && is_id(*tid);
+}
+
+static bool ends_in_number(struct span text)
+{
+	struct span word, pid, tid;
+
+	return span_take_last_word(&text, &word) &&
+	       (is_cpu(word) || parse_ids(word, &pid, &tid));
+}
+
+static bool consists_of(struct span word, const char *chars)
+{
+	for (size_t i = 0; i < word.len; i++)
+		if (!word.ptr[i] || !strchr(chars, word.ptr[i]))
+			return false;
+	return true;
+}
+
+/* "-F +misc" adds "U" or "K", and "-F +tod" adds "2024-05-01 12:00:00.1". */
+static struct span without_extras(struct span text)
+{
+	struct span rest = text, word, date;
+
+	if (span_take_last_word(&rest, &word) && word.len > 8 &&
+	    word.ptr[2] == ':' && span_take_last_word(&rest, &date) &&
+	    date.len == 10 && consists_of(date, "0123456789-"))
+		text = rest;
+	rest = text;
+	if (span_take_last_word(&rest, &word) && word.len <= 3 &&
+	    consists_of(word, "KUHGgMESp") && ends_in_number(rest))
+		text = rest;
+	return text;
+}
+
+/* "my thr 12 4242/4243 [001]", from the right. */
+static void parse_thread(struct span text, struct text_header *out)
+{
+	struct span rest = text = without_extras(text), word, pid, tid;
+
+	if (span_take_last_word(&rest, &word) && is_cpu(word))
+		text = rest;
+	rest = text;
+	if (span_take_last_word(&rest, &word) && parse_ids(word, &pid, &tid)) {
+		out->pid = pid;
+		out->tid = tid;
+		text = rest;
+	}
+	out->comm = span_trim(text);
+}
+
+/*
+ * With no time between them, only its width tells a period from an id:
+ * "app  4242" and "app       4242".
+ */
+static void parse_thread_and_period(struct span text, struct text_header *out)
+{
+	struct span rest = text = span_trim_right(text), word, earlier, front;
+	size_t width;
+
+	if (span_take_last_word(&rest, &word) && span_is_digits(word)) {
+		front = rest = span_trim_right(rest);
+		width = text.len - rest.len - (rest.len > 0);
+		if (width >= PERIOD_WIDTH ||
+		    (ends_in_number(rest) &&
+		     span_take_last_word(&front, &earlier) &&
+		     (!span_is_digits(earlier) ||
+		      (width < ID_WIDTH && earlier.len > 2))))
+			out->has_period = span_to_u64(word, &out->period);
+	}
+	parse_thread(out->has_period ? rest : text, out);
+}
+
+/* "    2004008 cpu-clock:u: payload" */
+static void parse_after_time(struct span text, struct text_header *out)
+{
+	struct span rest = text, word = SPAN(""), after, next;
+
+	if (span_take_word(&rest, &word) && span_is_digits(word)) {
+		after = rest;
+		if (text.len - rest.len <= ADDRESS_WIDTH ||
+		    (span_take_word(&after, &next) && span_ends(next, ":"))) {
+			out->has_period = true;
+			out->period_overflows =
+				!span_to_u64(word, &out->period);
+			text = rest;
+		}
+	}
+	rest = text;
+	if (span_take_word(&rest, &word) && span_take_last(&word, ":")) {
+		out->event = word;
+		text = rest;
+	}
+	out->payload = text;
+}
+
+bool text_parse_header(struct span line, struct text_header *out)
+{
+	struct span rest = line, word, front = SPAN(""), row;
+
+	*out = (struct text_header){ 0 };
+	while (span_take_word(&rest, &word)) {
+		struct span before = { line.ptr,
+				       (size_t)(word.ptr - line.ptr) };
+
+		if (word.ptr[word.len - 1] != ':' || word.len < 2)
+			continue;
+		if (parse_time(word, &out->time)) {
+			out->has_time = true;
+			out->event = SPAN("");
+			parse_thread(before, out);
+			parse_after_time(rest, out);
+			return true;
+		}
+		/* "tmux: server 77 cycles:" has a colon in its name. */
+		if (!out->event.len ||
+		    (!ends_in_number(front) && before.len - front.len < 64 &&
+		     ends_in_number(before))) {
+			front = before;
+			out->event = span_head(word, word.len - 1);
+			out->payload = rest;
+		}
+	}
+	if (!out->event.len ||
+	    !(ends_in_number(front) || !span_trim(out->payload).len ||
+	      text_find_row(out->payload, &row)))
+		return false;
+	parse_thread_and_period(front, out);
+	return true;
+}
+
+void text_parse_bare_header(struct span line, struct text_header *out)
+{
+	struct span rest = line, word, row;
+
+	*out = (struct text_header){ 0 };
+	if (span_take_word(&rest, &word) && text_find_row(rest, &row)) {
+		out->payload = row;
+		line.len = (size_t)(row.ptr - line.ptr);
+	}
+	parse_thread_and_period(line, out);
+}
+
+bool text_parse_srcline(struct span line, struct span *place, bool *inlined)
+{
+	struct span rest, note;
+	uint64_t number;
+	size_t colon;
+
+	line = span_trim_right(line);
+	if (!span_take(&line, "  ") || !line.len)
+		return false;
+	*inlined = span_take_last(&line, " (inlined)");
+	rest = line;
+	if (span_take_last_parens(&rest, &note) &&
+	    span_starts(note, "discriminator "))
+		line = rest;
+	line = span_trim(line);
+	*place = SPAN("");
+	if (span_ends(line, "]") || span_ends(line, ":?"))
+		return true;
+	colon = span_find_last(line, ':');
+	if (!span_to_u64(
+		    span_from(line, colon == SPAN_NONE ? colon : colon + 1),
+		    &number))
+		return span_has(line, "+") && !span_has(line, " ");
+	if (number && colon && !span_starts(line, "??"))
+		*place = line;
+	return true;
+}
+
+bool text_parse_record(struct span line, struct span *record)
+{
+	size_t at = span_find(line, "PERF_RECORD_");
+	struct span before = span_trim(span_head(line, at));
+
+	if (at == SPAN_NONE ||
+	    (before.len && !span_ends(before, ":") && !ends_in_number(before)))
+		return false;
+	*record = span_from(line, at + sizeof "PERF_RECORD_" - 1);
+	return true;
+}
