@@ -72,7 +72,10 @@ void perf_row_name(struct buf *out, const struct perf_options *options,
 	}
 	if (name_mark(span_from(buf_span(out), start)))
 		return;
-	if (options->kernel && perf_module_is_kernel(row->module))
+	/* The kernel supplies these, although they run in user mode. */
+	if (options->kernel && (perf_module_is_kernel(row->module) ||
+				span_starts(row->module, "[vdso") ||
+				span_is(row->module, "[vsyscall]")))
 		buf_str(out, "_[k]");
 	else if (options->jit && jit)
 		buf_str(out, "_[j]");
