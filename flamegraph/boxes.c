@@ -126,7 +126,7 @@ static double stretch_of(struct span text)
 		else
 			sum += strchr("ijlftr.:,' ()[]/", c) ? 0.68 : 1.04;
 	}
-	return fmax(1, sum / (double)text.len);
+	return text.len ? fmax(1, sum / (double)text.len) : 1;
 }
 
 static void fit_label(struct pen *pen, double columns)
@@ -142,13 +142,19 @@ static void write_label(struct pen *pen, double x, double y, double width,
 	const struct settings *s = pen->graph->settings;
 	double columns = (width - 1.5 * PADDING) / s->font_size /
 			 (s->font_width ? s->font_width : DEFAULT_FONT_WIDTH);
+	double stretch;
 
 	/* Text taller than its row would run into the next one. */
-	if (columns < 3 || s->font_size > s->row_height + 1)
+	if (columns < 1 || s->font_size > s->row_height + 1)
 		return;
 	fit_label(pen, columns);
-	if (!s->font_width)
-		fit_label(pen, columns / stretch_of(buf_span(&pen->text)));
+	stretch = s->font_width ? 1 : stretch_of(buf_span(&pen->text));
+	if (stretch * (double)name_columns(buf_span(&pen->text)) > columns)
+		fit_label(pen, columns / stretch);
+	/* Fewer than three characters and an ellipsis say nothing. */
+	if (name_columns(buf_span(&pen->text)) < 4 &&
+	    (!pen->text.len || span_ends(buf_span(&pen->text), NAME_ELLIPSIS)))
+		return;
 	start_line(pen, "<text");
 	numbers_attribute(pen->out, "x", x + PADDING);
 	numbers_attribute(pen->out, "y",

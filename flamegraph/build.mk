@@ -11,14 +11,12 @@ ASSETS_STRIP = sed -e 's/^[[:space:]]*//' -e '/^\/\//d' -e '/^\/\*.*\*\/$$/d' \
 	-e '/^\/\*\*$$/,/^\*\/$$/d' -e '/^\/\*$$/,/^\*\/$$/d' -e '/^$$/d'
 
 $(ASSETS_OUT)/viewer.js: $(VIEWER_MODULES) flamegraph/build.mk
-	@mkdir -p $(@D)
-	@echo '(() => { "use strict";' >$@
+	$(call step,GEN) echo '(() => { "use strict";' >$@
 	@$(ASSETS_STRIP) -e '/^import .*;$$/d' -e 's/^export //' $(VIEWER_MODULES) >>$@
 	@echo '})();' >>$@
 
 $(ASSETS_OUT)/%.css: $(ASSETS)/%.css flamegraph/build.mk
-	@mkdir -p $(@D)
-	@$(ASSETS_STRIP) $< >$@
+	$(call step,GEN) $(ASSETS_STRIP) $< >$@
 
 ASSETS_EMBEDDED = $(addprefix $(ASSETS_OUT)/,page.css viewer.css viewer.js)
 

@@ -5,13 +5,12 @@
 #include "embed.h"
 #include "lib/shorten.h"
 #include "lib/text.h"
-#include "lib/units.h"
 #include "lib/xml.h"
 #include "numbers.h"
 #include "paint.h"
 
 /* In font sizes; the first is generous, as nothing here can measure text. */
-#define COLUMN 0.62
+#define COLUMN 0.6
 #define LINE 1.6
 #define RAMP_STEPS 9
 
@@ -122,23 +121,6 @@ static void put_ramp(struct flow *flow, const struct graph *graph)
 	put_note(flow);
 }
 
-/* Stacks with no weight on the side that gives the widths have no box. */
-static void describe_unseen(struct buf *text, const struct layout *layout)
-{
-	enum side other = layout->side == AFTER ? BEFORE : AFTER;
-	uint64_t unseen = 0;
-
-	for (uint32_t i = 1; i < layout->box_count; i++)
-		if (!layout->boxes[i].total[layout->side])
-			unseen += layout->boxes[i].self[other];
-	if (!unseen)
-		return;
-	buf_str(text, "Not drawn: ");
-	units_percent(text, unseen, layout->boxes[0].total[other]);
-	buf_str(text, other == BEFORE ? " of before, in frames that vanished"
-				      : " of after, in frames that are new");
-}
-
 static void describe_total(struct buf *text, const struct graph *graph)
 {
 	const struct tree *tree = &graph->profile.tree;
@@ -195,7 +177,7 @@ double caption_footer(struct buf *out, const struct graph *graph,
 		put_ramp(&flow, graph);
 	for (size_t i = 0; i < graph->key_count; i++)
 		put_key(&flow, &graph->keys[i]);
-	describe_unseen(&flow.text, &graph->layout);
+	numbers_unseen(&flow.text, &graph->layout);
 	put_note(&flow);
 	if (selection.too_deep)
 		buf_printf(&flow.text,

@@ -2,6 +2,7 @@
 #include "embed.h"
 
 #include "lib/xml.h"
+#include "numbers.h"
 #include "paint.h"
 
 #define COLORS_PER_LINE 16
@@ -27,11 +28,14 @@ static void write_settings(struct buf *out, const struct graph *graph)
 	static const char *const color_by[] = { "name", "width", "total-change",
 						"self-change" };
 	const struct settings *s = graph->settings;
-	struct buf warning = { 0 };
+	struct buf note = { 0 };
 
-	embed_warning(&warning, graph);
-	add_text(out, "warning", buf_string(&warning));
-	buf_deinit(&warning);
+	embed_warning(&note, graph);
+	add_text(out, "warning", buf_string(&note));
+	note.len = 0;
+	numbers_unseen(&note, &graph->layout);
+	add_text(out, "unseen", buf_string(&note));
+	buf_deinit(&note);
 	add_text(out, "title", s->title);
 	add_text(out, "subtitle", s->subtitle);
 	add_text(out, "name-type", s->name_type);

@@ -161,6 +161,22 @@ static void place_by_time(struct layout *layout, const struct tree *tree)
 	free(open);
 }
 
+/* Leaves a box's own weight to the right of its children, as the viewer does.
+ */
+static void pack_left(struct layout *layout)
+{
+	uint64_t *used = mem_alloc(layout->box_count, sizeof *used);
+
+	for (uint32_t i = 1; i < layout->box_count; i++) {
+		struct box *box = &layout->boxes[i];
+
+		box->start =
+			layout->boxes[box->parent].start + used[box->parent];
+		used[box->parent] += box->total[layout->side];
+	}
+	free(used);
+}
+
 void layout_init(struct layout *layout, const struct profile *profile,
 		 const uint32_t *sorted, enum side side)
 {
@@ -183,6 +199,8 @@ void layout_init(struct layout *layout, const struct profile *profile,
 				box->total[count];
 		}
 	}
+	if (!profile->timed)
+		pack_left(layout);
 }
 
 void layout_deinit(struct layout *layout)

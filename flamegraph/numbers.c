@@ -76,6 +76,24 @@ void numbers_of_box(struct buf *out, const struct graph *graph,
 		add_change(out, graph, box);
 }
 
+void numbers_unseen(struct buf *out, const struct layout *layout)
+{
+	enum side other = layout->side == AFTER ? BEFORE : AFTER;
+	uint64_t unseen = 0;
+
+	if (!layout->boxes[0].total[other])
+		return;
+	for (uint32_t i = 1; i < layout->box_count; i++)
+		if (!layout->boxes[i].total[layout->side])
+			unseen += layout->boxes[i].self[other];
+	if (!unseen)
+		return;
+	buf_str(out, "Not drawn: ");
+	units_percent(out, unseen, layout->boxes[0].total[other]);
+	buf_str(out, other == BEFORE ? " of before, in frames that vanished"
+				     : " of after, in frames that are new");
+}
+
 void numbers_pixels(struct buf *out, double pixels)
 {
 	units_plain(out, (uint64_t)llround(fmax(pixels, 0) * 100), 2);

@@ -149,6 +149,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	struct profile *profile = &c->profile;
 	struct reader *in = c->in;
 	uint64_t earlier = profile->tree.total;
+	uint64_t earlier_before = profile->tree.before_total;
 	unsigned decimals = profile->decimals;
 	size_t first_event = profile->tree.event_count;
 	bool left_out;
@@ -161,10 +162,11 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	in->line = 0;
 	earlier *= units_scale(profile->decimals - decimals);
 	left_out = report_left_out(c);
-	if (profile->tree.total == earlier && !left_out)
+	if (profile->tree.total == earlier && !left_out &&
+	    profile->tree.before_total == earlier_before)
 		return reader_fail(in, "holds no samples; expected %s",
 				   format_description(collapser->format));
-	if (last && !profile->tree.total)
+	if (last && !profile->tree.total && !profile->tree.before_total)
 		return reader_fail(in, "no samples remain");
 	if (last && profile_depth(profile) > PROFILE_MAX_DEPTH)
 		return reader_fail(

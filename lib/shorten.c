@@ -4,8 +4,6 @@
 #include "lib/mem.h"
 #include "lib/text.h"
 
-#define ELLIPSIS "\xe2\x80\xa6"
-
 /* Appends a shorter form of `text`, of no less than `columns` if it can. */
 typedef void step_fn(struct buf *out, struct span text, size_t columns);
 
@@ -17,7 +15,9 @@ static char char_at(struct span text, size_t at)
 
 static bool is_one_of(char c, const char *set)
 {
-	return c && strchr(set, c);
+	while (*set && *set != c)
+		set++;
+	return *set;
 }
 
 static bool is_word(char c)
@@ -79,7 +79,7 @@ static size_t operator_end(struct span text, size_t at)
 	return end > start ? end : at;
 }
 
-/* The end of the operator, arrow, bracketed group or byte at `at`. */
+/* The end of the operator, arrow, bracketed group, letters or byte at `at`. */
 static size_t token_end(struct span text, size_t at)
 {
 	ptrdiff_t depth = 0;
@@ -89,6 +89,10 @@ static size_t token_end(struct span text, size_t at)
 
 		if (end > at) {
 			at = end;
+		} else if (is_word(text.ptr[at])) {
+			while (is_word(char_at(text, ++at)) &&
+			       text.ptr[at] != 'o')
+				;
 		} else if (starts_at(text, at, "->")) {
 			at += 2;
 		} else {
@@ -116,13 +120,21 @@ static void unwrap_self_type(struct buf *out, struct span text, size_t columns)
 	buf_add(out, span_from(text, end));
 }
 
+/* Skips the "::" of Rust's "f::<T>" and the space of "operator< <T>". */
+static size_t arguments_start(struct span text, size_t at)
+{
+	if (starts_at(text, at, "::<") && !starts_at(text, at, "::<lambda"))
+		return at + 2;
+	return at + (at && starts_at(text, at - 1, "< <"));
+}
+
 static void fold_arguments(struct buf *out, struct span text, bool remove)
 {
 	for (size_t at = 0, end; at < text.len; at = end) {
-		size_t open = starts_at(text, at, "::<") ? at + 2 : at;
+		size_t open = arguments_start(text, at);
 		char last = at ? text.ptr[at - 1] : 0;
-		bool attached =
-			is_word(last) || last & 0x80 || is_one_of(last, "$>)");
+		bool attached = is_word(last) || last & 0x80 ||
+				is_one_of(last, "$<>)]=");
 
 		end = token_end(text, open);
 		if (!attached || !is_one_of(text.ptr[open], "<("))
@@ -132,9 +144,9 @@ static void fold_arguments(struct buf *out, struct span text, bool remove)
 		else if (name_columns(slice(text, open, end)) <= 3)
 			buf_add(out, slice(text, open, end));
 		else if (text.ptr[open] == '<')
-			buf_str(out, "<" ELLIPSIS ">");
+			buf_str(out, "<" NAME_ELLIPSIS ">");
 		else
-			buf_str(out, "(" ELLIPSIS ")");
+			buf_str(out, "(" NAME_ELLIPSIS ")");
 	}
 }
 
@@ -227,7 +239,8 @@ static bool next_scope(struct scopes *s)
 		if (!take_separator(s))
 			continue;
 		called = s->in_closure && starts_at(s->text, s->at, "operator");
-		s->in_closure = is_one_of(s->text.ptr[s->at], "{$'");
+		s->in_closure = is_one_of(s->text.ptr[s->at], "{$'") ||
+				starts_at(s->text, s->at, "<lambda");
 		s->ended = starts_at(s->text, s->at, "operator ");
 		if (!s->in_closure && !called)
 			return true;
@@ -280,7 +293,7 @@ void name_cut(struct buf *out, struct span name, size_t columns)
 		at += len;
 	}
 	buf_add(out, span_head(name, at));
-	buf_str(out, ELLIPSIS);
+	buf_str(out, NAME_ELLIPSIS);
 }
 
 void name_shorten(struct buf *out, struct span name, size_t columns)

@@ -6,6 +6,7 @@ import { Details } from "./details.js";
 import { html } from "./dom.js";
 import { Labels } from "./labels.js";
 import { Model } from "./model.js";
+import { Painter } from "./painter.js";
 import { Pane } from "./pane.js";
 import { Popups } from "./popups.js";
 import { NO_ZOOM, fromFragment, initialState, toFragment } from "./state.js";
@@ -49,6 +50,8 @@ export class App {
 		this.showsSelection = false;
 		/** @type {Pane[]} */
 		this.panes = [];
+		/** They outlast the panes, since a large canvas is slow to make. */
+		this.painters = [new Painter(this), new Painter(this)];
 
 		this.toolbar = new Toolbar(this);
 		this.table = new Table(this);
@@ -116,7 +119,7 @@ export class App {
 
 		const focused = stage.contains(document.activeElement);
 		const names = views.length > 1 ? ["Callees", "Callers"] : ["Graph"];
-		this.panes = views.map((view, i) => new Pane(this, view, inverted === (i === 1), names[i]));
+		this.panes = views.map((view, i) => new Pane(this, view, this.painters[i], inverted === (i === 1), names[i]));
 		this.showsSelection = false;
 		const parts = this.panes.map((pane, i) => (views.length > 1
 			? html("section", { class: pane.rising ? "" : "pep-below" }, html("h2", {}, names[i]), pane.element)

@@ -53,6 +53,10 @@ export class Colors {
 		this.paper = this.dimmed ? DARK_PAPER : parseColor(settings.background);
 		this.dark = isDark(this.paper);
 		this.match = parseColor(settings.searchColor);
+		const list = (/** @type {string} */ digits) =>
+			(digits.match(/.{6}/g) ?? []).map((hex) => this.toned(parseColor(hex)));
+		this.frames = list(settings.colors);
+		this.wakerFrames = list(settings.wakerColors);
 	}
 
 	/**
@@ -60,7 +64,7 @@ export class Colors {
 	 * @param {number} color
 	 */
 	toned(color) {
-		return this.dimmed ? mix(color, this.paper, 0.14) : color;
+		return this.dimmed ? mix(color, this.paper, 0.07) : color;
 	}
 
 	/**
@@ -76,8 +80,7 @@ export class Colors {
 	 * @param {boolean} waker Whether the box stands above a "--" frame.
 	 */
 	ofFrame(frame, waker) {
-		const { colors, wakerColors } = this.settings;
-		return this.toned(parseColor((waker ? wakerColors : colors).slice(6 * frame, 6 * frame + 6)));
+		return (waker ? this.wakerFrames : this.frames)[frame];
 	}
 
 	/** @param {number} change From -1, the largest fall, to 1. */

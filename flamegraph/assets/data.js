@@ -142,6 +142,8 @@ export function readSettings(svg) {
 		title: text("title"),
 		subtitle: text("subtitle"),
 		warning: text("warning"),
+		/** What the first view of a differential graph has no box for. */
+		unseen: text("unseen"),
 		nameType: text("name-type"),
 		countName: element.getAttribute("count-name"),
 		unit: text("unit") || "samples",

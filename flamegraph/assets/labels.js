@@ -5,13 +5,16 @@ import { cutRight, shorten } from "./shorten.js";
 
 /** @import { Settings } from "./data.js" */
 
-const FEWEST_COLUMNS = 3;
+/** A cut name needs three characters and its ellipsis to say anything. */
+const FEWEST_COLUMNS = 4;
 
 export class Labels {
 	/** @param {Settings} settings */
 	constructor(settings) {
 		this.settings = settings;
 		this.fit = settings.cutRight ? cutRight : shorten;
+		/** @type {Map<string, string[]>} Labels by name and by room. */
+		this.known = new Map();
 		this.ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
 		this.ruler.font = `${settings.fontSize}px sans-serif`;
 		// A family that CSS cannot parse changes nothing.
@@ -22,21 +25,36 @@ export class Labels {
 			(0.92 * this.ruler.measureText(sample).width) / sample.length;
 	}
 
+	/** @param {string} text */
+	widthOf(text) {
+		return this.settings.fontWidth ? text.length * this.column : this.ruler.measureText(text).width;
+	}
+
 	/**
 	 * @param {string} name
 	 * @param {number} pixels
 	 * @returns {string} Empty when too little would show.
 	 */
 	label(name, pixels) {
+		const room = Math.floor(pixels);
+		const labels = this.known.get(name) ?? [];
+		this.known.set(name, labels);
+		return (labels[room] ??= this.search(name, room));
+	}
+
+	/**
+	 * @param {string} name
+	 * @param {number} pixels
+	 */
+	search(name, pixels) {
 		let columns = Math.floor(pixels / this.column);
 		while (columns >= FEWEST_COLUMNS) {
 			const text = this.fit(name, columns);
-			if (this.settings.fontWidth) return text;
-			const { width } = this.ruler.measureText(text);
+			const width = this.widthOf(text);
 			if (width <= pixels) return text;
 			columns = Math.min(text.length - 1, Math.round((text.length * pixels) / width));
 		}
-		const short = name.length < FEWEST_COLUMNS && this.ruler.measureText(name).width <= pixels;
-		return short ? name : "";
+		const short = pixels > 0 && name.length <= FEWEST_COLUMNS;
+		return short && this.widthOf(name) <= pixels ? name : "";
 	}
 }

@@ -3,7 +3,7 @@
 import { cssColor, parseColor } from "./colors.js";
 import { html, svg } from "./dom.js";
 import { formatCount } from "./format.js";
-import { markOf } from "./painter.js";
+import { markOf } from "./shapes.js";
 
 /** @import { App } from "./app.js" */
 
@@ -28,7 +28,7 @@ export function legendOf(app) {
 	const keys = settings.legend.map(({ label, color, mark }) => {
 		const fill = cssColor(mark ? colors.ofChange(0) : colors.toned(parseColor(color)));
 		const swatch = svg("svg", { width: 12, height: 12 }, svg("rect", { width: 12, height: 12, rx: 2, fill }));
-		if (mark) swatch.append(markOf(mark, 0, 12, 12, colors.dark));
+		if (mark) swatch.append(markOf(mark, 0, 12, 12, colors.dark ? "#fff" : "#000"));
 		return html("span", {}, swatch, label === "inlined" ? html("em", {}, label) : label);
 	});
 	return settings.colorBy === "name" ? keys : [rampOf(app), ...keys];

@@ -1,48 +1,21 @@
-// Draws placed boxes. Wide ones are SVG elements like the static ones, with a
-// tooltip and a label; the many narrow ones of a large graph go on a canvas.
+// Draws placed boxes. They are SVG elements like the static ones, but for the
+// narrower ones of a crowded graph, which a canvas draws several times faster.
 
 import { cssColor, isDark } from "./colors.js";
 import { html, setAttributes, svg } from "./dom.js";
 import { tooltipOf } from "./format.js";
+import { BoxCanvas, LABEL_PADDING, boxElement } from "./shapes.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Placed } from "./layout.js" */
+/** @import { Look } from "./shapes.js" */
 /** @import { Box, View } from "./view.js" */
 
-/** Up to this many boxes, all are elements. Beyond, those that hold a label. */
-const FEW_BOXES = 800;
-const LABEL_PADDING = 4;
+/** Up to this many boxes, all are elements. Beyond, only the wide ones. */
+const FEW_BOXES = 400;
+const WIDE_SHARE = 1 / 8;
+const GAP = 0.75;
 const RUN_COLOR = "rgba(140,136,128,.35)";
-
-/**
- * Copies the attributes that --nameattr gave, which flamegraph has vetted.
- * @template {Element} E
- * @param {E} element
- * @param {Element | undefined} from
- */
-function adopt(element, from) {
-	for (const { namespaceURI, name, value } of from?.attributes ?? [])
-		element.setAttributeNS(namespaceURI, name, value);
-	return element;
-}
-
-/**
- * The line under a kernel or inlined frame, where colour cannot tell.
- * @param {string} kind
- * @param {number} x
- * @param {number} bottom
- * @param {number} width
- * @param {boolean} onDark
- */
-export function markOf(kind, x, bottom, width, onDark) {
-	return svg("path", {
-		d: `M${x} ${bottom - 0.75}h${width}`,
-		stroke: onDark ? "#fff" : "#000",
-		"stroke-opacity": 0.55,
-		"stroke-width": 1.5,
-		"stroke-dasharray": kind === "i" ? "2 3" : "none",
-	});
-}
 
 export class Painter {
 	/** @param {App} app */
@@ -50,12 +23,18 @@ export class Painter {
 		this.app = app;
 		const { font, fontSize, rowHeight } = app.settings;
 		this.height = rowHeight > 3 ? rowHeight - 1 : rowHeight;
-		this.canvas = html("canvas");
+		this.canvas = new BoxCanvas(app.settings);
 		this.frames = svg("g", { "font-family": font, "font-size": fontSize });
 		this.selection = svg("rect", { class: "pep-selection", rx: 2, display: "none" });
 		this.hover = svg("rect", { class: "pep-hover", rx: 2, display: "none" });
 		this.layer = svg("svg", {}, this.frames, this.selection, this.hover);
-		this.element = html("div", { class: "pep-layers" }, this.canvas, this.layer);
+		this.element = html("div", { class: "pep-layers" }, this.canvas.element, this.layer);
+	}
+
+	/** Spares the browser a layout of boxes that are about to go. */
+	empty() {
+		this.frames.replaceChildren();
+		this.element.style.top = "0";
 	}
 
 	/**
@@ -91,33 +70,29 @@ export class Painter {
 
 	/**
 	 * @param {View} view
+	 * @param {Box} zoom
 	 * @param {Placed} placed
 	 * @param {number} y
-	 * @param {number} color
+	 * @returns {Look}
 	 */
-	elementOf(view, { box, x, width }, y, color) {
+	lookOf(view, zoom, { box, x, width }, y) {
 		const { labels, model, settings } = this.app;
 		const { label, kind } = model.profile.frames[box.frame];
-		const { height } = this;
-		const onDark = isDark(color);
-		const extra = settings.attributes.get(box.frame);
-		const gap = width > 3 && !settings.strokeColor ? 0.75 : 0;
-		const rect = svg("rect", { x, y, width: width - gap, height, rx: width > 6 ? 2 : 0, fill: cssColor(color) });
-		const group = svg("g", {}, svg("title", {}, tooltipOf(model, view, box)), rect);
-		if (settings.strokeColor) rect.setAttribute("stroke", settings.strokeColor);
-		if (settings.marks && (kind === "k" || kind === "i") && width > 3)
-			group.append(markOf(kind, x + 1, y + height, width - 2 - gap, onDark));
-
-		const fits = settings.fontSize <= settings.rowHeight + 1;
-		const text = fits ? labels.label(label, width - 1.75 * LABEL_PADDING) : "";
-		if (text) {
-			const baseline = Math.round(y + height / 2 + 0.35 * settings.fontSize);
-			const element = svg("text", { x: x + LABEL_PADDING, y: baseline, fill: onDark ? "#fff" : "#000" }, text);
-			if (kind === "i") element.setAttribute("font-style", "italic");
-			group.append(element);
-		}
-		adopt(group, extra?.group);
-		return extra?.link ? adopt(svg("a", {}, group), extra.link) : group;
+		const color = this.colorOf(view, box, zoom);
+		const labelled = width > 2 * LABEL_PADDING && settings.fontSize <= settings.rowHeight + 1;
+		const text = labelled ? labels.label(label, width - 1.75 * LABEL_PADDING) : "";
+		const mark = settings.marks && (kind === "k" || kind === "i") && width > 3 ? kind : "";
+		return {
+			x,
+			y,
+			width: width > 3 && !settings.strokeColor ? width - GAP : width,
+			height: this.height,
+			fill: cssColor(color),
+			ink: (text || mark) && isDark(color) ? "#fff" : "#000",
+			text,
+			italic: kind === "i",
+			mark,
+		};
 	}
 
 	/**
@@ -128,42 +103,32 @@ export class Painter {
 	 * @param {(depth: number) => number} topOf
 	 */
 	paint(view, zoom, placed, size, topOf) {
-		const { colors, model: { search }, settings } = this.app;
-		const pen = this.clear(size);
-		const narrowest = placed.length > FEW_BOXES ? 2 * settings.fontSize : 0;
+		const { colors, model, settings } = this.app;
+		const { canvas, height } = this;
+		const narrowest = placed.length > FEW_BOXES ? size.width * WIDE_SHARE : 0;
 		const elements = document.createDocumentFragment();
 		/** @type {Placed[]} */
 		const matches = [];
 
+		canvas.clear(size, cssColor(colors.paper));
+		setAttributes(this.layer, size);
 		for (const item of placed) {
 			const { box, x, width, run } = item;
 			const y = topOf(box.depth);
-			if (!run && (width >= narrowest || settings.attributes.has(box.frame))) {
-				elements.append(this.elementOf(view, item, y, this.colorOf(view, box, zoom)));
-				continue;
+			if (run) {
+				canvas.fill(RUN_COLOR, x, y, width, height);
+				if (run.some((narrow) => model.search?.leadsToMatch(view, narrow))) matches.push(item);
+			} else if (width >= narrowest || settings.attributes.has(box.frame)) {
+				const look = this.lookOf(view, zoom, item, y);
+				elements.append(boxElement(look, tooltipOf(model, view, box), settings, box.frame));
+			} else {
+				canvas.box(this.lookOf(view, zoom, item, y));
 			}
-			pen.fillStyle = run ? RUN_COLOR : cssColor(this.colorOf(view, box, zoom));
-			pen.fillRect(x, y, width > 3 && !run ? width - 0.75 : width, this.height);
-			if (settings.strokeColor && !run) pen.strokeRect(x, y, width, this.height);
-			if (run?.some((narrow) => search?.leadsToMatch(view, narrow))) matches.push(item);
 		}
 		// A match that is too narrow to draw still shows where to zoom in.
-		pen.fillStyle = cssColor(colors.match);
 		for (const { box, x, width } of matches)
-			pen.fillRect(x, topOf(box.depth) + this.height / 3, Math.max(width, 1), this.height / 3);
+			canvas.fill(cssColor(colors.match), x, topOf(box.depth) + height / 3, Math.max(width, 1), height / 3);
 		this.frames.replaceChildren(elements);
-	}
-
-	/** @param {{ width: number, height: number }} size */
-	clear({ width, height }) {
-		const ratio = window.devicePixelRatio;
-		const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-		setAttributes(this.canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
-		setAttributes(this.layer, { width, height });
-		Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
-		pen.scale(ratio, ratio);
-		pen.strokeStyle = this.app.settings.strokeColor;
-		return pen;
 	}
 
 	/**
@@ -172,7 +137,7 @@ export class Painter {
 	 */
 	outline(outline, place) {
 		setAttributes(outline, place
-			? { ...place, width: Math.max(place.width - 0.75, 1), height: this.height, display: "inline" }
+			? { ...place, width: Math.max(place.width - GAP, 1), height: this.height, display: "inline" }
 			: { display: "none" });
 	}
 }

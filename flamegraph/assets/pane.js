@@ -4,24 +4,25 @@
 import { html } from "./dom.js";
 import { tooltipOf } from "./format.js";
 import { boxUnder, placeBoxes } from "./layout.js";
-import { Painter } from "./painter.js";
 import { isWithin, pathTo } from "./view.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Placed } from "./layout.js" */
+/** @import { Painter } from "./painter.js" */
 /** @import { Box, View } from "./view.js" */
 
-const SPARE_ROWS = 6;
-const NARROWEST_PIXELS = 0.75;
+const SPARE_ROWS = 4;
+const NARROWEST_PIXELS = 1;
 
 export class Pane {
 	/**
 	 * @param {App} app
 	 * @param {View} view
+	 * @param {Painter} painter
 	 * @param {boolean} rising Whether the root is at the bottom.
 	 * @param {string} name For screen readers.
 	 */
-	constructor(app, view, rising, name) {
+	constructor(app, view, painter, rising, name) {
 		this.app = app;
 		this.view = view;
 		this.rising = rising;
@@ -33,7 +34,8 @@ export class Pane {
 		/** What was last drawn. */
 		this.drawn = { first: 0, last: -1, width: 0 };
 
-		this.painter = new Painter(app);
+		this.painter = painter;
+		painter.empty();
 		this.sheet = html("div", { class: "pep-sheet" }, this.painter.element);
 		this.sheet.style.height = `${this.rows * this.rowHeight}px`;
 		this.element = html("div", {
@@ -41,7 +43,7 @@ export class Pane {
 			tabindex: 0,
 			role: "group",
 			"aria-label": name,
-		}, this.sheet);
+		}, this.sheet, html("div", { class: "pep-fade" }));
 		this.listen();
 	}
 
@@ -95,6 +97,15 @@ export class Pane {
 		const { first, last } = this.visibleRows();
 		const { drawn } = this;
 		if (first < drawn.first || last > drawn.last || this.sheet.clientWidth !== drawn.width) this.draw();
+		else this.markOverflow(last);
+	}
+
+	/**
+	 * Scroll bars are often hidden, so an edge that cuts boxes off fades.
+	 * @param {number} last The last row in the window.
+	 */
+	markOverflow(last) {
+		this.element.classList.toggle("pep-more", this.placed.some(({ box }) => box.depth > last));
 	}
 
 	draw() {
@@ -110,6 +121,7 @@ export class Pane {
 		this.placed = placeBoxes(this.view, this.zoom, { ...this.drawn, narrowest, runs: !hasMinWidth });
 		this.painter.element.style.top = `${(this.rising ? this.rows - 1 - last : first) * this.rowHeight}px`;
 		this.painter.paint(this.view, this.zoom, this.placed, { width, height }, (depth) => this.topOf(depth));
+		this.markOverflow(visible.last);
 		this.outline();
 	}
 

@@ -2,6 +2,8 @@
 // of lib/shorten.c, which labels the static boxes; a test holds them together.
 
 const OPERATOR = /operator(?:\(\)|\[\]|[-<>=/*]+)/y;
+/** No step treats these one by one, so they pass as one token. */
+const LETTERS = /(?:(?!operator)\w)+/y;
 const WORD = /[\w$\u0080-\uffff]/;
 /** What follows a dot without being a function: clones, closures, file types. */
 const NOT_A_SCOPE =
@@ -19,7 +21,7 @@ function matchLength(sticky, text, at) {
 }
 
 /**
- * The end of the operator, arrow, bracketed group or character at a position.
+ * The end of the operator, arrow, bracketed group, word or character at a position.
  * @param {string} text
  * @param {number} start
  */
@@ -28,7 +30,7 @@ function tokenEnd(text, start) {
 	let at = start;
 	do {
 		const c = text[at];
-		if (c === "o") at += matchLength(OPERATOR, text, at) || 1;
+		if (c >= "a" && c <= "z") at += matchLength(LETTERS, text, at) || matchLength(OPERATOR, text, at) || 1;
 		else if (c === "-" && text[at + 1] === ">") at += 2;
 		else {
 			if ("<([{".includes(c)) depth++;
@@ -52,6 +54,16 @@ function unwrapSelfType(text) {
 }
 
 /**
+ * Skips the "::" of Rust's "f::<T>" and the space of "operator< <T>".
+ * @param {string} text
+ * @param {number} at
+ */
+function argumentsStart(text, at) {
+	if (text.startsWith("::<", at) && !text.startsWith("::<lambda", at)) return at + 2;
+	return at > 0 && text.startsWith("< <", at - 1) ? at + 1 : at;
+}
+
+/**
  * Empties template arguments and parameter lists, or removes them.
  * @param {string} text
  * @param {boolean} remove
@@ -59,10 +71,9 @@ function unwrapSelfType(text) {
 function foldArguments(text, remove) {
 	let out = "";
 	for (let at = 0, end; at < text.length; at = end) {
-		const turbofish = text.startsWith("::<", at);
-		const open = turbofish ? at + 2 : at;
+		const open = argumentsStart(text, at);
 		end = tokenEnd(text, open);
-		const attached = at > 0 && (WORD.test(text[at - 1]) || ">)".includes(text[at - 1]));
+		const attached = at > 0 && (WORD.test(text[at - 1]) || "<>)]=".includes(text[at - 1]));
 		if (!attached || !"<(".includes(text[open])) out += text.slice(at, end);
 		else if (remove) continue;
 		else if (end - open <= 3) out += text.slice(open, end);
@@ -73,6 +84,7 @@ function foldArguments(text, remove) {
 
 /** @param {string} text */
 function dropDirectories(text) {
+	if (!text.includes("/")) return text;
 	let out = "";
 	let word = 0;
 	for (let at = 0; at < text.length; at++) {
@@ -108,7 +120,7 @@ function scopeStarts(text) {
 		if (c === "." && matchLength(NOT_A_SCOPE, text, end)) continue;
 		const operator = text.startsWith("operator", end);
 		const called = inClosure && operator;
-		inClosure = "{$'".includes(text[end]);
+		inClosure = "{$'".includes(text[end]) || text.startsWith("<lambda", end);
 		if (!inClosure && !called) starts.push(end);
 		if (operator && text[end + 8] === " ") break;
 	}

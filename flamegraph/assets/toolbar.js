@@ -49,10 +49,11 @@ export class Toolbar {
 		this.widths.element.hidden = !profile.differential;
 		this.reset = button("Reset zoom", { class: "pep-reset", title: "Reset zoom (0)" }, () => app.resetZoom());
 		this.summary = html("span");
+		this.unseen = html("span", {}, settings.unseen);
 		this.legend = html("div", { class: "pep-legend" });
 		this.notes = html("div", { class: "pep-notes" });
 
-		const about = html("p", {}, this.summary);
+		const about = html("p", {}, this.summary, this.unseen);
 		if (settings.subtitle) about.prepend(html("span", { title: settings.subtitle }, settings.subtitle));
 		const help = button("?", { class: "pep-round", "aria-label": "Help", title: "Help (?)" },
 			() => app.popups.toggleHelp());
@@ -88,13 +89,15 @@ export class Toolbar {
 
 	/** Comes before the panes are measured, since it may change their height. */
 	update() {
-		const { model: { state }, settings } = this.app;
+		const { model: { state }, initial, settings } = this.app;
 		this.views.show(state.view);
 		this.orders.show(state.view === "function" && state.order === "time" ? "name" : state.order);
 		this.orders.element.hidden = state.view === "table";
 		this.widths.show(state.widths);
 		this.reset.style.visibility = this.app.isZoomed() ? "" : "hidden";
 		this.summary.textContent = this.summarize();
+		this.unseen.hidden = !settings.unseen || state.edits.length > 0 ||
+			state.widths !== initial.widths || state.view !== initial.view;
 		this.legend.replaceChildren(...legendOf(this.app));
 		this.notes.replaceChildren(...this.editChips());
 		if (settings.warning) this.notes.prepend(html("span", { class: "pep-warning" }, settings.warning));

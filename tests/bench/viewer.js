@@ -1,0 +1,120 @@
+// Times the viewer in headless Chromium, and prints the medians as JSON.
+//
+//     node viewer.js RUNS OURS.svg [INFERNO.svg]
+//
+// Each time runs from the input to the end of the frame that shows its result.
+// "cpu" is the part of it that the page's main thread ran for.
+"use strict";
+
+const { pathToFileURL } = require("node:url");
+const { launchChromium } = require("../browser/chromium.js");
+
+const VIEWPORT = { width: 1920, height: 1080 };
+/** Between inputs, so that none waits for the one before it. */
+const PAUSE_MS = 200;
+
+/** @typedef {import("playwright-core").Page} Page */
+
+/** Runs in the page: `shown` says when the frame after the next input ends. */
+function watchInput() {
+	const ended = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+	window.shown = new Promise((done) => {
+		for (const type of ["click", "keydown"])
+			window.addEventListener(type, ({ timeStamp }) => done(ended().then((end) => end - timeStamp)), { once: true, capture: true });
+	});
+}
+
+/** Runs in the page. */
+function nextFrame() {
+	return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+}
+
+/**
+ * @param {Page} page
+ * @returns {Promise<[string, () => Promise<unknown>][]>}
+ */
+async function ourSteps(page) {
+	const { x, y, width, height } = await page.locator(".pep-pane").boundingBox();
+	const press = (/** @type {string} */ key) => () => page.keyboard.press(key);
+	return [
+		["zoom", () => page.mouse.click(x + width * 0.4, y + height - 24)],
+		["reset zoom", press("0")],
+		["focus search", press("/")],
+		["search", press("e")],
+		["next match", press("Enter")],
+		["clear search", press("Escape")],
+		["widest first", press("o")],
+		["bottom-up", press("2")],
+		["callers and callees", press("3")],
+		["table", press("4")],
+		["top-down", press("1")],
+		["select", press("ArrowUp")],
+		["hide", press("h")],
+	];
+}
+
+/**
+ * @param {Page} page
+ * @returns {Promise<[string, () => Promise<unknown>][]>}
+ */
+async function infernoSteps(page) {
+	const box = await page.evaluateHandle(() =>
+		[...document.querySelectorAll("#frames > g")].find((g) => g.textContent.startsWith("server (")));
+	return [["zoom", () => box.evaluate((g) => g.dispatchEvent(new MouseEvent("click", { bubbles: true })))]];
+}
+
+/**
+ * @param {import("playwright-core").Browser} browser
+ * @param {string} file
+ * @param {typeof ourSteps} stepsOf
+ * @param {Record<string, { wall: number[], cpu: number[] }>} times
+ */
+async function measure(browser, file, stepsOf, times) {
+	const page = await browser.newPage({ viewport: VIEWPORT });
+	const session = await page.context().newCDPSession(page);
+	await session.send("Performance.enable", { timeDomain: "threadTicks" });
+	const cpu = async () => {
+		const { metrics } = await session.send("Performance.getMetrics");
+		return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+	};
+	/** @type {(name: string, wall: number, spent: number) => void} */
+	const record = (name, wall, spent) => {
+		(times[name] ??= { wall: [], cpu: [] }).wall.push(wall);
+		times[name].cpu.push(spent);
+	};
+
+	const start = performance.now();
+	await page.goto(pathToFileURL(file).href, { timeout: 0 });
+	await page.evaluate(nextFrame);
+	record("open", performance.now() - start, await cpu());
+	for (const [name, action] of await stepsOf(page)) {
+		await page.waitForTimeout(PAUSE_MS);
+		await page.evaluate(watchInput);
+		const before = await cpu();
+		await action();
+		record(name, await page.evaluate(() => window.shown), (await cpu()) - before);
+	}
+	await page.close();
+}
+
+/** @param {number[]} values */
+function median(values) {
+	return Math.round(values.sort((a, b) => a - b)[values.length >> 1]);
+}
+
+async function main() {
+	const [runs, ours, inferno] = process.argv.slice(2);
+	const browser = await launchChromium();
+	const times = { ours: {}, inferno: {} };
+	try {
+		for (let run = 0; run < Number(runs); run++) {
+			await measure(browser, ours, ourSteps, times.ours);
+			if (inferno) await measure(browser, inferno, infernoSteps, times.inferno);
+		}
+	} finally {
+		await browser.close();
+	}
+	console.log(JSON.stringify(times, (_, value) => (Array.isArray(value) ? median(value) : value)));
+}
+
+main();
