@@ -6,6 +6,8 @@
 
 #include <errno.h>
 
+#define MAX_FLAGS 4
+
 /* symbolize's "work (a.c:9)" becomes stackcollapse-perf.pl's "work:a.c:9". */
 static void respell(struct profile *profile, uint32_t frame, struct ids *out,
 		    void *arg)
@@ -48,31 +50,50 @@ static bool exchange(struct profile *profile, struct os_child *child)
 	return reader_close(&in) && ok;
 }
 
-bool perf_expand(struct profile *profile, bool context)
+bool perf_can_symbolize(void)
 {
-	const char *argv[4] = { 0 };
-	struct buf path = { 0 }, text = { 0 };
+	struct buf path = { 0 };
+	bool found = os_find_sibling(&path, "symbolize");
+
+	buf_deinit(&path);
+	return found;
+}
+
+bool perf_symbolize(struct profile *profile, const char *const *flags)
+{
+	const char *argv[MAX_FLAGS + 3] = { 0 };
+	struct buf path = { 0 };
 	struct os_child child;
 	size_t argc = 1;
 	bool ok = os_find_sibling(&path, "symbolize");
 
 	argv[0] = buf_string(&path);
-	if (context)
-		argv[argc++] = "--lines";
+	while (*flags && argc <= MAX_FLAGS)
+		argv[argc++] = *flags++;
 	if (diag_quiet())
 		argv[argc] = "--quiet";
 	if (!ok || !os_spawn(&child, argv, OS_PIPE_IN | OS_PIPE_OUT)) {
-		ok = diag_error("--inline needs symbolize in the folder of "
-				"collapse-perf: %s",
-				strerror(errno));
+		ok = diag_error(
+			"naming frames needs symbolize in the folder of "
+			"collapse-perf: %s",
+			strerror(errno));
 	} else {
 		ok = exchange(profile, &child);
 		if (os_wait(&child) != 0 || !ok)
 			ok = diag_error("symbolize failed");
 	}
+	buf_deinit(&path);
+	return ok;
+}
+
+bool perf_expand(struct profile *profile, bool context)
+{
+	const char *const flags[] = { context ? "--lines" : NULL, NULL };
+	struct buf text = { 0 };
+	bool ok = perf_symbolize(profile, flags);
+
 	if (ok && context)
 		profile_map(profile, respell, &text);
 	buf_deinit(&text);
-	buf_deinit(&path);
 	return ok;
 }

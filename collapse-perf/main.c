@@ -38,6 +38,8 @@ static bool prepare(struct collapse *c, void *arg)
 
 static bool parse(struct collapse *c, struct reader *in, void *arg)
 {
+	if (format_detect(in) == FORMAT_PERF_DATA)
+		return perf_data_parse(c, in, arg);
 	return perf_text_parse(c, in, arg);
 }
 

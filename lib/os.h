@@ -19,6 +19,8 @@ bool os_is_terminal(int fd);
 unsigned os_columns(int fd);
 /* A clock that never steps back. */
 uint64_t os_milliseconds(void);
+/* Nanoseconds since 1970. */
+uint64_t os_now(void);
 
 /* Opens input that the user named, which may be a pipe but not a folder. */
 int os_open(const char *path);
@@ -30,6 +32,20 @@ int os_open_regular(const char *path);
 void os_close(int fd);
 /* The size of a regular file; false for anything else. */
 bool os_file_size(int fd, uint64_t *size);
+
+/* What tells a file from an earlier one at its path. 0 is unknown. */
+struct os_stamp {
+	uint64_t inode, generation;
+	uint64_t modified; /* as os_now counts */
+};
+
+/* False for anything but a regular file. */
+bool os_file_stamp(int fd, struct os_stamp *stamp);
+/*
+ * Opens a private, empty file that is gone once it is closed. Our children can
+ * open it by the name that replaces the contents of `path`.
+ */
+int os_open_scratch(struct buf *path);
 /* Returns the bytes read, 0 at the end, or -1. */
 ptrdiff_t os_read(int fd, void *to, size_t len);
 /* Writes all of it. */

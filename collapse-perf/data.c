@@ -1,0 +1,236 @@
+/*
+ * Reads perf.data. Records leave the file (data_file), are put in order of time
+ * (data_order), and either change the tasks (data_tasks) or become stacks of
+ * addresses (data_samples, data_stacks). At the end those are named
+ * (data_frames) and go to the profile.
+ */
+#include "data_frames.h"
+#include "data_order.h"
+#include "data_samples.h"
+#include "data_script.h"
+
+#include "lib/os.h"
+
+#include <inttypes.h>
+
+#define MISC_LOST_BY_FILTER 0x8000
+
+struct parser {
+	struct collapse *c;
+	struct perf_options *options;
+	struct data_file *file;
+	struct data_tasks tasks;
+	struct data_stacks stacks;
+	struct data_samples samples;
+	struct data_order order;
+	/* perf 6.1 and later count the same losses in both ways. */
+	uint64_t lost_records, lost_samples;
+	uint64_t started;
+};
+
+static bool deliver(const struct data_record *record, uint64_t time, void *arg)
+{
+	uint32_t type = record_type(record->bytes);
+	struct parser *p = arg;
+	const char *problem =
+		type == RECORD_SAMPLE || type == RECORD_DEFERRED_CHAIN
+			? samples_add(&p->samples, record->bytes)
+			: tasks_apply(&p->tasks, record->bytes, time);
+
+	if (problem)
+		return data_corrupt(p->file->in, record->offset, problem);
+	return !tasks_are_too_many(&p->tasks) ||
+	       reader_fail(p->file->in,
+			   "its processes have more than the limit of %d "
+			   "mappings",
+			   TASKS_MAX_MAPPINGS);
+}
+
+static bool take_record(struct parser *p, const struct data_record *record)
+{
+	struct span bytes = record->bytes;
+
+	switch (record_type(bytes)) {
+	case RECORD_FINISHED_ROUND:
+		return order_end_round(&p->order);
+	case RECORD_LOST:
+		p->lost_records += data_u64(bytes, 16);
+		return true;
+	case RECORD_LOST_SAMPLES:
+		if (!(record_misc(bytes) & MISC_LOST_BY_FILTER))
+			p->lost_samples += data_u64(bytes, 8);
+		return true;
+	case RECORD_SAMPLE:
+	case RECORD_DEFERRED_CHAIN:
+	case RECORD_MMAP:
+	case RECORD_MMAP2:
+	case RECORD_KSYMBOL:
+	case RECORD_COMM:
+	case RECORD_FORK:
+		return order_add(
+			&p->order, record,
+			events_record_time(&p->file->facts.events, bytes));
+	default:
+		return true;
+	}
+}
+
+static bool read_records(struct parser *p)
+{
+	struct reader *in = p->file->in;
+	struct data_record record;
+	const char *problem;
+
+	while (data_file_next(p->file, &record))
+		if (!take_record(p, &record))
+			return false;
+	if (in->failed || !order_finish(&p->order))
+		return false;
+	problem = samples_finish(&p->samples);
+	return problem ? data_corrupt(in, in->offset, problem)
+		       : data_file_finish(p->file);
+}
+
+static void report_gaps(struct parser *p)
+{
+	uint64_t lost = p->lost_records > p->lost_samples ? p->lost_records
+							  : p->lost_samples;
+
+	if (lost) {
+		profile_add_sampling(&p->c->profile,
+				     (struct sampling){ .lost = lost });
+		reader_warn(p->file->in,
+			    "perf lost %" PRIu64 " sample%s while recording; "
+			    "lower its -F or raise its -m",
+			    lost, lost == 1 ? "" : "s");
+	}
+	if (p->samples.unfinished)
+		reader_warn(p->file->in,
+			    "the user frames of %" PRIu64 " sample%s were "
+			    "deferred and never recorded",
+			    p->samples.unfinished,
+			    p->samples.unfinished == 1 ? "" : "s");
+}
+
+/* Maps the node of each wanted event to the root. */
+static bool choose_events(struct parser *p, uint32_t *to)
+{
+	struct perf_others others = { 0 };
+	bool ok = true, kernel_only = false;
+
+	for (size_t i = 0; ok && i < p->stacks.sampled.len; i++) {
+		uint32_t index = p->stacks.sampled.at[i];
+		const struct data_event *event =
+			&p->file->facts.events.at[index];
+		const struct tally *tally = &p->stacks.tallies[index];
+		struct span name = buf_span(&event->name);
+
+		if (!perf_event_wanted(p->options, name)) {
+			perf_others_add(&others, name, tally->samples);
+			continue;
+		}
+		to[tally->node] = PROFILE_ROOT;
+		if (tally->outside)
+			collapse_leave_out(p->c, COLLAPSE_OUTSIDE,
+					   tally->outside);
+		kernel_only |= event_omits_user_frames(event);
+		ok = perf_event_unit(p->c, name);
+	}
+	perf_others_report(&others, p->file->in, p->options);
+	perf_others_deinit(&others);
+	if (kernel_only)
+		reader_warn(p->file->in, "perf was told to record no callers "
+					 "in user code (--kernel-callchains)");
+	return ok;
+}
+
+static bool name_stacks(struct parser *p, uint32_t *to)
+{
+	struct data_verifier verifier;
+	bool ok;
+
+	verifier_init(&verifier, p->file, &p->stacks, &p->tasks.objects,
+		      os_now() - p->started);
+	ok = frames_convert(p->c, p->options, &p->stacks, &verifier, to);
+	verifier_deinit(&verifier);
+	return ok;
+}
+
+static bool add_weights(struct parser *p, const uint32_t *to)
+{
+	const struct tree *tree = &p->stacks.tree.tree;
+	uint64_t origin = UINT64_MAX;
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < tree->event_count; i++) {
+		const struct event *event = &tree->events[i];
+
+		if (to[event->node] == PROFILE_NONE)
+			continue;
+		if (origin == UINT64_MAX)
+			origin = event->time;
+		ok = collapse_add_timed(
+			p->c, to[event->node], event->weight, 1,
+			event->time > origin ? event->time - origin : 0);
+	}
+	if (p->stacks.tree.timed)
+		return ok;
+	for (size_t i = 0; ok && i < p->stacks.samples_len; i++)
+		if (p->stacks.samples[i] && to[i] != PROFILE_NONE)
+			ok = collapse_add_samples(p->c, to[i],
+						  tree->nodes[i].self,
+						  p->stacks.samples[i]);
+	return ok;
+}
+
+static bool add_to_profile(struct parser *p)
+{
+	size_t count = p->stacks.tree.tree.node_count;
+	uint32_t *to = mem_alloc(count, sizeof *to);
+	bool ok;
+
+	for (size_t i = 0; i < count; i++)
+		to[i] = PROFILE_NONE;
+	report_gaps(p);
+	ok = choose_events(p, to) && name_stacks(p, to) && add_weights(p, to);
+	free(to);
+	return ok;
+}
+
+static bool parse_records(struct collapse *c, struct data_file *file,
+			  struct perf_options *options)
+{
+	struct parser p = {
+		.c = c,
+		.options = options,
+		.file = file,
+		.samples = { .events = &file->facts.events,
+			     .stacks = &p.stacks },
+		.order = { .deliver = deliver, .arg = &p },
+		.started = os_now(),
+	};
+	bool ok;
+
+	tasks_init(&p.tasks);
+	stacks_init(&p.stacks, c, options, &p.tasks);
+	ok = read_records(&p);
+	order_deinit(&p.order);
+	samples_deinit(&p.samples);
+	ok = ok && add_to_profile(&p);
+	stacks_deinit(&p.stacks);
+	tasks_deinit(&p.tasks);
+	return ok;
+}
+
+bool perf_data_parse(struct collapse *c, struct reader *in,
+		     struct perf_options *options)
+{
+	struct data_file file;
+	bool ok = data_file_open(&file, in);
+
+	if (ok)
+		ok = file.needs_perf ? data_script_parse(c, &file, options)
+				     : parse_records(c, &file, options);
+	data_file_close(&file);
+	return ok;
+}

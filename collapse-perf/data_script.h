@@ -1,0 +1,9 @@
+/* Has perf read the recordings that we cannot. */
+#pragma once
+
+#include "data_file.h"
+#include "perf.h"
+
+/* Adds a recording whose `needs_perf` is set, through `perf script`. */
+bool data_script_parse(struct collapse *c, struct data_file *file,
+		       struct perf_options *options);

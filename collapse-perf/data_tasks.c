@@ -1,0 +1,295 @@
+#include "data_tasks.h"
+
+#include "lib/mem.h"
+
+/* One bit of `misc` has a meaning for each type of record. */
+#define MISC_MMAP_DATA 0x2000
+#define MISC_COMM_EXEC 0x2000
+#define MISC_FORK_SYNTHETIC 0x2000
+#define KSYMBOL_REMOVED 1
+
+static struct space *new_space(struct data_tasks *tasks)
+{
+	struct space *space = mem_alloc(1, sizeof *space);
+
+	space->users = 1;
+	space->version = ++tasks->versions;
+	return space;
+}
+
+static void release_space(struct data_tasks *tasks, struct space *space)
+{
+	if (!space || --space->users)
+		return;
+	tasks->mapping_count -= space->len;
+	free(space->at);
+	free(space);
+}
+
+static void release_process(struct data_tasks *tasks, struct process *process)
+{
+	release_space(tasks, process->space);
+	release_space(tasks, process->former);
+}
+
+static struct space *own_space(struct data_tasks *tasks, uint32_t process)
+{
+	struct space *shared = tasks->processes[process].space, *copy;
+
+	if (shared->users == 1)
+		return shared;
+	copy = new_space(tasks);
+	copy->len = shared->len;
+	copy->at = mem_grow(NULL, &copy->cap, copy->len + 1, sizeof *copy->at);
+	if (copy->len)
+		memcpy(copy->at, shared->at, copy->len * sizeof *copy->at);
+	tasks->mapping_count += copy->len;
+	shared->users--;
+	tasks->processes[process].space = copy;
+	return copy;
+}
+
+/* The index of the first mapping that ends above `address`. */
+static size_t space_search(const struct space *space, uint64_t address)
+{
+	size_t low = 0, high = space->len;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (space->at[middle].end <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const struct mapping *space_find(const struct space *space, uint64_t address)
+{
+	size_t at = space_search(space, address);
+
+	return at < space->len && space->at[at].start <= address
+		       ? &space->at[at]
+		       : NULL;
+}
+
+/* Replaces whatever parts of older mappings the new one overlaps. */
+static void space_map(struct data_tasks *tasks, struct space *space,
+		      struct mapping added)
+{
+	size_t first = space_search(space, added.start), end = first, count = 0;
+	struct mapping parts[3];
+
+	if (added.start == added.end)
+		return;
+	while (end < space->len && space->at[end].start < added.end)
+		end++;
+	if (first < end && space->at[first].start < added.start) {
+		parts[count] = space->at[first];
+		parts[count++].end = added.start;
+	}
+	parts[count++] = added;
+	if (first < end && space->at[end - 1].end > added.end) {
+		parts[count] = space->at[end - 1];
+		parts[count++].start = added.end;
+	}
+	space->at = mem_grow(space->at, &space->cap, space->len + count,
+			     sizeof *space->at);
+	memmove(space->at + first + count, space->at + end,
+		(space->len - end) * sizeof *space->at);
+	memcpy(space->at + first, parts, count * sizeof *parts);
+	space->len = space->len + count - (end - first);
+	tasks->mapping_count = tasks->mapping_count + count - (end - first);
+	space->version = ++tasks->versions;
+}
+
+void tasks_init(struct data_tasks *tasks)
+{
+	*tasks = (struct data_tasks){ 0 };
+	objects_init(&tasks->objects);
+	tasks->kernel = new_space(tasks);
+}
+
+void tasks_deinit(struct data_tasks *tasks)
+{
+	for (size_t i = 0; i < tasks->process_count; i++)
+		release_process(tasks, &tasks->processes[i]);
+	release_space(tasks, tasks->kernel);
+	free(tasks->processes);
+	free(tasks->threads);
+	map64_deinit(&tasks->by_tid);
+	map64_deinit(&tasks->by_pid);
+	strtab_deinit(&tasks->comms);
+	objects_deinit(&tasks->objects);
+}
+
+bool tasks_are_too_many(const struct data_tasks *tasks)
+{
+	return tasks->mapping_count > TASKS_MAX_MAPPINGS;
+}
+
+static uint32_t process_of(struct data_tasks *tasks, uint32_t pid)
+{
+	uint32_t index;
+
+	if (map64_get(&tasks->by_pid, pid, &index))
+		return index;
+	index = (uint32_t)tasks->process_count++;
+	tasks->processes =
+		mem_grow(tasks->processes, &tasks->process_cap,
+			 tasks->process_count, sizeof *tasks->processes);
+	tasks->processes[index] = (struct process){ new_space(tasks), NULL };
+	map64_set(&tasks->by_pid, pid, index);
+	return index;
+}
+
+/* Until it is given a name, a thread has the one that perf would print. */
+static struct thread unnamed_thread(struct data_tasks *tasks, uint32_t pid,
+				    uint32_t tid)
+{
+	struct thread thread = { .pid = pid, .tid = tid };
+	struct buf comm = { 0 };
+
+	if (tid)
+		buf_printf(&comm, ":%d", (int)tid);
+	else
+		buf_str(&comm, "swapper");
+	thread.comm = strtab_intern(&tasks->comms, buf_span(&comm));
+	thread.process = process_of(tasks, pid);
+	buf_deinit(&comm);
+	return thread;
+}
+
+struct thread *tasks_thread(struct data_tasks *tasks, uint32_t pid,
+			    uint32_t tid)
+{
+	/* A thread that is all but gone has the tid -1, in any process. */
+	uint64_t key = (uint64_t)pid << 32 | tid;
+	uint32_t index;
+
+	if (map64_get(&tasks->by_tid, key, &index))
+		return &tasks->threads[index];
+	index = (uint32_t)tasks->thread_count++;
+	tasks->threads = mem_grow(tasks->threads, &tasks->thread_cap,
+				  tasks->thread_count, sizeof *tasks->threads);
+	tasks->threads[index] = unnamed_thread(tasks, pid, tid);
+	map64_set(&tasks->by_tid, key, index);
+	return &tasks->threads[index];
+}
+
+static struct mapping mapping_at(uint64_t start, uint64_t len)
+{
+	return (struct mapping){
+		.start = start,
+		.end = len > UINT64_MAX - start ? UINT64_MAX : start + len,
+	};
+}
+
+/* pid @8, start @16, length @24, file offset @32 */
+static const char *apply_mmap(struct data_tasks *tasks, struct span record,
+			      uint64_t time)
+{
+	struct mapping added =
+		mapping_at(data_u64(record, 16), data_u64(record, 24));
+	const struct data_object *object;
+	struct space *space = tasks->kernel;
+
+	if (record_misc(record) & MISC_MMAP_DATA ||
+	    record_mode(record) == MODE_OTHER)
+		return NULL;
+	if (!objects_from_mmap(&tasks->objects, record, time, &added.object))
+		return "a mapping's name has no end";
+	object = &tasks->objects.at[added.object];
+	if (object->identity.kind == OBJECT_FILE)
+		added.bias = added.start - data_u64(record, 32);
+	else if (object->identity.kind == OBJECT_VDSO)
+		added.bias = added.start;
+	if (!object_is_kernel(object))
+		space = own_space(tasks,
+				  process_of(tasks, data_u32(record, 8)));
+	space_map(tasks, space, added);
+	return NULL;
+}
+
+/* address @8, u32 length @16, u16 flags @22, name @24 */
+static const char *apply_ksymbol(struct data_tasks *tasks, struct span record)
+{
+	const struct object_identity symbol = { .kind = OBJECT_KERNEL_SYMBOL };
+	struct mapping added =
+		mapping_at(data_u64(record, 8), data_u32(record, 16));
+	struct span name;
+
+	if (!data_string(record, 24, &name))
+		return "a kernel symbol's name has no end";
+	if (!(bytes_little(record, 22, 2) & KSYMBOL_REMOVED))
+		added.object =
+			objects_intern(&tasks->objects, &symbol, name, 0);
+	space_map(tasks, tasks->kernel, added);
+	return NULL;
+}
+
+/* pid @8, tid @12, name @16 */
+static const char *apply_comm(struct data_tasks *tasks, struct span record)
+{
+	struct thread *thread;
+	struct span name;
+
+	if (!data_string(record, 16, &name))
+		return "a thread's name has no end";
+	thread = tasks_thread(tasks, data_u32(record, 8), data_u32(record, 12));
+	thread->comm = strtab_intern(&tasks->comms, name);
+	thread->root = 0;
+	if (record_misc(record) & MISC_COMM_EXEC) {
+		struct process *process = &tasks->processes[thread->process];
+
+		release_space(tasks, process->former);
+		*process = (struct process){ new_space(tasks), process->space };
+	}
+	return NULL;
+}
+
+/* pid @8, parent's pid @12, tid @16, parent's tid @20 */
+static const char *apply_fork(struct data_tasks *tasks, struct span record)
+{
+	struct thread parent, *child;
+
+	if (record.len < 24)
+		return "a fork is too short for its fields";
+	parent = *tasks_thread(tasks, data_u32(record, 12),
+			       data_u32(record, 20));
+	child = tasks_thread(tasks, data_u32(record, 8), data_u32(record, 16));
+	/* The ids may have been another thread's before. */
+	*child = unnamed_thread(tasks, child->pid, child->tid);
+	if (parent.comm != unnamed_thread(tasks, parent.pid, parent.tid).comm)
+		child->comm = parent.comm;
+	if (child->pid != parent.pid &&
+	    !(record_misc(record) & MISC_FORK_SYNTHETIC)) {
+		struct space *space = tasks->processes[parent.process].space;
+
+		space->users++;
+		release_process(tasks, &tasks->processes[child->process]);
+		tasks->processes[child->process] =
+			(struct process){ space, NULL };
+	}
+	return NULL;
+}
+
+/* An exit changes nothing: samples of the thread's last moments follow it. */
+const char *tasks_apply(struct data_tasks *tasks, struct span record,
+			uint64_t time)
+{
+	switch (record_type(record)) {
+	case RECORD_MMAP:
+	case RECORD_MMAP2:
+		return apply_mmap(tasks, record, time);
+	case RECORD_KSYMBOL:
+		return apply_ksymbol(tasks, record);
+	case RECORD_COMM:
+		return apply_comm(tasks, record);
+	case RECORD_FORK:
+		return apply_fork(tasks, record);
+	default:
+		return NULL;
+	}
+}

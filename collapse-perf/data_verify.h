@@ -1,0 +1,40 @@
+/*
+ * Decides which file a mapping meant. Build ids are listed only for some files,
+ * and not at all with -z or in the pipe form; and perf reads them when the
+ * recording ends, from whatever is at the path by then.
+ */
+#pragma once
+
+#include "data_file.h"
+#include "data_stacks.h"
+
+struct data_verifier {
+	const struct data_facts *facts;
+	const struct data_objects *objects;
+	/* The last sample, by perf's clock; and at the latest, by the wall's.
+	 */
+	uint64_t first_time, last_time, ended;
+	bool ended_is_exact;
+	/* Paths that were mapped as more than one file. */
+	struct strtab ambiguous;
+};
+
+enum verdict {
+	VERDICT_BUILD_ID, /* any file with this build id is the one */
+	VERDICT_SAME,	  /* the file at the path is still the one */
+	VERDICT_CHANGED,
+	VERDICT_MISSING,
+};
+
+/* `waited` is how many nanoseconds it took to read the recording. */
+void verifier_init(struct data_verifier *verifier, const struct data_file *file,
+		   const struct data_stacks *stacks,
+		   const struct data_objects *objects, uint64_t waited);
+void verifier_deinit(struct data_verifier *verifier);
+/*
+ * With VERDICT_BUILD_ID, it has appended the id in hex. An object that is not a
+ * file gets VERDICT_SAME if it has none.
+ */
+enum verdict verifier_judge(const struct data_verifier *verifier,
+			    const struct data_object *object,
+			    struct buf *build_id);

@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# A file that is not the recorded one must never lend its names.
+
+load helpers
+load perf-data
+
+rebuild() {
+	build "${1-app}" -DLEAF=impostor
+}
+
+# unnamed [FILE]: the frames of ./app have no names, and one warning says so.
+unnamed() {
+	{ collapse-perf "$@" | symbolize >folded; } 2>errors
+	lacks "$(cat folded)" impostor
+	has_stack 'app;.*;\[app\];\[app\];\[app\]'
+	same "$(grep -c "$PWD/app" errors)" 1
+}
+
+@test "perfs-copy-names-a-rebuilt-program" {
+	record ./app spin
+	rebuild
+	collapse-perf --no-locations perf.data >folded
+	has_stack 'app;.*;main;middle;leaf'
+}
+
+@test "a-rebuilt-program-with-no-copy" {
+	record -N ./app spin
+	rebuild
+	unnamed perf.data
+	run -0 collapse-perf --no-locations perf.data
+	has "$output" "$PWD/app has changed"
+}
+
+@test "a-rebuilt-program-with-its-id-in-the-mapping" {
+	record -N --buildid-mmap ./app spin || skip "the kernel gives no build ids"
+	agrees perf.data
+	rebuild
+	unnamed perf.data
+}
+
+@test "a-rebuilt-program-when-compressed" {
+	record -z ./app spin
+	rebuild
+	unnamed perf.data
+}
+
+@test "a-rebuilt-program-in-the-pipe-form" {
+	record -o - ./app spin >piped.data
+	rebuild new
+	mv new app
+	unnamed piped.data
+	gzip <piped.data | unnamed
+}
+
+@test "a-program-overwritten-in-place" {
+	record -z ./app spin
+	rebuild new
+	cat new >app
+	unnamed perf.data
+	unnamed <perf.data
+}
+
+@test "a-deleted-program" {
+	record -z ./app spin
+	rm app
+	unnamed perf.data
+}
+
+@test "a-program-that-is-now-a-fifo-or-junk" {
+	record -N ./app spin
+	head -c 700 app >part
+	rm app
+	mkfifo app
+	unnamed perf.data
+	mv part app
+	collapse-perf perf.data | symbolize >folded
+	has_stack 'app;.*;\[app\];\[app\];\[app\]'
+}
+
+@test "a-program-rebuilt-after-collapsing" {
+	for id in sha1 none; do
+		build app "-Wl,--build-id=$id"
+		record -z ./app spin
+		collapse-perf perf.data >located
+		build app "-Wl,--build-id=$id" -DLEAF=impostor -O1
+		symbolize located >folded
+		lacks "$(cat folded)" impostor
+		has_stack 'app;.*;main;middle;leaf'
+	done
+}
+
+@test "a-program-replaced-between-two-runs-in-one-recording" {
+	rebuild new
+	record sh -c './app spin; mv new app; ./app fork'
+	collapse-perf perf.data | symbolize >folded
+	lacks "$(cat folded)" impostor
+	has_stack 'app;.*;\[app\];\[app\];\[app\]'
+	has_stack 'app;.*;main;run_child;in_child'
+}
+
+@test "a-program-replaced-before-the-recording-ended" {
+	rebuild new
+	record sh -c './app spin spin spin; cp new next; mv next app; sleep 0.05'
+	unnamed perf.data
+}
+
+@test "a-copy-of-the-same-program-still-names-frames" {
+	record -N ./app spin
+	cp app copy
+	mv copy app
+	collapse-perf --no-locations perf.data >folded
+	has_stack 'app;.*;main;middle;leaf'
+}

@@ -1,0 +1,75 @@
+#!/usr/bin/env bats
+# Recordings that only perf can read go through perf script.
+
+load helpers
+load perf-data
+
+record_dwarf() {
+	build app -fomit-frame-pointer
+	record --call-graph dwarf,2048 "$@" ./app spin
+}
+
+@test "dwarf-stacks-come-through-perf" {
+	record_dwarf
+	collapse-perf perf.data >located
+	has "$(cat located)" ";middle@"
+	symbolize located >folded
+	has_stack 'app;_start;.*;main;middle;leaf'
+	same "$(total <folded)" "$(perf_total perf.data)"
+	collapse-perf --no-locations --pid perf.data >folded
+	has_stack 'app-[0-9]+;_start;.*;main;middle;leaf'
+}
+
+@test "dwarf-stacks-from-a-pipe-or-gzip-leave-no-file-behind" {
+	mkdir scratch
+	record_dwarf
+	record_dwarf -o - >piped.data
+	for file in perf.data piped.data; do
+		gzip <"$file" | TMPDIR=$PWD/scratch collapse-perf --no-locations >folded
+		has_stack 'app;_start;.*;main;middle;leaf'
+		same "$(total <folded)" "$(perf_total "$file")"
+	done
+	same "$(ls -A scratch)" ""
+	TMPDIR=$PWD/absent run -1 collapse-perf <perf.data
+	has "$output" "set TMPDIR"
+}
+
+@test "a-name-that-starts-with-a-dash" {
+	record_dwarf
+	mv perf.data ./--help
+	collapse-perf --no-locations -- --help >folded
+	has_stack 'app;.*;leaf'
+}
+
+@test "without-perf-the-error-says-that-it-is-needed" {
+	record_dwarf
+	run -1 env PATH="$BIN" collapse-perf perf.data
+	has "$output" "perf is needed"
+	has "$output" "--call-graph dwarf"
+}
+
+@test "frame-pointer-stacks-need-neither-perf-nor-llvm" {
+	record ./app spin
+	env PATH="$BIN" collapse-perf perf.data | env PATH="$BIN" symbolize --symbolizer none >folded
+	has_stack 'app;.*;main;middle;leaf'
+}
+
+@test "a-perf-that-fails-is-an-error" {
+	record_dwarf
+	head -c 400 perf.data >cut.data
+	run -1 --separate-stderr collapse-perf cut.data
+	same "$output" ""
+}
+
+@test "a-recording-that-is-a-folder" {
+	record --threads ./app spin || skip "this perf has no --threads"
+	collapse-perf --no-locations perf.data/data >folded
+	has_stack 'app;.*;main;middle;leaf'
+	same "$(total <folded)" "$(perf_total perf.data)"
+}
+
+@test "kernel-only-chains-get-a-warning" {
+	record --kernel-callchains ./app spin
+	run -0 collapse-perf perf.data
+	has "$output" "no callers in user code"
+}
