@@ -220,14 +220,35 @@ static bool find_item(struct json_items *items)
 	return true;
 }
 
+/* Starting jansson costs more than a short string that needs no decoding. */
+static json_t *take_plain_string(struct json_items *items)
+{
+	const char *start = items->at + 1, *p = start;
+	json_t *string;
+
+	if (*items->at != '"')
+		return NULL;
+	while (*p >= ' ' && *p <= '~' && *p != '"' && *p != '\\')
+		p++;
+	if (*p != '"' ||
+	    !(string = json_stringn_nocheck(start, (size_t)(p - start))))
+		return NULL;
+	items->at = p + 1;
+	return string;
+}
+
 static json_t *parse_item(struct json_items *items)
 {
-	struct json_feed feed = { .text = items->doc->text, .one_item = true };
+	struct json_feed feed;
 	json_t *item;
 
 	if (!find_item(items))
 		return NULL;
-	feed.at = items->at;
+	if ((item = take_plain_string(items)))
+		return item;
+	feed = (struct json_feed){ .text = items->doc->text,
+				   .at = items->at,
+				   .one_item = true };
 	item = parse(items->doc, &feed);
 	items->at = feed.at;
 	return item;

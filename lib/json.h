@@ -29,8 +29,9 @@ struct json_doc {
 /*
  * Parses the rest of the input, which must stay open until json_doc_deinit.
  * `lazy` is NULL, or the keys, ending in NULL, of arrays whose items are parsed
- * one at a time, and checked only then. A syntax error is reported with its
- * line and column. There is nothing to free when it returns false.
+ * one at a time, and checked only then; with any, an array at the top is lazy
+ * too. A syntax error is reported with its line and column.
+ * There is nothing to free when it returns false.
  */
 bool json_doc_init(struct json_doc *doc, struct reader *in,
 		   const char *const *lazy);

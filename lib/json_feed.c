@@ -35,6 +35,8 @@ static const char *skip_array(const char *p, const char *end)
 
 static bool is_lazy(const struct json_feed *feed)
 {
+	if (feed->lazy && !feed->depth)
+		return true;
 	for (const char *const *key = feed->lazy; key && *key; key++)
 		if (span_is(feed->key, *key))
 			return true;

@@ -105,7 +105,7 @@ static bool add_listed(struct calls *calls, const json_t *node)
 	return true;
 }
 
-static bool read_list(struct calls *calls, const json_t *list)
+bool calls_add_list(struct calls *calls, const json_t *list)
 {
 	struct json_items nodes;
 
@@ -130,6 +130,11 @@ static bool add_nested(const json_t *node, uint32_t parent, uint32_t *index,
 		add_link(calls, calls->at[parent].id, id);
 	*index = (uint32_t)calls->len;
 	return add_call(calls, node, id);
+}
+
+bool calls_add_tree(struct calls *calls, const json_t *head)
+{
+	return json_walk_tree(calls->doc, head, NO_PARENT, add_nested, calls);
 }
 
 static bool find_parents(struct calls *calls, uint32_t *parents)
@@ -158,7 +163,7 @@ static bool find_parents(struct calls *calls, uint32_t *parents)
 }
 
 static bool make_stack(struct calls *calls, const uint32_t *parents,
-		       uint32_t index, struct ids *path)
+		       uint32_t root, uint32_t index, struct ids *path)
 {
 	uint32_t node;
 
@@ -171,7 +176,7 @@ static bool make_stack(struct calls *calls, const uint32_t *parents,
 					   calls->at[index].id);
 		ids_push(path, index);
 	}
-	node = index == NO_PARENT ? PROFILE_ROOT : calls->at[index].node;
+	node = index == NO_PARENT ? root : calls->at[index].node;
 	while (path->len) {
 		struct call *call = &calls->at[path->at[--path->len]];
 
@@ -182,27 +187,17 @@ static bool make_stack(struct calls *calls, const uint32_t *parents,
 	return true;
 }
 
-static bool make_stacks(struct calls *calls)
+bool calls_make_stacks(struct calls *calls, uint32_t root)
 {
 	uint32_t *parents = mem_alloc(calls->len + 1, sizeof *parents);
 	bool ok = find_parents(calls, parents);
 	struct ids path = { 0 };
 
 	for (uint32_t i = 0; ok && i < calls->len; i++)
-		ok = make_stack(calls, parents, i, &path);
+		ok = make_stack(calls, parents, root, i, &path);
 	ids_deinit(&path);
 	free(parents);
 	return ok;
-}
-
-bool calls_read(struct calls *calls, const json_t *top)
-{
-	const json_t *list = json_member(top, "nodes");
-
-	return (list ? read_list(calls, list)
-		     : json_walk_tree(calls->doc, json_member(top, "head"),
-				      NO_PARENT, add_nested, calls)) &&
-	       make_stacks(calls);
 }
 
 const struct call *calls_find(const struct calls *calls, uint64_t id)

@@ -27,8 +27,12 @@ struct calls {
 	struct buf name;
 };
 
-/* Reads "nodes", or the older "head", and makes the stacks in the profile. */
-bool calls_read(struct calls *calls, const json_t *top);
+/* Adds a list of "nodes". */
+bool calls_add_list(struct calls *calls, const json_t *list);
+/* Adds the nested nodes under the older form's "head". */
+bool calls_add_tree(struct calls *calls, const json_t *head);
+/* Once all are added, makes their stacks in the profile, under `root`. */
+bool calls_make_stacks(struct calls *calls, uint32_t root);
 /* NULL if there is no such node. */
 const struct call *calls_find(const struct calls *calls, uint64_t id);
 void calls_deinit(struct calls *calls);

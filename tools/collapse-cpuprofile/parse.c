@@ -1,193 +1,71 @@
 #include "parse.h"
 
-#include "calls.h"
+#include "trace.h"
 
-#include <inttypes.h>
-
-/* The file's times are microseconds. About 73 years; sums cannot overflow. */
-#define MAX_TIME (INT64_MAX / 4000)
-
-struct parser {
-	struct collapse *c;
-	struct json_doc doc;
-	const json_t *top;
-	struct calls calls;
-	bool by_time;
-	struct json_ints samples, times;
-	int64_t end; /* of the recording, on the scale of `times` */
-};
-
-static bool add(struct parser *p, const struct call *call, uint64_t weight,
-		uint64_t samples, uint64_t time)
+/* {"nodes": [...], "samples": [...], "timeDeltas": [...], ...} */
+static bool read_listed(struct run *run, const json_t *top)
 {
-	if (call->idle && !p->c->idle) {
-		collapse_leave_out(p->c, COLLAPSE_IDLE, samples);
-		return true;
-	}
-	return collapse_add_timed(p->c, call->node, weight, samples, time);
+	run->start = run_time(top, "startTime", 0);
+	run->end = run_time(top, "endTime", 0);
+	return calls_add_list(&run->calls, json_member(top, "nodes"));
 }
 
-/* 0 when it is missing. */
-static int64_t time_of(const json_t *top, const char *key, int decimals)
+/* {"head": {...}, "samples": [...], "timestamps": [...], ...} */
+static bool read_nested(struct run *run, const json_t *top)
 {
-	struct json_number number;
-	int64_t time;
-
-	if (!json_number_of(json_member(top, key), &number) ||
-	    !json_number_i64(number, decimals, &time))
-		return 0;
-	return time;
+	/* Unlike its timestamps, these two are in seconds. */
+	run->start = run_time(top, "startTime", 6);
+	run->end = run_time(top, "endTime", 6);
+	return calls_add_tree(&run->calls, json_member(top, "head"));
 }
 
-/* Gaps before each sample, or in the older form the times themselves. */
-static bool read_times(struct parser *p)
+static bool read_profile(struct collapse *c, struct run *run, const json_t *top)
 {
-	bool deltas = !json_member(p->top, "timestamps");
-	const char *key = deltas ? "timeDeltas" : "timestamps";
-	int64_t *times;
+	bool listed = json_member(top, "nodes") != NULL;
+	const json_t *deltas = json_member(top, "timeDeltas");
+	int64_t first = INT64_MAX;
 
-	if (!json_member(p->top, key))
-		return reader_fail(p->doc.in,
-				   "has no times, which --from, --to, "
-				   "--time-order and --weight time need");
-	if (!json_ints_read_scaled(&p->times, &p->doc, json_member(p->top, key),
-				   key, 0))
+	if (!listed && !json_member(top, "head"))
+		return reader_fail(c->in,
+				   "unknown layout: a V8 profile has "
+				   "\"nodes\", \"head\" or \"traceEvents\"");
+	if (!(listed ? read_listed(run, top) : read_nested(run, top)) ||
+	    !run_add_samples(run, json_member(top, "samples")) ||
+	    !run_add_times(run,
+			   deltas ? deltas : json_member(top, "timestamps"),
+			   deltas != NULL))
 		return false;
-	if (p->times.len < p->samples.len)
-		return reader_fail(p->doc.in,
-				   "%s has fewer entries than samples", key);
-	times = p->times.at;
-	for (size_t i = 0; i < p->samples.len; i++) {
-		if (deltas && i && times[i] != JSON_INT_NULL)
-			times[i] += times[i - 1];
-		if (times[i] > MAX_TIME || times[i] < -MAX_TIME)
-			return reader_fail(p->doc.in,
-					   "%s[%" PRIu64 "] is out of range",
-					   key, (uint64_t)i);
-	}
-	/* The older form gives its start and end in seconds. */
-	p->end = deltas ? time_of(p->top, "endTime", 0) -
-				  time_of(p->top, "startTime", 0)
-			: time_of(p->top, "endTime", 6);
-	return true;
+	run_find_first(run, &first);
+	return run_collapse(run, c, PROFILE_ROOT, first);
 }
 
-static int by_time(uint32_t a, uint32_t b, void *arg)
+static bool read_file(struct collapse *c, struct run *run, const json_t *top)
 {
-	const int64_t *times = arg;
-
-	return (times[a] > times[b]) - (times[a] < times[b]);
-}
-
-static const struct call *sampled(struct parser *p, size_t index)
-{
-	int64_t id = p->samples.at[index];
-	const struct call *call =
-		id < 0 ? NULL : calls_find(&p->calls, (uint64_t)id);
-
-	if (!call)
-		reader_fail(p->doc.in,
-			    "samples[%" PRIu64 "] is out of range: no node has "
-			    "the id %" PRId64,
-			    (uint64_t)index, id);
-	return call;
-}
-
-/* A sample lasts until the next. Gaps can be negative, so they are sorted. */
-static bool add_timed(struct parser *p)
-{
-	size_t count = p->samples.len;
-	uint32_t *order = mem_alloc(count, sizeof *order);
-	const int64_t *times = p->times.at;
-	bool ok = true;
-
-	for (size_t i = 0; i < count; i++)
-		order[i] = (uint32_t)i;
-	ids_sort(order, count, by_time, p->times.at);
-	for (size_t i = 0; ok && i < count; i++) {
-		const struct call *call = sampled(p, order[i]);
-		int64_t time = times[order[i]];
-		int64_t next = i + 1 < count ? times[order[i + 1]] : p->end;
-		uint64_t gap =
-			next > time ? (uint64_t)next - (uint64_t)time : 0;
-
-		ok = call && add(p, call, p->by_time ? gap : 1, 1,
-				 (uint64_t)(time - times[order[0]]) * 1000);
-	}
-	free(order);
-	return ok;
-}
-
-static bool add_untimed(struct parser *p)
-{
-	for (size_t i = 0; i < p->samples.len; i++) {
-		const struct call *call = sampled(p, i);
-
-		if (!call || !add(p, call, 1, 1, 0))
-			return false;
-	}
-	return true;
-}
-
-/* These can disagree with the samples, so they count only without any. */
-static bool add_hits(struct parser *p)
-{
-	for (size_t i = 0; i < p->calls.len; i++) {
-		const struct call *call = &p->calls.at[i];
-
-		if (call->hits && !add(p, call, call->hits, call->hits, 0))
-			return false;
-	}
-	return true;
-}
-
-static bool read_profile(struct parser *p)
-{
-	bool timed = p->by_time || collapse_needs_times(p->c);
-	const json_t *samples;
-
+	if (!collapse_unit(c, run_counts_time(c) ? "microseconds" : "samples"))
+		return false;
+	if (json_member(top, "traceEvents"))
+		return trace_collapse(c, run, json_member(top, "traceEvents"));
+	if (json_is_array(top))
+		return trace_collapse(c, run, top);
 	/* The inspector protocol wraps a profile in its reply. */
-	p->top = p->doc.root;
-	if (json_member(p->top, "result"))
-		p->top = json_member(p->top, "result");
-	if (json_member(p->top, "profile"))
-		p->top = json_member(p->top, "profile");
-	if (json_is_array(p->top) || json_member(p->top, "traceEvents"))
-		return reader_fail(p->doc.in,
-				   "this looks like a trace of events, not a "
-				   ".cpuprofile");
-	if (!json_member(p->top, "nodes") && !json_member(p->top, "head"))
-		return reader_fail(
-			p->doc.in,
-			"unknown layout: a .cpuprofile has \"nodes\" "
-			"or \"head\"");
-	samples = json_member(p->top, "samples");
-	if (!collapse_unit(p->c, p->by_time ? "microseconds" : "samples") ||
-	    !calls_read(&p->calls, p->top) ||
-	    (samples &&
-	     !json_ints_read(&p->samples, &p->doc, samples, "\"samples\"")))
-		return false;
-	if (timed)
-		return read_times(p) && add_timed(p);
-	return p->samples.len ? add_untimed(p) : add_hits(p);
+	if (json_member(top, "result"))
+		top = json_member(top, "result");
+	if (json_member(top, "profile"))
+		top = json_member(top, "profile");
+	return read_profile(c, run, top);
 }
 
 bool cpuprofile_parse(struct collapse *c, struct reader *in, void *arg)
 {
 	static const char *const lazy[] = { "nodes", "traceEvents", NULL };
 	const struct cpuprofile_options *options = arg;
-	struct parser p = {
-		.c = c,
-		.calls = { .doc = &p.doc,
-			   .profile = &c->profile,
-			   .sources = options->sources },
-		.by_time = c->weight && strcmp(c->weight, "time") == 0,
-	};
-	bool ok = json_doc_init(&p.doc, in, lazy) && read_profile(&p);
+	struct json_doc doc;
+	struct run run = { .calls = { .doc = &doc,
+				      .profile = &c->profile,
+				      .sources = options->sources } };
+	bool ok = json_doc_init(&doc, in, lazy) && read_file(c, &run, doc.root);
 
-	calls_deinit(&p.calls);
-	json_doc_deinit(&p.doc);
-	free(p.samples.at);
-	free(p.times.at);
+	run_deinit(&run);
+	json_doc_deinit(&doc);
 	return ok;
 }

@@ -1,0 +1,131 @@
+#include "trace.h"
+
+#include <inttypes.h>
+
+struct stream {
+	struct run run;
+	uint64_t thread; /* as from thread_key */
+};
+
+struct trace {
+	struct collapse *c;
+	const struct run *blank;
+	struct strtab keys; /* of the streams, in their order */
+	struct stream *streams;
+	size_t cap;
+	struct map64 thread_frames;
+	struct buf key;
+};
+
+static uint64_t thread_key(const json_t *event)
+{
+	uint64_t pid = (uint64_t)json_integer_value(json_member(event, "pid"));
+	uint64_t tid = (uint64_t)json_integer_value(json_member(event, "tid"));
+
+	return pid << 32 ^ tid;
+}
+
+/* Chunks come from a thread of the profiler's own, so go by process and id. */
+static struct run *run_of(struct trace *t, const json_t *event)
+{
+	const json_t *id = json_member(event, "id");
+	uint32_t known = t->keys.count, index;
+
+	t->key.len = 0;
+	buf_printf(&t->key, "%" PRId64 " %" PRId64 " ",
+		   (int64_t)json_integer_value(json_member(event, "pid")),
+		   (int64_t)json_integer_value(id));
+	buf_add(&t->key, json_text(id));
+	index = strtab_intern(&t->keys, buf_span(&t->key));
+	if (index == known) {
+		t->streams = mem_grow(t->streams, &t->cap, (size_t)index + 1,
+				      sizeof *t->streams);
+		t->streams[index] =
+			(struct stream){ *t->blank, thread_key(event) };
+	}
+	return &t->streams[index].run;
+}
+
+/* {"cpuProfile": {"nodes": [...], "samples": [...]}, "timeDeltas": [...]} */
+static bool add_chunk(struct run *run, const json_t *data)
+{
+	const json_t *part = json_member(data, "cpuProfile");
+	const json_t *nodes = json_member(part, "nodes");
+	/* A "CpuProfile" event holds a whole .cpuprofile. */
+	const json_t *timing = json_member(part, "timeDeltas") ? part : data;
+
+	if (json_member(timing, "startTime"))
+		run->start = run_time(timing, "startTime", 0);
+	if (json_member(timing, "endTime"))
+		run->end = run_time(timing, "endTime", 0);
+	return (!nodes || calls_add_list(&run->calls, nodes)) &&
+	       run_add_samples(run, json_member(part, "samples")) &&
+	       run_add_times(run, json_member(timing, "timeDeltas"), true);
+}
+
+static bool add_event(struct trace *t, const json_t *event)
+{
+	struct span name = json_text(json_member(event, "name"));
+	const json_t *args = json_member(event, "args");
+
+	if (span_is(name, "thread_name"))
+		map64_set(&t->thread_frames, thread_key(event),
+			  profile_frame(&t->c->profile,
+					json_text(json_member(args, "name"))));
+	if (!json_member(args, "data") ||
+	    !(span_is(name, "Profile") || span_is(name, "ProfileChunk") ||
+	      span_is(name, "CpuProfile")))
+		return true;
+	return add_chunk(run_of(t, event), json_member(args, "data"));
+}
+
+static uint32_t thread_root(struct trace *t, uint64_t thread)
+{
+	struct profile *profile = &t->c->profile;
+	uint32_t frame;
+
+	if (!t->c->threads)
+		return PROFILE_ROOT;
+	if (!map64_get(&t->thread_frames, thread, &frame))
+		frame = profile_frame(profile, SPAN("[unnamed thread]"));
+	return profile_child(profile, PROFILE_ROOT, frame);
+}
+
+static bool add_streams(struct trace *t)
+{
+	int64_t first = INT64_MAX;
+
+	if (!t->keys.count)
+		return reader_fail(t->c->in,
+				   "the trace holds no JavaScript samples; "
+				   "record it with the category "
+				   "disabled-by-default-v8.cpu_profiler");
+	for (uint32_t i = 0; i < t->keys.count; i++)
+		run_find_first(&t->streams[i].run, &first);
+	for (uint32_t i = 0; i < t->keys.count; i++)
+		if (!run_collapse(&t->streams[i].run, t->c,
+				  thread_root(t, t->streams[i].thread), first))
+			return false;
+	return true;
+}
+
+bool trace_collapse(struct collapse *c, const struct run *blank,
+		    const json_t *events)
+{
+	struct trace t = { .c = c, .blank = blank };
+	struct json_items items;
+	bool ok;
+
+	json_items_init(&items, blank->calls.doc, events, "\"traceEvents\"");
+	while (json_items_next(&items) && add_event(&t, items.item))
+		continue;
+	json_items_deinit(&items);
+	ok = !c->in->failed && add_streams(&t);
+	for (uint32_t i = 0; i < t.keys.count; i++)
+		run_deinit(&t.streams[i].run);
+	free(t.streams);
+	strtab_deinit(&t.keys);
+	map64_deinit(&t.thread_frames);
+	buf_deinit(&t.key);
+	return ok;
+}
