@@ -62,7 +62,8 @@ void images_add(struct images *images, struct profile *profile,
 		image.module = profile_module(
 			profile, &(struct module){ .addr = "relative",
 						   .build_id = buf_string(&id),
-						   .path = buf_string(&path) });
+						   .path = buf_string(&path),
+						   .extra = images->extra });
 		images->at = mem_grow(images->at, &images->cap,
 				      images->count + 1, sizeof *images->at);
 		ids_push(&images->order, (uint32_t)images->count);

@@ -3,6 +3,8 @@
 #include "frames.h"
 #include "images.h"
 
+#include "lib/names.h"
+
 #include <inttypes.h>
 
 /* A line of the call graph whose children may yet follow. */
@@ -246,6 +248,8 @@ bool sample_parse(struct collapse *c, struct reader *in, void *arg)
 		.c = c,
 		.in = in,
 		.frames = { .c = c, .modules = options->modules },
+		.images.extra =
+			c->name_flags & NAME_NO_DEMANGLE ? "demangle=no" : NULL,
 		.locations = collapse_locations(c, false),
 	};
 	bool ok = collapse_unit(c, "samples");

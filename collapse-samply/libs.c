@@ -1,6 +1,7 @@
 #include "libs.h"
 
 #include "lib/folded.h"
+#include "lib/names.h"
 
 #define UUID_DIGITS 32
 
@@ -48,7 +49,7 @@ bool libs_read(struct libs *libs, struct json_doc *doc)
 void libs_deinit(struct libs *libs)
 {
 	for (size_t i = 0; i < libs->len; i++)
-		map64_deinit(&libs->at[i].symbols);
+		free(libs->at[i].ranges);
 	free(libs->at);
 	strtab_deinit(&libs->names);
 }
@@ -105,20 +106,19 @@ static void identify(const struct lib *lib, struct buf *id, struct buf *extra)
 	buf_deinit(&code_id);
 }
 
-uint32_t lib_module(struct lib *lib, struct profile *profile)
+uint32_t lib_module(struct lib *lib, struct collapse *c)
 {
+	struct module module = { .addr = "relative", .path = lib->path.ptr };
 	struct buf id = { 0 }, extra = { 0 };
 
 	if (lib->module)
 		return lib->module;
 	identify(lib, &id, &extra);
-	lib->module =
-		profile_module(profile, &(struct module){
-						.addr = "relative",
-						.build_id = buf_string(&id),
-						.path = lib->path.ptr,
-						.extra = buf_string(&extra),
-					});
+	if (c->name_flags & NAME_NO_DEMANGLE)
+		record_add(&extra, "demangle", SPAN("no"));
+	module.build_id = buf_string(&id);
+	module.extra = buf_string(&extra);
+	lib->module = profile_module(&c->profile, &module);
 	buf_deinit(&id);
 	buf_deinit(&extra);
 	return lib->module;

@@ -1,8 +1,10 @@
 /* The libraries of one profile, and the symbols that samply saved for them. */
 #pragma once
 
+#include "lib/collapse.h"
 #include "lib/json.h"
-#include "lib/profile.h"
+
+struct symbol_range;
 
 enum lib_kind {
 	LIB_FILE,
@@ -17,7 +19,8 @@ struct lib {
 	struct span breakpad_id, code_id, arch;
 	/* Private. */
 	uint32_t module, named_by;
-	struct map64 symbols;
+	struct symbol_range *ranges;
+	size_t range_count, range_cap;
 };
 
 /* Zeroed, it is empty. */
@@ -31,7 +34,7 @@ bool libs_read(struct libs *libs, struct json_doc *doc);
 void libs_deinit(struct libs *libs);
 
 /* The module that tells symbolize which file this is. */
-uint32_t lib_module(struct lib *lib, struct profile *profile);
+uint32_t lib_module(struct lib *lib, struct collapse *c);
 
 /* Reads a .syms.json file. False, with the cause reported, if it is bad. */
 bool libs_read_symbols(struct libs *libs, const char *path);

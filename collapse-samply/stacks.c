@@ -3,29 +3,17 @@
 #include "lib/names.h"
 
 /* Among frames: one that stacks go without. */
-#define LEFT_OUT (PROFILE_NONE - 1)
+#define LEFT_OUT PROFILE_NONE
 
-static void forget(struct ids *ids, size_t len)
-{
-	ids->at = mem_grow(ids->at, &ids->cap, len + 1, sizeof *ids->at);
-	ids->len = len;
-	memset(ids->at, 0xff, len * sizeof *ids->at);
-}
-
-void stacks_reset(struct stacks *s)
-{
-	forget(&s->frames, s->tables->name.len);
-	forget(&s->nodes, s->tables->parent.len);
-	forget(&s->roots, s->tables->parent.len);
-	if (!s->saved_frames.at)
-		forget(&s->saved_frames, s->libs->names.count);
-}
+/* Threads may share a table, so a row's node is good for one root only. */
+struct stack_node {
+	uint32_t node, root;
+};
 
 void stacks_deinit(struct stacks *s)
 {
 	ids_deinit(&s->frames);
-	ids_deinit(&s->nodes);
-	ids_deinit(&s->roots);
+	free(s->nodes);
 	ids_deinit(&s->path);
 	ids_deinit(&s->saved_frames);
 	buf_deinit(&s->name);
@@ -93,38 +81,65 @@ static uint32_t marked_frame(struct stacks *s, uint32_t frame, const char *mark)
 	return profile_frame(&s->c->profile, buf_span(&s->name));
 }
 
-static uint32_t make_frame(struct stacks *s, size_t row)
+static struct lib *lib_of(const struct stacks *s, size_t row)
+{
+	int64_t lib = s->tables->lib.at[row];
+
+	return lib == TABLE_NONE ? NULL : &s->libs->at[lib];
+}
+
+static uint32_t named_frame(struct stacks *s, size_t row)
 {
 	const struct tables *t = s->tables;
 	struct span text = tables_string(t, (size_t)t->name.at[row]);
-	struct lib *lib = t->lib.at[row] == TABLE_NONE
-				  ? NULL
-				  : &s->libs->at[t->lib.at[row]];
-	int64_t address = t->address.at[row];
+	const struct lib *lib = lib_of(s, row);
 	bool jit = lib && lib->kind == LIB_JIT;
-	bool located = s->locations && lib && lib->kind == LIB_FILE &&
-		       address != TABLE_NONE;
 	uint32_t frame;
 
-	/* symbolize finds the inlined calls again, from the outer frame. */
-	if (located && t->inline_depth.at[row] > 0)
-		return LEFT_OUT;
 	if (is_address(text))
-		frame = unnamed_frame(s, lib, address);
+		frame = unnamed_frame(s, lib, t->address.at[row]);
 	else if (!lib || jit)
 		frame = text_frame(s, text, t->is_js.at[row] == 1);
 	else
 		frame = symbol_frame(s, text);
 	if (s->mark_jit && jit)
-		frame = marked_frame(s, frame, "_[j]");
-	else if (s->mark_kernel && (t->category.at[row] == s->kernel_category ||
-				    (lib && lib->kind == LIB_KERNEL)))
-		frame = marked_frame(s, frame, "_[k]");
-	if (!located)
+		return marked_frame(s, frame, "_[j]");
+	if (s->mark_kernel && (t->category.at[row] == s->kernel_category ||
+			       (lib && lib->kind == LIB_KERNEL)))
+		return marked_frame(s, frame, "_[k]");
+	return frame;
+}
+
+static uint32_t located_frame(struct stacks *s, size_t row, uint32_t frame)
+{
+	int64_t address = s->tables->address.at[row];
+	struct lib *lib = lib_of(s, row);
+
+	if (!lib || lib->kind != LIB_FILE || address == TABLE_NONE)
 		return frame;
-	return profile_locate(&s->c->profile, frame,
-			      lib_module(lib, &s->c->profile),
+	/* symbolize finds the inlined calls again, from the outer frame. */
+	if (s->tables->inline_depth.at[row] > 0)
+		return LEFT_OUT;
+	return profile_locate(&s->c->profile, frame, lib_module(lib, s->c),
 			      (uint64_t)address);
+}
+
+/* Each step has a loop of its own, which keeps its tables in the cache. */
+void stacks_reset(struct stacks *s)
+{
+	size_t frames = s->tables->name.len, stacks = s->tables->parent.len;
+
+	while (s->saved_frames.len < s->libs->names.count)
+		ids_push(&s->saved_frames, PROFILE_NONE);
+	s->frames.len = 0;
+	for (size_t row = 0; row < frames; row++)
+		ids_push(&s->frames, named_frame(s, row));
+	for (size_t row = 0; s->locations && row < frames; row++)
+		s->frames.at[row] = located_frame(s, row, s->frames.at[row]);
+	s->nodes =
+		mem_grow(s->nodes, &s->node_cap, stacks + 1, sizeof *s->nodes);
+	for (size_t row = 0; row < stacks; row++)
+		s->nodes[row].root = PROFILE_NONE;
 }
 
 uint32_t stacks_node(struct stacks *s, uint32_t root, int64_t row)
@@ -132,21 +147,17 @@ uint32_t stacks_node(struct stacks *s, uint32_t root, int64_t row)
 	const struct tables *t = s->tables;
 	uint32_t node;
 
-	/* Threads may share a table, so a node is good for one root only. */
-	for (; row != TABLE_NONE && s->roots.at[row] != root;
+	for (; row != TABLE_NONE && s->nodes[row].root != root;
 	     row = t->parent.at[row])
 		ids_push(&s->path, (uint32_t)row);
-	node = row == TABLE_NONE ? root : s->nodes.at[row];
+	node = row == TABLE_NONE ? root : s->nodes[row].node;
 	while (s->path.len) {
 		uint32_t next = s->path.at[--s->path.len];
-		uint32_t *frame = &s->frames.at[t->frame.at[next]];
+		uint32_t frame = s->frames.at[t->frame.at[next]];
 
-		if (*frame == PROFILE_NONE)
-			*frame = make_frame(s, (size_t)t->frame.at[next]);
-		if (*frame != LEFT_OUT)
-			node = profile_child(&s->c->profile, node, *frame);
-		s->nodes.at[next] = node;
-		s->roots.at[next] = root;
+		if (frame != LEFT_OUT)
+			node = profile_child(&s->c->profile, node, frame);
+		s->nodes[next] = (struct stack_node){ node, root };
 	}
 	return node;
 }

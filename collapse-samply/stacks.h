@@ -6,6 +6,8 @@
 
 #include "lib/collapse.h"
 
+struct stack_node;
+
 /* Zero the private fields. */
 struct stacks {
 	struct collapse *c;
@@ -14,7 +16,9 @@ struct stacks {
 	bool locations, mark_kernel, mark_jit;
 	int64_t kernel_category; /* TABLE_NONE if there is none */
 	/* Private. */
-	struct ids frames, nodes, roots, path, saved_frames;
+	struct ids frames, path, saved_frames;
+	struct stack_node *nodes;
+	size_t node_cap;
 	struct buf name, scratch;
 };
 

@@ -12,6 +12,12 @@
 #define NO_NAME UINT32_MAX
 #define UUID_DIGITS 32
 
+/* Recorded addresses of one symbol, with none of another between them. */
+struct symbol_range {
+	uint64_t first, last;
+	uint32_t name;
+};
+
 struct syms {
 	struct json_doc doc;
 	struct libs *libs;
@@ -98,23 +104,48 @@ static bool add_symbol(struct syms *s, const json_t *symbol)
 	return true;
 }
 
+static int by_address(const void *a, const void *b)
+{
+	const struct symbol_range *x = a, *y = b;
+
+	if (x->first != y->first)
+		return x->first < y->first ? -1 : 1;
+	return (x->name > y->name) - (x->name < y->name);
+}
+
+/* samply lists addresses in order, so most extend the range before them. */
+static void add_address(struct lib *lib, uint64_t address, uint32_t name,
+			bool same_symbol)
+{
+	if (same_symbol && address >= lib->ranges[lib->range_count - 1].last) {
+		lib->ranges[lib->range_count - 1].last = address;
+		return;
+	}
+	lib->ranges = mem_grow(lib->ranges, &lib->range_cap,
+			       lib->range_count + 1, sizeof *lib->ranges);
+	lib->ranges[lib->range_count++] =
+		(struct symbol_range){ address, address, name };
+}
+
 /* [[4521,0],[4564,0]] */
 static bool read_addresses(struct syms *s, const json_t *row, struct lib *lib)
 {
 	struct json_numbers pairs;
+	int64_t previous = -1;
 
 	json_numbers_init(&pairs, &s->doc, json_member(row, "known_addresses"),
 			  "\"known_addresses\"");
 	while (json_numbers_enter(&pairs) &&
 	       json_numbers_ints(&pairs, &s->pair)) {
-		if (s->pair.len != 2 ||
-		    (uint64_t)s->pair.at[1] >= s->symbols.len)
+		const int64_t *pair = s->pair.at;
+
+		if (s->pair.len != 2 || (uint64_t)pair[1] >= s->symbols.len)
 			return reader_fail(s->doc.in,
 					   "a symbol in \"known_addresses\" is "
 					   "out of range");
-		if (s->symbols.at[s->pair.at[1]] != NO_NAME)
-			map64_set(&lib->symbols, (uint64_t)s->pair.at[0],
-				  s->symbols.at[s->pair.at[1]]);
+		add_address(lib, (uint64_t)pair[0], s->symbols.at[pair[1]],
+			    pair[1] == previous);
+		previous = pair[1];
 	}
 	return !s->doc.in->failed;
 }
@@ -153,6 +184,10 @@ static bool read_symbols(struct libs *libs, struct reader *in)
 			continue;
 		json_items_deinit(&rows);
 	}
+	for (size_t i = 0; i < libs->len; i++)
+		if (libs->at[i].range_count)
+			qsort(libs->at[i].ranges, libs->at[i].range_count,
+			      sizeof *libs->at[i].ranges, by_address);
 	json_doc_deinit(&s.doc);
 	ids_deinit(&s.strings);
 	ids_deinit(&s.symbols);
@@ -212,6 +247,15 @@ bool libs_find_symbols(struct libs *libs, const char *path)
 bool libs_symbol(const struct libs *libs, const struct lib *lib,
 		 uint64_t address, uint32_t *name)
 {
-	return libs->names.count &&
-	       map64_get(&libs->at[lib->named_by].symbols, address, name);
+	const struct lib *named = &libs->at[lib->named_by];
+	const struct symbol_range *range = named->ranges;
+	size_t count = named->range_count;
+
+	if (!count)
+		return false;
+	for (; count > 1; count -= count / 2)
+		range += range[count / 2].first <= address ? count / 2 : 0;
+	*name = range->name;
+	return range->first <= address && address <= range->last &&
+	       range->name != NO_NAME;
 }
