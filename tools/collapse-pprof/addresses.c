@@ -1,0 +1,192 @@
+#include "addresses.h"
+
+#include "lib/stack.h"
+
+void addresses_deinit(struct addresses *addresses)
+{
+	free(addresses->mappings);
+	free(addresses->names);
+	map64_deinit(&addresses->symbols);
+	map64_deinit(&addresses->known);
+	ids_deinit(&addresses->runs);
+}
+
+bool addresses_add_symbol(struct addresses *a, struct span line)
+{
+	uint64_t address;
+
+	if (!span_take(&line, "0x") || !span_take_hex(&line, &address) ||
+	    (line.len && !char_is_space(line.ptr[0])))
+		return false;
+	line = span_trim(line);
+	if (!line.len || span_is(line, "??"))
+		return true;
+	a->names = mem_grow(a->names, &a->name_cap, a->name_count + 1,
+			    sizeof *a->names);
+	map64_set(&a->symbols, address, (uint32_t)a->name_count);
+	a->names[a->name_count++] = line;
+	return true;
+}
+
+bool addresses_has_symbol(const struct addresses *a, uint64_t address)
+{
+	uint32_t index;
+
+	return map64_get(&a->symbols, address, &index);
+}
+
+/* "00401000-00402000 r-xp 00001000 fe:01 1234   /srv/my app" */
+static bool parse_mapping(struct span line, struct mapping *mapping,
+			  struct span *rights)
+{
+	struct span offset, device, inode;
+
+	line = span_trim(line);
+	if (!span_take_hex(&line, &mapping->start) || !span_take(&line, "-") ||
+	    !span_take_hex(&line, &mapping->end) ||
+	    !span_take_word(&line, rights) || !span_take_word(&line, &offset) ||
+	    !span_take_hex(&offset, &mapping->offset) ||
+	    !span_take_word(&line, &device) || !span_take_word(&line, &inode))
+		return false;
+	mapping->path = span_trim(line);
+	return true;
+}
+
+bool addresses_is_map_line(struct span line)
+{
+	struct mapping mapping;
+	struct span rights;
+
+	return parse_mapping(line, &mapping, &rights);
+}
+
+static int compare_mappings(const void *a, const void *b)
+{
+	const struct mapping *x = a, *y = b;
+
+	if (x->start != y->start)
+		return x->start < y->start ? -1 : 1;
+	return (x->path.ptr > y->path.ptr) - (x->path.ptr < y->path.ptr);
+}
+
+void addresses_read_map(struct addresses *a, struct span text)
+{
+	struct span line, rights;
+
+	while (span_take_until(&text, '\n', &line)) {
+		struct mapping mapping = { .build_id = SPAN("") };
+
+		if (!parse_mapping(line, &mapping, &rights) ||
+		    span_find_char(rights, 'x') == SPAN_NONE)
+			continue;
+		a->mappings = mem_grow(a->mappings, &a->mapping_cap,
+				       a->mapping_count + 1, sizeof mapping);
+		a->mappings[a->mapping_count++] = mapping;
+	}
+	if (a->mapping_count)
+		qsort(a->mappings, a->mapping_count, sizeof *a->mappings,
+		      compare_mappings);
+}
+
+static struct mapping *find_mapping(struct addresses *a, uint64_t address)
+{
+	size_t low = 0, high = a->mapping_count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (a->mappings[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && address < a->mappings[low - 1].end ? &a->mappings[low - 1]
+							 : NULL;
+}
+
+/* Whether the "--" at `at` is that of C++'s operator--, which is not escaped.
+ */
+static bool is_decrement(struct span names, size_t at)
+{
+	struct span before = span_head(names, at);
+	struct span after = span_from(names, at + 2);
+
+	if (!span_take_last(&before, "operator"))
+		return false;
+	return !after.len || span_starts(after, "(") || span_starts(after, "<");
+}
+
+/* Takes the innermost function from "outer(int)--middle--inner". */
+static struct span take_innermost(struct span *names)
+{
+	struct span all = *names;
+
+	for (size_t at = all.len < 2 ? 0 : all.len - 2; at > 0; at--) {
+		if (all.ptr[at] != '-' || all.ptr[at + 1] != '-' ||
+		    at + 2 == all.len || is_decrement(all, at))
+			continue;
+		names->len = at;
+		return span_from(all, at + 2);
+	}
+	names->len = 0;
+	return all;
+}
+
+/* pprof tells functions of one name apart by their address: "f<00401136>". */
+static struct span without_tag(struct span name)
+{
+	size_t open = span_find_last(name, '<');
+	struct span tag;
+	uint64_t address;
+
+	if (open == SPAN_NONE)
+		return name;
+	tag = span_from(name, open + 1);
+	/* Eight digits with no leading zero may be a template's argument. */
+	if (tag.len != 17 && (tag.len != 9 || tag.ptr[0] != '0'))
+		return name;
+	if (!span_take_hex(&tag, &address) || !span_is(tag, ">"))
+		return name;
+	return span_head(name, open);
+}
+
+static void add_run(struct addresses *a, uint64_t address)
+{
+	struct pprof *pprof = a->pprof;
+	struct mapping *mapping = find_mapping(a, address);
+	size_t first = a->runs.len;
+	uint32_t index;
+
+	if (map64_get(&a->symbols, address, &index)) {
+		for (struct span names = a->names[index]; names.len;) {
+			struct span name = without_tag(take_innermost(&names));
+
+			ids_push(&a->runs, collapse_symbol(pprof->c, name));
+		}
+	} else if (a->symbolized) {
+		ids_push(&a->runs, pprof_hex_frame(pprof, address));
+	} else {
+		ids_push(&a->runs, pprof_unnamed(pprof, mapping, address));
+	}
+	/* symbolize would repeat the inlined calls for each located frame. */
+	if (collapse_locations(pprof->c, !a->symbolized) &&
+	    a->runs.len == first + 1)
+		a->runs.at[first] = pprof_locate(pprof, a->runs.at[first],
+						 mapping, address);
+	ids_push(&a->runs, PROFILE_NONE);
+}
+
+bool addresses_push(struct addresses *a, struct ids *stack, uint64_t address)
+{
+	uint32_t at;
+
+	if (!map64_get(&a->known, address, &at)) {
+		at = (uint32_t)a->runs.len;
+		map64_set(&a->known, address, at);
+		add_run(a, address);
+	}
+	for (; a->runs.at[at] != PROFILE_NONE; at++)
+		if (!stack_push(a->pprof->in, stack, a->runs.at[at]))
+			return false;
+	return true;
+}

@@ -1,0 +1,35 @@
+#include "dialect.h"
+
+static bool parse(struct collapse *c, struct reader *in, void *arg)
+{
+	struct pprof *pprof = arg;
+
+	pprof->c = c;
+	pprof->in = in;
+	return dialect_read(pprof);
+}
+
+int main(int argc, char **argv)
+{
+	struct pprof pprof = { 0 };
+	const struct option_row options[] = {
+		{ "all-frames", 0, NULL,
+		  "keep the allocator's frames, and those that the profile "
+		  "asks to drop",
+		  option_flag, &pprof.all_frames },
+		{ 0 },
+	};
+	const struct collapser collapser = {
+		.name = "collapse-pprof",
+		.summary = "Fold the profiles of gperftools, Go and pprof into "
+			   "stacks.",
+		.format = FORMAT_PPROF,
+		.options = options,
+		.weight_help = "a sample type of the profile, such as samples, "
+			       "cpu, inuse_space, alloc_objects or delay; the "
+			       "default is pprof's",
+		.parse = parse,
+	};
+
+	return collapse_main(&collapser, &pprof, argc, argv);
+}

@@ -1,0 +1,231 @@
+#include "rows.h"
+
+#include "lib/stack.h"
+#include "values.h"
+
+struct rows {
+	struct pprof *pprof;
+	struct addresses *addresses;
+	struct values values;
+	struct span text; /* what is left */
+	struct ids stack;
+	bool has_names; /* Go wrote them under some row */
+};
+
+bool rows_take_line(struct reader *in, struct span *text, struct span *line)
+{
+	if (!span_take_until(text, '\n', line))
+		return false;
+	in->line++;
+	*line = span_trim(*line);
+	return true;
+}
+
+static bool take_address(struct span *text, uint64_t *address)
+{
+	struct span rest = span_trim_left(*text);
+
+	if (!span_take(&rest, "0x") || !span_take_hex(&rest, address) ||
+	    (rest.len && !char_is_space(rest.ptr[0])))
+		return false;
+	*text = rest;
+	return true;
+}
+
+/* "[libtcmalloc.so.4]" is how any unnamed frame of that library is shown. */
+static bool is_allocator(struct span name)
+{
+	static const char *const prefixes[] = {
+		"[libtcmalloc", "tcmalloc::",	"tc_",
+		"TCMalloc",	"operator new", "malloc_zone_",
+	};
+	static const char *const names[] = {
+		"malloc",	  "calloc",	     "realloc",
+		"valloc",	  "pvalloc",	     "memalign",
+		"posix_memalign", "aligned_alloc",   "do_malloc",
+		"do_memalign",	  "do_malloc_pages", "DoSampledAllocation",
+	};
+
+	span_take(&name, "(anonymous namespace)::");
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (span_starts(name, prefixes[i]))
+			return true;
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (span_is(name, names[i]))
+			return true;
+	return false;
+}
+
+/* How many frames at the leaf only say that memory was being allocated. */
+static size_t hidden_frames(const struct rows *rows)
+{
+	const struct profile *profile = &rows->pprof->c->profile;
+	size_t count = 0;
+
+	if (rows->values.kind != VALUES_HEAP || rows->pprof->all_frames)
+		return 0;
+	while (count + 1 < rows->stack.len &&
+	       is_allocator(profile_name(profile, rows->stack.at[count])))
+		count++;
+	return count;
+}
+
+/* "#	0x4b7348	main.keep+0x48		./demo.go:41" */
+static bool push_named(struct rows *rows, struct span line)
+{
+	struct pprof *pprof = rows->pprof;
+	uint64_t address;
+
+	if (!take_address(&line, &address))
+		return true;
+	line = span_trim(span_head(line, span_find(line, "+0x")));
+	return stack_push(pprof->in, &rows->stack,
+			  line.len ? collapse_symbol(pprof->c, line)
+				   : pprof_hex_frame(pprof, address));
+}
+
+/* Go names a row's frames under it, less those that its pprof would hide. */
+static bool push_names(struct rows *rows)
+{
+	for (;;) {
+		struct span rest = span_trim_left(rows->text), line;
+
+		if (!span_starts(rest, "#"))
+			return true;
+		rows_take_line(rows->pprof->in, &rows->text, &line);
+		if (span_take(&line, "#") && !push_named(rows, line))
+			return false;
+	}
+}
+
+/*
+ * All are return addresses, but the pprof that wrote a symbol section took the
+ * first as it stood.
+ */
+static bool push_addresses(struct rows *rows, struct span list)
+{
+	uint64_t address;
+
+	for (bool first = true; take_address(&list, &address); first = false) {
+		if (address &&
+		    !(first && addresses_has_symbol(rows->addresses, address)))
+			address--;
+		if (!addresses_push(rows->addresses, &rows->stack, address))
+			return false;
+	}
+	if (span_trim(list).len)
+		reader_warn(rows->pprof->in,
+			    "expected an address at \"%.*s\"; the stack's "
+			    "root end is missing",
+			    SPAN_ARG(span_trim(list)));
+	return true;
+}
+
+/* "  2:  128 [  4:  4224] @ 0x401136 0x4011f2" */
+static bool add_row(struct rows *rows, struct span line)
+{
+	struct collapse *c = rows->pprof->c;
+	size_t at = span_find_char(line, '@');
+	uint64_t weight;
+
+	if (at == SPAN_NONE ||
+	    !values_weigh(&rows->values, span_head(line, at), &weight)) {
+		reader_skip(rows->pprof->in,
+			    "expected counts from 0 to 2^64 - 1, \"@\" and "
+			    "addresses");
+		return true;
+	}
+	if (!weight)
+		return true;
+	rows->stack.len = 0;
+	if (!push_names(rows))
+		return false;
+	rows->has_names |= rows->stack.len > 0;
+	if (!rows->stack.len && !push_addresses(rows, span_from(line, at + 1)))
+		return false;
+	return collapse_add(c,
+			    stack_node(&c->profile, PROFILE_ROOT, &rows->stack,
+				       hidden_frames(rows), rows->stack.len),
+			    weight);
+}
+
+static bool is_map_title(struct span line)
+{
+	return span_starts(line, "MAPPED_LIBRARIES:") ||
+	       span_starts(line, "--- Memory map:");
+}
+
+static bool read_lines(struct rows *rows)
+{
+	struct reader *in = rows->pprof->in;
+	struct span line;
+	bool in_map = false;
+
+	while (rows_take_line(in, &rows->text, &line)) {
+		if (!line.len || line.ptr[0] == '#')
+			continue;
+		if (span_starts(line, "--- Stacks:"))
+			continue;
+		if (!char_is_digit(line.ptr[0]) && values_is_header(line))
+			return reader_fail(in, "a second profile starts here; "
+					       "name each file instead of "
+					       "joining them");
+		in_map = in_map || is_map_title(line);
+		if (in_map || addresses_is_map_line(line) ||
+		    values_setting(&rows->values, line))
+			continue;
+		if (!add_row(rows, line))
+			return false;
+	}
+	return true;
+}
+
+/* Go ends each row with an empty line, and the heap profile with comments. */
+static void check_ending(const struct rows *rows, struct span text)
+{
+	struct reader *in = rows->pprof->in;
+	const struct addresses *addresses = rows->addresses;
+	struct span body = span_trim_right(text);
+	struct span ending = span_from(text, body.len), line;
+	struct span last = span_from(body, span_find_last(body, '\n') + 1);
+	unsigned breaks = 0;
+
+	while (span_find_char(ending, '\n') != SPAN_NONE && breaks < 2 &&
+	       span_take_until(&ending, '\n', &line))
+		breaks++;
+	if (!breaks)
+		reader_warn(in, "the last line has no end; the profile may be "
+				"cut short");
+	else if (rows->has_names && breaks < 2 && !span_starts(last, "# "))
+		reader_warn(in, "no empty line ends the last stack; the "
+				"profile may be cut short");
+	in->line = 0;
+	if (rows->stack.len && !rows->has_names && !addresses->mapping_count &&
+	    !addresses->symbolized)
+		reader_warn(in, "no memory map follows the rows; the profile "
+				"may be cut short");
+}
+
+bool rows_read(struct addresses *addresses, struct span text)
+{
+	struct pprof *pprof = addresses->pprof;
+	struct rows rows = {
+		.pprof = pprof,
+		.addresses = addresses,
+		.text = text,
+	};
+	struct span header = SPAN("");
+	bool ok;
+
+	addresses_read_map(addresses, text);
+	rows_take_line(pprof->in, &rows.text, &header);
+	ok = values_init(&rows.values, pprof, header,
+			 addresses->mapping_count > 0) &&
+	     read_lines(&rows);
+	if (ok) {
+		check_ending(&rows, text);
+		values_finish(&rows.values, pprof->in);
+	}
+	ids_deinit(&rows.stack);
+	return ok;
+}

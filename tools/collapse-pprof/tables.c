@@ -1,0 +1,253 @@
+#include "tables.h"
+
+#include "lib/stack.h"
+#include "wire.h"
+
+#include <inttypes.h>
+
+/* Field numbers. The first field of a mapping, location or function is its id.
+ */
+enum {
+	ID = 1,
+	TYPE_NAME = 1,
+	TYPE_UNIT = 2,
+	MAPPING_START = 2,
+	MAPPING_LIMIT = 3,
+	MAPPING_OFFSET = 4,
+	MAPPING_PATH = 5,
+	MAPPING_BUILD_ID = 6,
+	LOCATION_MAPPING = 2,
+	LOCATION_ADDRESS = 3,
+	LOCATION_LINE = 4,
+	LINE_FUNCTION = 1,
+	FUNCTION_NAME = 2,
+	FUNCTION_SYSTEM_NAME = 3,
+	FIELDS = 7,
+};
+
+bool tables_damaged(const struct tables *t, const char *part)
+{
+	return reader_fail(t->pprof->in, "profile.proto has a malformed %s",
+			   part);
+}
+
+static bool missing(const struct tables *t, const char *part, uint64_t id)
+{
+	return reader_fail(t->pprof->in,
+			   "profile.proto lacks %s %" PRIu64
+			   "; it is cut short or damaged",
+			   part, id);
+}
+
+static bool get_string(const struct tables *t, uint64_t index,
+		       struct span *string)
+{
+	*string = index < t->strings.len ? t->strings.at[index] : SPAN("");
+	return !index || index < t->strings.len || missing(t, "string", index);
+}
+
+static bool append(struct tables *t, struct table *table, struct span message)
+{
+	if (table->len == TABLES_MAX_ENTRIES)
+		return reader_fail(t->pprof->in,
+				   "a table of profile.proto passes the limit "
+				   "of %d entries",
+				   TABLES_MAX_ENTRIES);
+	table->at = mem_grow(table->at, &table->cap, table->len + 1,
+			     sizeof *table->at);
+	table->at[table->len++] = message;
+	return true;
+}
+
+static bool append_by_id(struct tables *t, struct table *table,
+			 struct span message, const char *part)
+{
+	uint64_t fields[FIELDS];
+	uint32_t index;
+
+	if (!wire_numbers(message, fields, FIELDS))
+		return tables_damaged(t, part);
+	if (map64_get(&table->ids, fields[ID], &index))
+		return reader_fail(t->pprof->in,
+				   "profile.proto defines %s %" PRIu64
+				   " twice; if profiles were joined, name "
+				   "each file",
+				   part, fields[ID]);
+	map64_set(&table->ids, fields[ID], (uint32_t)table->len);
+	return append(t, table, message);
+}
+
+static bool index_field(struct tables *t, const struct wire_field *field)
+{
+	switch (field->number) {
+	case PROTO_SAMPLE_TYPE:
+		return append(t, &t->type_messages, field->bytes);
+	case PROTO_MAPPING:
+		return append_by_id(t, &t->mappings, field->bytes, "mapping");
+	case PROTO_LOCATION:
+		return append_by_id(t, &t->locations, field->bytes, "location");
+	case PROTO_FUNCTION:
+		return append_by_id(t, &t->functions, field->bytes, "function");
+	case PROTO_STRING:
+		return append(t, &t->strings, field->bytes);
+	default:
+		return true;
+	}
+}
+
+static bool read_types(struct tables *t)
+{
+	t->type_count = t->type_messages.len;
+	t->types = mem_alloc(t->type_count, sizeof *t->types);
+	for (size_t i = 0; i < t->type_count; i++) {
+		uint64_t fields[FIELDS];
+
+		if (!wire_numbers(t->type_messages.at[i], fields, FIELDS))
+			return tables_damaged(t, "sample type");
+		if (!get_string(t, fields[TYPE_NAME], &t->types[i].name) ||
+		    !get_string(t, fields[TYPE_UNIT], &t->types[i].unit))
+			return false;
+	}
+	return true;
+}
+
+/* Some producers put an id of their own here, which no file's would match. */
+static bool is_build_id(struct span id)
+{
+	for (size_t i = 0; i < id.len; i++)
+		if (!char_is_digit(id.ptr[i]) &&
+		    (id.ptr[i] < 'a' || id.ptr[i] > 'f'))
+			return false;
+	return true;
+}
+
+static bool read_mappings(struct tables *t)
+{
+	t->mapped = mem_alloc(t->mappings.len, sizeof *t->mapped);
+	for (size_t i = 0; i < t->mappings.len; i++) {
+		struct mapping *mapping = &t->mapped[i];
+		uint64_t fields[FIELDS];
+
+		wire_numbers(t->mappings.at[i], fields, FIELDS);
+		mapping->start = fields[MAPPING_START];
+		mapping->end = fields[MAPPING_LIMIT];
+		mapping->offset = fields[MAPPING_OFFSET];
+		if (!get_string(t, fields[MAPPING_PATH], &mapping->path) ||
+		    !get_string(t, fields[MAPPING_BUILD_ID],
+				&mapping->build_id))
+			return false;
+		if (!is_build_id(mapping->build_id))
+			mapping->build_id.len = 0;
+	}
+	return true;
+}
+
+bool tables_init(struct tables *t, struct pprof *pprof, struct span bytes)
+{
+	uint64_t fields[PROTO_DEFAULT_SAMPLE_TYPE + 1];
+	struct wire_field field;
+
+	*t = (struct tables){ .pprof = pprof };
+	if (!wire_numbers(bytes, fields, COUNT_OF(fields)))
+		return reader_fail(pprof->in,
+				   "not a pprof profile, or a profile.proto "
+				   "that is cut short");
+	while (wire_take_field(&bytes, &field))
+		if (field.type == WIRE_BYTES && !index_field(t, &field))
+			return false;
+	if (!t->type_messages.len)
+		return reader_fail(pprof->in,
+				   "not a pprof profile, or a profile.proto "
+				   "with no sample type");
+	t->run_of = mem_alloc(t->locations.len, sizeof *t->run_of);
+	return read_types(t) && read_mappings(t) &&
+	       get_string(t, fields[PROTO_DEFAULT_SAMPLE_TYPE],
+			  &t->default_type) &&
+	       get_string(t, fields[PROTO_DROP_FRAMES], &t->drop_frames) &&
+	       get_string(t, fields[PROTO_KEEP_FRAMES], &t->keep_frames);
+}
+
+void tables_deinit(struct tables *t)
+{
+	struct table *all[] = { &t->type_messages, &t->mappings, &t->locations,
+				&t->functions, &t->strings };
+
+	for (size_t i = 0; i < COUNT_OF(all); i++) {
+		free(all[i]->at);
+		map64_deinit(&all[i]->ids);
+	}
+	free(t->types);
+	free(t->mapped);
+	free(t->run_of);
+	ids_deinit(&t->runs);
+}
+
+/* Adds the frame of a Line, unless its function has no name. */
+static bool add_line(struct tables *t, struct span line)
+{
+	uint64_t fields[FIELDS];
+	struct span name;
+	uint32_t index;
+
+	if (!wire_numbers(line, fields, FIELDS))
+		return tables_damaged(t, "line");
+	if (!map64_get(&t->functions.ids, fields[LINE_FUNCTION], &index))
+		return !fields[LINE_FUNCTION] ||
+		       missing(t, "function", fields[LINE_FUNCTION]);
+	wire_numbers(t->functions.at[index], fields, FIELDS);
+	if (!get_string(t, fields[FUNCTION_NAME], &name) ||
+	    (!name.len && !get_string(t, fields[FUNCTION_SYSTEM_NAME], &name)))
+		return false;
+	if (name.len)
+		ids_push(&t->runs, collapse_symbol(t->pprof->c, name));
+	return true;
+}
+
+/* The producer has already moved return addresses into their calls. */
+static bool add_run(struct tables *t, struct span location)
+{
+	struct pprof *pprof = t->pprof;
+	struct mapping *mapping = NULL;
+	struct wire_field field;
+	uint64_t fields[FIELDS], address;
+	size_t first = t->runs.len;
+	uint32_t index;
+	bool named;
+
+	wire_numbers(location, fields, FIELDS);
+	while (wire_take_field(&location, &field))
+		if (field.number == LOCATION_LINE && !add_line(t, field.bytes))
+			return false;
+	address = fields[LOCATION_ADDRESS];
+	if (map64_get(&t->mappings.ids, fields[LOCATION_MAPPING], &index) &&
+	    address >= t->mapped[index].start && address < t->mapped[index].end)
+		mapping = &t->mapped[index];
+	named = t->runs.len > first;
+	if (!named)
+		ids_push(&t->runs, pprof_unnamed(pprof, mapping, address));
+	/* symbolize would repeat the inlined calls for each located frame. */
+	if (address && t->runs.len == first + 1 &&
+	    collapse_locations(pprof->c, !named))
+		t->runs.at[first] = pprof_locate(pprof, t->runs.at[first],
+						 mapping, address);
+	ids_push(&t->runs, PROFILE_NONE);
+	return true;
+}
+
+bool tables_push(struct tables *t, struct ids *stack, uint64_t location)
+{
+	uint32_t index;
+
+	if (!map64_get(&t->locations.ids, location, &index))
+		return missing(t, "location", location);
+	if (!t->run_of[index]) {
+		t->run_of[index] = (uint32_t)t->runs.len + 1;
+		if (!add_run(t, t->locations.at[index]))
+			return false;
+	}
+	for (const uint32_t *frame = &t->runs.at[t->run_of[index] - 1];
+	     *frame != PROFILE_NONE; frame++)
+		if (!stack_push(t->pprof->in, stack, *frame))
+			return false;
+	return true;
+}
