@@ -1,0 +1,14 @@
+/* One line of a bpftrace stack. */
+#pragma once
+
+#include "lib/span.h"
+
+/* Whose code a frame plainly is. */
+enum side {
+	SIDE_USER,
+	SIDE_UNKNOWN,
+	SIDE_KERNEL,
+};
+
+/* Returns the symbol of a trimmed line, or its address when it has none. */
+struct span frame_parse(struct span line, enum side *side);

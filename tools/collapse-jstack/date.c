@@ -1,0 +1,36 @@
+#include "date.h"
+
+static bool take_part(struct span *text, uint64_t least, uint64_t most,
+		      const char *then, uint64_t *part)
+{
+	return span_take_u64(text, part) && *part >= least && *part <= most &&
+	       span_take(text, then);
+}
+
+/* Years that start in March end in their leap day. */
+static uint64_t day_number(uint64_t year, uint64_t month, uint64_t day)
+{
+	if (month <= 2) {
+		year--;
+		month += 12;
+	}
+	return year * 365 + year / 4 - year / 100 + year / 400 +
+	       (153 * (month - 3) + 2) / 5 + day;
+}
+
+bool date_parse(struct span line, uint64_t *seconds)
+{
+	uint64_t year, month, day, hour, minute, second;
+
+	if (!take_part(&line, 1970, 2400, "-", &year) ||
+	    !take_part(&line, 1, 12, "-", &month) ||
+	    !take_part(&line, 1, 31, " ", &day) ||
+	    !take_part(&line, 0, 23, ":", &hour) ||
+	    !take_part(&line, 0, 59, ":", &minute) ||
+	    !take_part(&line, 0, 60, "", &second) || line.len)
+		return false;
+	*seconds = ((day_number(year, month, day) * 24 + hour) * 60 + minute) *
+			   60 +
+		   second;
+	return true;
+}

@@ -1,0 +1,125 @@
+#include "thread.h"
+
+#include "java.h"
+#include "lib/stack.h"
+
+void thread_deinit(struct thread *t)
+{
+	buf_deinit(&t->name);
+	buf_deinit(&t->scratch);
+	ids_deinit(&t->stack);
+	strtab_deinit(&t->lines);
+	ids_deinit(&t->line_frames);
+}
+
+/*
+ * Only a hint: a busy thread that has stopped for the dump itself may be
+ * "waiting on condition".
+ */
+static enum state state_of_header(struct span details)
+{
+	static const char *const waits[] = {
+		" waiting ", " sleeping", "WAITING", " BLOCKED", " Object.wait",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(waits); i++)
+		if (span_has(details, waits[i]))
+			return STATE_WAITING;
+	return STATE_RUNNABLE;
+}
+
+void thread_begin(struct thread *t, struct span name, struct span details)
+{
+	t->open = true;
+	t->name.len = t->stack.len = t->carrier = 0;
+	buf_add(&t->name, t->numbers ? name : java_pool(name));
+	t->hint = state_of_header(details);
+	/* Waiting for a class's initializer is reported as RUNNABLE. */
+	t->state = span_has(details, " in Object.wait()") ? STATE_WAITING
+							  : STATE_UNSTATED;
+	t->compiling = false;
+}
+
+/* "App.spin(App.java:5)" */
+static bool add_frame(struct thread *t, struct span text)
+{
+	uint32_t id = strtab_intern(&t->lines, text);
+	struct span place;
+
+	if (id == t->line_frames.len) {
+		uint32_t frame = PROFILE_NONE;
+
+		if (span_take_last_parens(&text, &place)) {
+			t->scratch.len = 0;
+			java_method(&t->scratch, span_trim(text));
+			frame = profile_frame(&t->c->profile,
+					      buf_span(&t->scratch));
+		}
+		ids_push(&t->line_frames, frame);
+	}
+	if (t->line_frames.at[id] != PROFILE_NONE)
+		return stack_push(t->c->in, &t->stack, t->line_frames.at[id]);
+	reader_skip(t->c->in, "expected \"at METHOD(PLACE)\"");
+	return true;
+}
+
+bool thread_line(struct thread *t, struct span line)
+{
+	if (span_take(&line, "at "))
+		return add_frame(t, line);
+	if (span_take(&line, "java.lang.Thread.State: ")) {
+		if (t->state == STATE_UNSTATED)
+			t->state = span_starts(line, "RUNNABLE")
+					   ? STATE_RUNNABLE
+					   : STATE_WAITING;
+	} else if (span_starts(line, "Compiling:")) {
+		t->compiling = true;
+	} else if (span_starts(line, "Mounted virtual thread")) {
+		t->carrier = t->stack.len;
+	} else if (span_starts(line, "Carrying virtual thread")) {
+		t->state = STATE_RUNNABLE;
+	}
+	return true;
+}
+
+static struct span name_at(const struct thread *t, size_t index)
+{
+	return index < t->stack.len
+		       ? profile_name(&t->c->profile, t->stack.at[index])
+		       : SPAN("");
+}
+
+/* The JVM's own threads have no frames, and are RUNNABLE while they sleep. */
+static bool is_working(const struct thread *t)
+{
+	if (!t->stack.len)
+		return t->compiling;
+	return (t->state ? t->state : t->hint) == STATE_RUNNABLE &&
+	       !java_is_waiting(name_at(t, t->carrier),
+				name_at(t, t->carrier + 2));
+}
+
+bool thread_end(struct thread *t, uint64_t time)
+{
+	struct collapse *c = t->c;
+	struct profile *profile = &c->profile;
+	uint32_t node = PROFILE_ROOT;
+
+	if (!t->open)
+		return true;
+	t->open = false;
+	if (!c->idle && !is_working(t)) {
+		collapse_leave_out(c,
+				   collapse_covers(c, time) ? COLLAPSE_IDLE
+							    : COLLAPSE_OUTSIDE,
+				   1);
+		return true;
+	}
+	if (c->threads)
+		node = profile_child(
+			profile, node,
+			profile_frame(profile, buf_span(&t->name)));
+	node = stack_node(profile, node, &t->stack, 0, t->carrier);
+	node = stack_node(profile, node, &t->stack, t->carrier, t->stack.len);
+	return collapse_add_timed(c, node, 1, 1, time);
+}

@@ -1,0 +1,32 @@
+/* One thread of one dump, from its lines to a sample. */
+#pragma once
+
+#include "lib/collapse.h"
+
+enum state {
+	STATE_UNSTATED,
+	STATE_RUNNABLE,
+	STATE_WAITING,
+};
+
+struct thread {
+	struct collapse *c;
+	bool numbers; /* keep the "-7" that ends a name */
+	bool open;
+	/* Private. */
+	struct buf name, scratch;
+	enum state state, hint; /* by the state line; by the header */
+	bool compiling;
+	struct ids stack; /* leaf first */
+	size_t carrier;	  /* how many of them carry a virtual thread */
+	struct strtab lines;
+	struct ids line_frames;
+};
+
+void thread_deinit(struct thread *thread);
+/* Opens a thread. `details` is what follows the name in its header. */
+void thread_begin(struct thread *thread, struct span name, struct span details);
+/* Takes one of its further lines, trimmed. Fails past the depth limit. */
+bool thread_line(struct thread *thread, struct span line);
+/* Counts the open thread, if there is one, at `time` in nanoseconds. */
+bool thread_end(struct thread *thread, uint64_t time);
