@@ -1,0 +1,173 @@
+/*
+ * Function Stack,CPU Time:Self,Module
+ * Total,0.0,[Unknown]
+ *  main,0.010,app.exe
+ *   "sum<int, long>",0.250,app.exe
+ */
+#include "parse.h"
+
+#include "lib/csv.h"
+#include "lib/names.h"
+#include "lib/outline.h"
+
+#define STACK_TITLE "Function Stack"
+#define TIME_TITLE "CPU Time:Self"
+
+struct parser {
+	struct collapse *c;
+	struct reader *in;
+	bool modules;
+	struct csv csv;
+	size_t stack, time, module; /* columns */
+	struct outline outline;
+	bool under_total;
+	size_t total_depth;
+	/* Each distinct module and function, and its frame. */
+	struct strtab keys;
+	struct ids frames;
+	struct buf text;
+};
+
+static bool read_header(struct parser *p)
+{
+	p->stack = csv_column(&p->csv, STACK_TITLE);
+	p->time = csv_column(&p->csv, TIME_TITLE);
+	p->module = p->modules ? csv_column(&p->csv, "Module") : CSV_NONE;
+	p->outline.path.len = 0;
+	p->under_total = false;
+	return p->time != CSV_NONE ||
+	       reader_fail(p->in, "no column \"" TIME_TITLE "\"; export with "
+				  "-column=\"" TIME_TITLE "\",\"Module\"");
+}
+
+/*
+ * VTune indents outside the quotes. A spreadsheet takes those quotes for text,
+ * and splits the name at its commas.
+ */
+static struct span mend_name(struct parser *p)
+{
+	struct csv *csv = &p->csv;
+	struct span name = span_trim_left(csv_field(csv, p->stack));
+
+	if (!span_starts(name, "\""))
+		return span_trim_right(name);
+	while ((name.len < 2 || !span_ends(name, "\"")) &&
+	       p->stack + 1 < csv->count) {
+		csv_join(csv, p->stack);
+		name = span_trim_left(csv_field(csv, p->stack));
+	}
+	span_take(&name, "\"");
+	span_take_last(&name, "\"");
+	return name;
+}
+
+static uint32_t frame_of(struct parser *p, struct span name)
+{
+	struct span module = span_trim(csv_field(&p->csv, p->module));
+	size_t prefix;
+	uint32_t id;
+
+	if (!module.len || span_is(module, "[Unknown]"))
+		return collapse_symbol(p->c, name);
+	p->text.len = 0;
+	buf_add(&p->text, module);
+	buf_char(&p->text, '`');
+	prefix = p->text.len;
+	buf_add(&p->text, name);
+	id = strtab_intern(&p->keys, buf_span(&p->text));
+	if (id == p->frames.len) {
+		p->text.len = prefix;
+		name_from_symbol(&p->text, name, p->c->name_flags);
+		ids_push(&p->frames,
+			 profile_frame(&p->c->profile, buf_span(&p->text)));
+	}
+	return p->frames.at[id];
+}
+
+/* Seconds; copied from the window, they have a unit: "0.250s", "12ms". */
+static bool add_time(struct parser *p, uint32_t node)
+{
+	struct span field = span_trim(csv_field(&p->csv, p->time));
+	struct span text = field;
+	unsigned decimals = 6;
+	uint64_t time;
+
+	if (span_take_last(&text, "usec"))
+		decimals = 0;
+	else if (span_take_last(&text, "ms"))
+		decimals = 3;
+	else
+		span_take_last(&text, "s");
+	if (!field.len && p->time < p->csv.count)
+		return true;
+	if (csv_decimal(&p->csv, span_trim(text), decimals, &time))
+		return collapse_add(p->c, node, time);
+	reader_skip(p->in,
+		    "expected seconds as the row's own time, not \"%.*s\"",
+		    SPAN_ARG(field));
+	return !p->in->failed;
+}
+
+static size_t last_needed(const struct parser *p)
+{
+	size_t last = p->stack > p->time ? p->stack : p->time;
+
+	return p->module != CSV_NONE && p->module > last ? p->module : last;
+}
+
+static bool is_message(struct span text)
+{
+	return span_starts(text, "vtune: ") || span_starts(text, "amplxe: ") ||
+	       span_starts(text, "war:");
+}
+
+static bool add_row(struct parser *p)
+{
+	struct span cell = csv_field(&p->csv, p->stack), name;
+	size_t depth = cell.len - span_trim_left(cell).len;
+	uint32_t frame = PROFILE_NONE, node;
+
+	if (is_message(p->csv.fields[0]))
+		return true;
+	if (!depth && csv_column(&p->csv, STACK_TITLE) != CSV_NONE)
+		return read_header(p);
+	name = mend_name(p);
+	if (!csv_check_row(&p->csv, last_needed(p)))
+		return !p->in->failed;
+	if (!depth && p->csv.count < 2) {
+		reader_skip(p->in, "expected a function and its time");
+		return true;
+	}
+	if (span_is(name, "Total") &&
+	    (!p->outline.path.len || depth <= p->outline.base)) {
+		p->under_total = true;
+		p->total_depth = depth;
+	} else if (p->under_total && depth <= p->total_depth) {
+		return reader_fail(
+			p->in,
+			"\"%.*s\" is not indented under \"Total\"; "
+			"without its leading spaces the tree is lost",
+			SPAN_ARG(name));
+	} else {
+		frame = frame_of(p, name);
+	}
+	return outline_place(&p->outline, p->in, &p->c->profile, depth, frame,
+			     &node) &&
+	       add_time(p, node);
+}
+
+bool parse_vtune(struct collapse *c, struct reader *in, bool modules)
+{
+	struct parser p = { .c = c, .in = in, .modules = modules };
+	bool ok = csv_init(&p.csv, in, STACK_TITLE) && read_header(&p);
+
+	while (ok && csv_next(&p.csv))
+		ok = add_row(&p);
+	ok = ok && csv_finish(&p.csv);
+	csv_deinit(&p.csv);
+	ids_deinit(&p.outline.path);
+	strtab_deinit(&p.keys);
+	ids_deinit(&p.frames);
+	buf_deinit(&p.text);
+	return ok;
+}
