@@ -123,7 +123,7 @@ static void touch_pages(void)
 }
 
 /* It refers to nothing outside itself, so a copy runs anywhere. */
-static __attribute__((noinline, section("movable"))) void movable(void)
+static __attribute__((noinline, section("movable"))) void spin_anywhere(void)
 {
 	SPIN();
 }
@@ -135,7 +135,7 @@ static void run_jit(void)
 	size_t size = (size_t)(code_end - code_start);
 	char *copy = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	void (*run)(void) = movable;
+	void (*run)(void) = spin_anywhere;
 	char path[64];
 	FILE *map;
 
