@@ -137,7 +137,8 @@ static void vote(struct clues *clues, struct span line, bool in_stack)
 	if (has_perf_time(span_head(text, 256)) || is_perf_frame(line) ||
 	    is_perf_one_liner(text))
 		votes[FORMAT_PERF]++;
-	else if (opens_map(text) || span_starts(text, "]: ") ||
+	else if ((opens_map(text) && span_has(text, "]: ")) ||
+		 span_starts(text, "]: ") ||
 		 (span_starts(text, "Attach") && span_has(text, " probe")))
 		votes[FORMAT_BPFTRACE]++;
 	else if (bare_count)
