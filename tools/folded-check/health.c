@@ -70,7 +70,7 @@ static bool is_entry(struct span name)
 	       ANY(span_ends, name, entry_suffixes);
 }
 
-/* "[libz.so.1]", "[unknown]", "0x1f40", "app`0x1f40" or samply's "fun_1f40" */
+/* "[libz.so.1]", "[unknown]", "0x1f40", "app`???" or samply's "fun_1f40" */
 static bool is_unnamed(struct span name, bool native, struct span *library)
 {
 	struct span rest = name;
@@ -90,6 +90,8 @@ static bool is_unnamed(struct span name, bool native, struct span *library)
 		*library = span_head(name, module);
 		name = span_from(name, module + 1);
 	}
+	if (span_is(name, "???"))
+		return true;
 	return (span_take(&name, "0x") ||
 		(native && span_take(&name, "fun_") && name.len > 3)) &&
 	       span_take_hex(&name, &address) && !name.len;
