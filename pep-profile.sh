@@ -147,7 +147,7 @@ symbols_of() {
 }
 
 is_input() {
-	for source in "$input" "$(symbols_of "$input")" "$before" "$program"; do
+	[ -e "$1" ] && for source in "$input" "$(symbols_of "$input")" "$before" "$program"; do
 		same_file "$1" "$source" && return
 	done
 	return 1
@@ -289,15 +289,26 @@ die_of() {
 	exit 1
 }
 
-# The first Ctrl-C stops the recording; a second ends a program that ignores it.
-# shellcheck disable=SC2046,SC2086
+signal_program() {
+	for process in $(family "$recorder" "$target"); do
+		[ "$process" = "$recorder" ] || kill "-$1" "$process" 2>/dev/null || :
+	done
+}
+
+# A second SIGINT would make samply give up saving.
+stop_recorder() {
+	[ "$kind" = samply ] && { [ -z "$pid" ] || [ -e "$recording" ]; } && return
+	kill -INT "$recorder" 2>/dev/null
+}
+
+# The first Ctrl-C asks the program to end, and a second one makes it.
 on_interrupt() {
-	if [ $((interrupts += 1)) -gt 1 ]; then
-		end $(family $job $target | grep -vx "$recorder")
-	elif [ -z "$(processes | awk -v pid=$$ '$1 == pid && $3 == $4')" ]; then
+	[ $((interrupts += 1)) -eq 1 ] || { signal_program KILL && return; }
+	if [ -z "$(processes | awk -v pid=$$ '$1 == pid && $3 == $4')" ]; then
 		# No terminal sent it, so the others may not have had it.
-		settle $job || kill -INT $(family $job $target) 2>/dev/null
+		settle "$recorder" "$target" || { signal_program INT && stop_recorder; }
 	fi
+	settle "$recorder" "$target" || signal_program TERM
 }
 
 # supervise PID [ACTION]: waits for a child, through any Ctrl-C, and calls
@@ -315,7 +326,7 @@ supervise() {
 			on_interrupt
 		elif [ -n "$due" ]; then
 			due='' timer=''
-			[ $# -eq 1 ] || "$2"
+			[ "$interrupts" -gt 0 ] || "$2"
 		else
 			wait "$1" 2>/dev/null
 			ended=$?
@@ -401,7 +412,6 @@ choose_profiler() {
 	fi
 }
 
-stop_recorder() { kill -INT "$recorder" 2>/dev/null; }
 announce_wait() { say "$duration s recorded; waiting for $name to end, since samply saves only then (Ctrl-C ends it)"; }
 # timeout ends only the program itself, which orphans its children.
 note_stragglers() { stragglers=$(family "$recorder"); }
@@ -513,6 +523,8 @@ explain_failure() {
 	elif [ ! -s "$recording" ]; then
 		[ -z "$log" ] || cat "$log" >&2
 		fail "$kind recorded nothing${pid:+; is process $pid yours, and still running?}"
+	elif ! grep -q 'no samples' "$scratch/notes"; then
+		fail "cannot read what $kind recorded"
 	elif [ -n "$pid" ]; then
 		fail "no samples: $name probably used no CPU in that time"
 	fi
@@ -580,7 +592,6 @@ stage() {
 filter() {
 	result=$1 tool=$tools/$2
 	shift 2
-	is_program "$tool" || fail "cannot find $tool"
 	stage "$result" "$tool" ${quiet:+-q} "$@"
 }
 
@@ -859,19 +870,28 @@ trap 'die_of QUIT' QUIT
 trap 'die_of PIPE' PIPE
 scratch=$(operand "$(real_path "$scratch")")
 
-check_outputs "$output" "$folded" "$portable" "$raw"
+check_outputs "$output" "$folded" "$portable" "$raw" "$(is_stream "$raw" || symbols_of "$raw")"
 [ -z "$before" ] || read_before
 case $input in
-'') record "$@" ;;
-http://* | https://*) kind='' && fetch ;;
-*) kind='' limit=$duration && settle_input "$input" "$scratch/input" ;;
+'')
+	record "$@"
+	collapse "$recording" 2>"$scratch/notes"
+	set -- $?
+	# The path of a scratch file would tell the user nothing.
+	sed "s|: .*/pep-profile\.[^/]*/[^:]*: |: |" "$scratch/notes" >&2
+	[ "$1" -eq 0 ] || explain_failure
+	;;
+http://* | https://*)
+	kind=''
+	fetch
+	collapse "$recording" || fail "$server did not send a usable profile"
+	;;
+*)
+	kind='' limit=$duration
+	settle_input "$input" "$scratch/input"
+	collapse "$recording" || exit $(($? == 2 ? 2 : 1))
+	;;
 esac
-collapse "$recording" || {
-	[ $? -ne 2 ] || exit 2
-	[ -z "$server" ] || fail "$server did not send a usable profile"
-	[ -n "$input" ] || explain_failure
-	exit 1
-}
 name_stacks
 # A recording cannot be made again, so it is kept even if drawing fails.
 [ -z "$raw" ] || keep_recording

@@ -1,0 +1,154 @@
+#!/usr/bin/env bats
+# The driver with the real perf.
+
+load helpers
+load pep-profile
+load pep-profile-live
+
+export profiler=perf
+
+@test "draws a program, with options before and after it" { check draws; }
+@test "draws a program that fails or crashes" { check survives; }
+@test "the program keeps its input, also a terminal" { check shares_streams; }
+@test "--threads names each thread" { check names_threads; }
+@test "Ctrl-C at a terminal still gives a graph" { check stops_on_ctrl_c; }
+@test "so does SIGINT to the driver alone" { check stops_on_sigint; }
+@test "Ctrl-C also ends a program that ignores it" { check ends_a_deaf_program; }
+@test "SIGTERM leaves nothing running" { check cleans_up_on_sigterm; }
+@test "--pid attaches for the duration, and the process lives on" { check attaches; }
+@test "--pid draws a process that ends early" { check outlives_its_target; }
+@test "with no samples, gives the likely cause" { check explains_no_samples; }
+@test "--portable draws the same with the binary gone or rebuilt" { check travels; }
+
+@test "--duration ends the program and its children, even if it ignores SIGTERM" {
+	need_perf
+	profile -q -d 0.5 "$SUBJECT" fork ignore 15 spin 60000
+	started+=("$(cat pid)" "$(cat child)")
+	gone "$(cat pid)"
+	gone "$(cat child)"
+	between 85 "$(share '(^|;)main;spin' out)" 100
+}
+
+@test "--duration leaves out timeout's own samples" {
+	need_perf
+	fake timeout "i=0; while [ \$((i += 1)) -lt 30000 ]; do :; done; exec $(type -P timeout) \"\$@\""
+	offer perf
+	alone -q -d 20 --threads --folded out "$SUBJECT" spin 100
+	same "$(share '^subject[; ]' out)" 100
+}
+
+@test "--raw keeps a perf.data that perf opens, and leaves no .old file" {
+	need_perf
+	echo old >kept.data
+	profile -q --raw kept.data --idle "$SUBJECT" spin 100
+	same "$(perf script -i kept.data -F tid | wc -l)" "$(total <out)"
+	[ ! -e kept.data.old ]
+	pep-profile -q -i kept.data --folded again
+	cmp out again
+}
+
+@test "--call-graph dwarf mends stacks that frame pointers cut short" {
+	need_perf
+	compile bare subject.c -fomit-frame-pointer
+	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150
+	has "$output" 'cut short: record with --call-graph dwarf'
+	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150 --call-graph dwarf -F 299
+	lacks "$output" 'cut short'
+	between 80 "$(share 'main;spin' out)" 100
+}
+
+@test "says which program lacks symbols" {
+	need_perf
+	compile stripped subject.c -s
+	run -0 profile "$BATS_FILE_TMPDIR/stripped" spin 150
+	has "$output" 'without names, chiefly in stripped: build with -g'
+}
+
+@test "--symbolizer none gives symbol names, with no inlined frames or lines" {
+	need_perf
+	profile -q --symbolizer none --lines "$SUBJECT" spin 100
+	between 80 "$(share 'main;spin [0-9]+$' out)" 100
+	run -1 profile --symbolizer ./missing "$SUBJECT" spin 50
+	has "$output" ./missing
+}
+
+@test "finds llvm-symbolizer through PEPPER_LLVM_PREFIX" {
+	need_perf
+	need_symbolizer
+	mkdir -p llvm/bin
+	fake wrapper ": >used; exec $(type -P llvm-symbolizer) \"\$@\""
+	mv "$OWN_PATH/wrapper" llvm/bin/llvm-symbolizer
+	offer perf
+	PEPPER_LLVM_PREFIX=$PWD/llvm alone -q --folded out "$SUBJECT" spin 100
+	[ -e used ]
+	has "$(cat out)" 'main;spin;heavy '
+}
+
+@test "a Pepper program's frames read as its source does" {
+	need_perf
+	need_symbolizer
+	need clang
+	TEST_CC=clang compile pepper pepper.ll
+	offer perf llvm-symbolizer "$STAND_INS/pep-build"
+	: >main.pep
+	PEPPER_PROGRAM=$BATS_FILE_TMPDIR/pepper alone -q main.pep --folded out --raw kept --portable portable
+	has "$(cat out)" 'main;work;Box<int>.get '
+	has "$(cat out)" 'closure at main.pep:14'
+	has "$(collapse-svg main.svg)" 'work;Box<int>.get_[i] '
+	# The executable has gone with the scratch folder.
+	pep-profile -q -i kept --folded again
+	cmp out again
+	pep-profile -q -i portable -l --folded by-line
+	has "$(cat by-line)" ';work (main.pep:'
+}
+
+@test "uses perf when samply cannot record, says so, and runs the program once" {
+	need_perf
+	offer perf "$STAND_INS/samply"
+	SAMPLY_REFUSES=1 run -0 alone "$SUBJECT" spin 100
+	has "$output" 'samply cannot record here, so using perf'
+	has "$output" 'sudo sysctl kernel.perf_event_paranoid=1'
+	has "$output" 'from perf, wrote subject.svg'
+	same "$(wc -l <runs)" 1
+}
+
+@test "a program that cannot start gives status 1" {
+	need_perf
+	printf '#!/nowhere/interpreter\n' >broken
+	chmod +x broken
+	run -1 profile ./broken
+	has "$output" 'broken probably could not start'
+}
+
+@test "--diff of inline.c against its -DFAST build points at long_function alone" {
+	need_perf
+	compile slow inline.c
+	compile fast inline.c -DFAST
+	profile -q "$BATS_FILE_TMPDIR/slow" 4 -F 499 >/dev/null
+	run -0 profile --diff slow.svg "$BATS_FILE_TMPDIR/fast" 4 -F 499
+	has "$(grep -v main <<<"$output" | grep -m 1 -E 'long_function|checksum|fib|sort_copies')" long_function
+	# Its share falls by far more than any other's, whatever the machine's speed.
+	collapse-svg fast.svg >pairs
+	awk '/^# / { next } /long_function/ { b += $(NF - 1); a += $NF; next } { rb += $(NF - 1); ra += $NF }
+		END { exit !(a / ra < 0.75 * b / rb) }' pairs
+}
+
+@test "two runs of one program pass folded-diff's gate" {
+	need_perf
+	profile -q "$SUBJECT" spin 300 --portable one
+	profile -q "$SUBJECT" spin 300 --portable two
+	folded-diff --fail-above 10 <(symbolize one) <(symbolize two) >/dev/null
+}
+
+@test "a second Ctrl-C kills a program that nothing else ends" {
+	need_perf
+	need python3
+	start pep-profile --profiler perf "$SUBJECT" ignore 2 ignore 15 spin 60000
+	await_subject
+	kill -INT -- "-$driver"
+	sleep 0.5
+	kill -INT -- "-$driver"
+	finish
+	same "$status" 0
+	gone "$(cat pid)"
+}
