@@ -44,7 +44,7 @@ _pep_profile() {
 		[[ $option == "${BASH_REMATCH[2]}" || $option == "${BASH_REMATCH[3]}" ]] || continue
 		case ${BASH_REMATCH[5]} in
 		DIR) _pep_profile_find directory "$word" ;;
-		FILE | PATH | BEFORE) compopt -o default 2>/dev/null ;;
+		FILE | PATH) compopt -o default 2>/dev/null ;;
 		*\|*)
 			IFS='|' read -ra choices <<<"${BASH_REMATCH[5]}"
 			_pep_profile_offer "$word" "${choices[@]}"

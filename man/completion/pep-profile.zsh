@@ -13,7 +13,7 @@ for line in ${(f)"$(_call_program options ${words[1]} --help 2>/dev/null)"}; do
 	case $value in
 	'') specs+=("*${name}[$help]" ${letter:+"*${letter}[$help]"}) && continue ;;
 	DIR) action='_files -/' ;;
-	FILE | PATH | BEFORE) action=_files ;;
+	FILE | PATH) action=_files ;;
 	*\|*) action="(${value//\|/ })" ;;
 	*) action=' ' ;;
 	esac
