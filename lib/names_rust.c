@@ -15,6 +15,8 @@ static bool take_hash(struct span *symbol)
 
 	if (copy != SPAN_NONE)
 		name.len = (name.len > 32 ? name.len - 32 : 0) + copy;
+	/* DTrace prints the suffix as " (.llvm.123)". */
+	span_take_last(&name, " (");
 	if (name.len <= len)
 		return false;
 	tail = span_from(name, name.len - len);
