@@ -4,20 +4,40 @@
 #include "lib/units.h"
 
 #define GAP 2
-/* Spare columns and then the bar give way until names have this much. */
+/* The bar and then spare columns give way until names have this much. */
 #define NAME_ROOM 24
 #define MIN_NAME_ROOM 8
 #define MIN_BAR 8
 #define MAX_BAR 24
 #define BRANCH_WIDTH 3
 
+/* Makes "42 ms" into "42.0 ms", so that it lines up with "77.1 ms". */
+static void add_three_digits(struct buf *out, struct span amount)
+{
+	size_t len = span_find_char(amount, ' ');
+	bool point = span_find_char(amount, '.') != SPAN_NONE;
+	bool whole = span_ends(amount, " B") || span_ends(amount, " ns");
+
+	buf_add(out, span_head(amount, len));
+	if (!whole && !point && len < 3)
+		buf_char(out, '.');
+	for (size_t digits = len - point; !whole && digits < 3; digits++)
+		buf_char(out, '0');
+	buf_add(out, span_from(amount, len));
+}
+
 void table_weight(struct buf *out, const struct profile *profile,
 		  uint64_t weight)
 {
-	if (weight && units_is_measure(profile->unit))
-		table_amount(out, profile, weight);
-	else
+	struct buf amount = { 0 };
+
+	if (weight && units_is_measure(profile->unit)) {
+		table_amount(&amount, profile, weight);
+		add_three_digits(out, buf_span(&amount));
+	} else {
 		units_grouped(out, weight, profile->decimals);
+	}
+	buf_deinit(&amount);
 }
 
 void table_amount(struct buf *out, const struct profile *profile,
@@ -92,16 +112,20 @@ static bool drop_columns(const struct table *table, struct layout *layout)
 
 static void fit(const struct table *table, struct layout *layout, size_t width)
 {
+	bool crowded = false;
 	size_t used;
 
-	do {
+	for (;;) {
 		used = 0;
 		for (size_t i = 0; i < table->column_count; i++)
 			used += layout->cells[i] ? layout->cells[i] + GAP : 0;
-	} while (used + NAME_ROOM > width && drop_columns(table, layout));
+		if (used + NAME_ROOM <= width || !drop_columns(table, layout))
+			break;
+		crowded = true;
+	}
 	layout->name =
 		width > used + MIN_NAME_ROOM ? width - used : MIN_NAME_ROOM;
-	if (layout->name < NAME_ROOM + MIN_BAR + GAP)
+	if (crowded || layout->name < NAME_ROOM + MIN_BAR + GAP)
 		return;
 	layout->bar = MIN_BAR + (layout->name - NAME_ROOM - MIN_BAR - GAP) / 5;
 	if (layout->bar > MAX_BAR)

@@ -189,8 +189,8 @@ static void say(struct report *report, enum ink ink, struct buf *words)
 static void print_text(struct report *report, const struct likeness *likeness)
 {
 	static const struct column columns[] = {
-		[CELL_BEFORE] = { "BEFORE", 1 }, [CELL_AFTER] = { "AFTER", 1 },
-		[CELL_CHANGE] = { "CHANGE", 0 }, [CELL_PERCENT] = { "%", 2 },
+		[CELL_BEFORE] = { "BEFORE", 2 }, [CELL_AFTER] = { "AFTER", 2 },
+		[CELL_CHANGE] = { "CHANGE", 0 }, [CELL_PERCENT] = { "%", 1 },
 		[CELL_NOISE] = { "NOISE", 3 },	 [CELL_MARK] = { "", 0 },
 	};
 	struct buf words = { 0 };

@@ -106,7 +106,7 @@ bool view_flat(struct view *view)
 	view->row_count = table_limit(view->options, frames.len);
 	view->left_out = frames.len - view->row_count;
 	view->rows = mem_alloc(view->row_count, sizeof *view->rows);
-	for (size_t i = 0; i < view->row_count; i++)
+	for (size_t i = 0; i < frames.len && i < view->row_count; i++)
 		view->rows[i] = (struct row){ .frame = frames.at[i],
 					      .sum = sums[frames.at[i]] };
 	ids_deinit(&frames);
