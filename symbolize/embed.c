@@ -86,7 +86,7 @@ void embed_read(struct targets *targets, const struct profile *profile)
 	struct reading r = { .targets = targets };
 
 	for (uint32_t i = 1; i < targets->count; i++)
-		if (targets->at[i].site_count)
+		if (targets->at[i].site_count && !targets->at[i].twin)
 			map64_set(&r.by_key, profile->modules[i].key, i);
 	for (uint32_t i = 0; i < profile->records.count; i++)
 		read_record(&r, strtab_get(&profile->records, i));
@@ -100,7 +100,7 @@ void embed_read(struct targets *targets, const struct profile *profile)
 		if (row->call.name)
 			site_add_call(row->target, row->site, row->call);
 		if (row->call.name || !wants_retry(row->target->settings))
-			row->site->embedded = true;
+			row->site->settled = true;
 	}
 	map64_deinit(&r.by_key);
 	free(r.rows);
@@ -126,7 +126,7 @@ static void write_target(const struct target *target, struct profile *profile)
 	for (size_t i = 0; i < target->site_count; i++) {
 		const struct site *site = &target->sites[i];
 
-		if (site->embedded)
+		if (site->settled)
 			continue;
 		id.len = 0;
 		location_format(&id, target->module->key, site->address);

@@ -1,6 +1,6 @@
 #include "kallsyms.h"
 
-/* The text gives no sizes. This is how far an owner's last function reaches. */
+/* The text gives no sizes. This is how far a module's last function reaches. */
 #define LAST_FUNCTION_SIZE 8192
 
 struct entry {
@@ -35,10 +35,16 @@ static struct entry parse_entry(uint64_t address, struct span rest)
 
 static bool take_line(struct span *text, uint64_t *address, struct span *rest)
 {
-	while (span_take_until(text, '\n', rest))
+	size_t end;
+
+	/* A last line with no end may hold half a name. */
+	while ((end = span_find_char(*text, '\n')) != SPAN_NONE) {
+		*rest = span_head(*text, end);
+		*text = span_from(*text, end + 1);
 		if (span_take_hex(rest, address) && rest->len > 3 &&
 		    rest->ptr[0] == ' ')
 			return true;
+	}
 	return false;
 }
 
@@ -122,9 +128,12 @@ static void name_site(struct target *target, struct site *site,
 	/* Generated functions lie apart, with anything between them. */
 	bool enclosed = above.type && span_equal(above.owner, below.owner) &&
 			kallsyms_same_owner(below.owner, query->owner);
+	/* The kernel's own code ends in a mark, unless the text was cut. */
+	bool near_last = below.owner.len &&
+			 site->address - below.address < LAST_FUNCTION_SIZE;
 
 	if (is_function(below) && is_owned(below, query) &&
-	    (enclosed || site->address - below.address < LAST_FUNCTION_SIZE))
+	    (enclosed || near_last))
 		site_set_symbol(target, site, below.name);
 }
 

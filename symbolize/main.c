@@ -67,6 +67,7 @@ static bool name_frames(struct profile *profile,
 	resolve_targets(&targets, settings);
 	ok = !settings->server || server_name_sites(&targets, settings);
 	if (ok) {
+		drop_repeated_twins(&targets);
 		report_problems(&targets, settings);
 		if (settings->embed)
 			embed_write(&targets, profile);

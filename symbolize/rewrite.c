@@ -9,31 +9,44 @@ struct rewrite {
 	struct buf name;
 };
 
-/* NULL for a frame that keeps its name. */
-static const struct site *named_site(const struct rewrite *r,
-				     const struct profile *profile,
-				     uint32_t frame)
+/* NULL for a frame with no location. */
+static const struct site *site_of(const struct rewrite *r,
+				  const struct profile *profile, uint32_t frame)
 {
-	const struct site *site;
-
 	if (!profile->frames[frame].module)
 		return NULL;
-	site = &r->targets->sites[r->targets->site_of[frame]];
-	return site->count ? site : NULL;
+	return &r->targets->sites[r->targets->site_of[frame]];
 }
 
-static uint32_t frames_of(const struct rewrite *r, const struct site *site)
+/* How many frames take the place of this one. */
+static uint32_t frames_for(const struct rewrite *r,
+			   const struct profile *profile, uint32_t frame)
 {
-	return site && r->settings->inlined && !r->settings->embed ? site->count
-								   : 1;
+	const struct site *site = site_of(r, profile, frame);
+	bool expand = r->settings->inlined && !r->settings->embed;
+
+	if (!site)
+		return 1;
+	if (r->targets->at[profile->frames[frame].module].twin)
+		return !site->repeated && (expand || r->settings->embed);
+	return expand && site->count ? site->count : 1;
 }
 
-/* "work (main.pep:17)_[k]" */
-static uint32_t make_frame(struct rewrite *r, struct profile *profile,
-			   const struct target *target, struct call call,
-			   char mark)
+static uint32_t marked_frame(struct profile *profile, struct buf *name,
+			     char mark)
 {
-	r->name.len = 0;
+	if (mark) {
+		buf_str(name, "_[");
+		buf_char(name, mark);
+		buf_char(name, ']');
+	}
+	return profile_frame(profile, buf_span(name));
+}
+
+/* "work (main.pep:17)" */
+static void add_call(struct rewrite *r, const struct target *target,
+		     struct call call)
+{
 	buf_add(&r->name, strtab_get(&target->strings, call.name));
 	if (r->settings->lines && !r->settings->embed && call.line) {
 		buf_str(&r->name, " (");
@@ -42,12 +55,6 @@ static uint32_t make_frame(struct rewrite *r, struct profile *profile,
 		buf_u64(&r->name, call.line);
 		buf_char(&r->name, ')');
 	}
-	if (mark) {
-		buf_str(&r->name, "_[");
-		buf_char(&r->name, mark);
-		buf_char(&r->name, ']');
-	}
-	return profile_frame(profile, buf_span(&r->name));
 }
 
 static void replace(struct profile *profile, uint32_t frame, struct ids *out,
@@ -55,21 +62,31 @@ static void replace(struct profile *profile, uint32_t frame, struct ids *out,
 {
 	struct rewrite *r = arg;
 	struct frame old = profile->frames[frame];
+	struct span recorded = profile_name(profile, frame);
 	const struct target *target = &r->targets->at[old.module];
-	const struct site *site = named_site(r, profile, frame);
-	char mark = name_mark(profile_name(profile, frame));
+	const struct site *site = site_of(r, profile, frame);
+	uint32_t count = frames_for(r, profile, frame);
 
-	for (uint32_t i = 0; site && i < frames_of(r, site); i++)
-		ids_push(out,
-			 make_frame(r, profile, target,
-				    target->calls[site->first + i],
-				    i && r->settings->mark_inlined ? 'i'
-								   : mark));
-	if (!site)
-		ids_push(out, profile_locate(profile, frame, 0, 0));
-	if (r->settings->embed)
-		out->at[0] = profile_locate(profile, out->at[0], old.module,
-					    old.address);
+	if (!site) {
+		ids_push(out, frame);
+		return;
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		char mark = name_mark(recorded);
+
+		if ((i || target->twin) && r->settings->mark_inlined)
+			mark = 'i';
+		r->name.len = 0;
+		if (site->count)
+			add_call(r, target, target->calls[site->first + i]);
+		else
+			buf_add(&r->name, name_unmarked(recorded));
+		frame = marked_frame(profile, &r->name, mark);
+		if (r->settings->embed)
+			frame = profile_locate(profile, frame, old.module,
+					       old.address);
+		ids_push(out, frame);
+	}
 }
 
 static bool fits(const struct rewrite *r, const struct profile *profile)
@@ -81,8 +98,8 @@ static bool fits(const struct rewrite *r, const struct profile *profile)
 	for (uint32_t i = 1; ok && i < tree->node_count; i++) {
 		struct node node = tree->nodes[i];
 
-		depth[i] = depth[node.parent] +
-			   frames_of(r, named_site(r, profile, node.frame));
+		depth[i] =
+			depth[node.parent] + frames_for(r, profile, node.frame);
 		ok = depth[i] <= PROFILE_MAX_DEPTH;
 	}
 	free(depth);

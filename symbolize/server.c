@@ -1,24 +1,19 @@
 /* Names from the profiled process itself, through pprof's symbol endpoint. */
+#include "server.h"
 #include "sources.h"
 
 #include "lib/os.h"
 
 #include <errno.h>
 
-enum {
-	CURL_NO_HOST = 6,
-	CURL_NO_CONNECTION = 7,
-	CURL_CUT_SHORT = 18,
-	CURL_TIMED_OUT = 28,
-	CURL_NO_REPLY = 52,
-};
-
-/* What the server was asked, and said. */
-struct exchange {
-	struct buf url, request, reply;
-	struct map64 names; /* by address: 0, or 1 plus an index in `answers` */
-	struct strtab answers;
-};
+void exchange_deinit(struct exchange *x)
+{
+	buf_deinit(&x->url);
+	buf_deinit(&x->request);
+	buf_deinit(&x->reply);
+	map64_deinit(&x->names);
+	strtab_deinit(&x->answers);
+}
 
 static bool find_bias(const struct target *target, uint64_t *bias)
 {
@@ -32,27 +27,6 @@ bool server_can_name(const struct target *target)
 	uint64_t bias;
 
 	return find_bias(target, &bias);
-}
-
-/* "host:80/debug/pprof/heap?gc=1" gives "http://host:80/debug/pprof/symbol" */
-static void make_url(struct buf *url, struct span given)
-{
-	size_t scheme, path;
-
-	given = span_head(given, strcspn(given.ptr, "?#"));
-	scheme = span_find(given, "://");
-	if (scheme == SPAN_NONE)
-		buf_str(url, "http://");
-	path = scheme == SPAN_NONE ? 0 : scheme + 3;
-	span_take_last(&given, "/");
-	if (span_ends(given, "/symbol") || span_ends(given, "/symbolz")) {
-		buf_add(url, given);
-		return;
-	}
-	if (span_has(span_from(given, path), "/pprof/"))
-		given = span_head(given, span_find_last(given, '/'));
-	buf_add(url, given);
-	buf_str(url, span_ends(given, "/pprof") ? "/symbol" : "/pprof/symbol");
 }
 
 /* "0x401136+0x4011f1" */
@@ -75,75 +49,8 @@ static void add_addresses(struct exchange *x, const struct target *target)
 	}
 }
 
-static bool report_curl(struct exchange *x, int status)
-{
-	const char *url = buf_string(&x->url);
-
-	switch (status) {
-	case CURL_NO_HOST:
-		return diag_error("%s: no such host", url);
-	case CURL_NO_CONNECTION:
-		return diag_error("%s: cannot connect", url);
-	case CURL_CUT_SHORT:
-		return diag_error("%s: the reply is cut short", url);
-	case CURL_TIMED_OUT:
-		return diag_error("%s: timed out; --timeout allows longer",
-				  url);
-	case CURL_NO_REPLY:
-		return diag_error("%s: the reply is empty", url);
-	default:
-		return diag_error("%s: curl failed with status %d", url,
-				  status);
-	}
-}
-
-/* Leaves the body in x->reply, followed by the three digits of the status. */
-static int run_curl(struct exchange *x, const char *curl, const char *seconds)
-{
-	/* clang-format off */
-	const char *argv[] = {
-		curl, "--disable", "--silent", "--globoff",
-		"--proto", "=http,https", "--proto-redir", "=http,https",
-		"--location", "--max-redirs", "5",
-		"--post301", "--post302", "--post303",
-		"--max-time", seconds,
-		"--header", "Expect:", "--data-binary", "@-",
-		"--write-out", "%{http_code}",
-		"--url", buf_string(&x->url), NULL
-	};
-	/* clang-format on */
-
-	return os_exchange(argv, OS_SILENT, buf_span(&x->request), &x->reply);
-}
-
-static bool post(struct exchange *x, uint64_t timeout)
-{
-	struct buf curl = { 0 }, seconds = { 0 };
-	uint64_t milliseconds = timeout / 1000000 + (timeout % 1000000 > 0);
-	struct span code;
-	int status = -1;
-
-	buf_u64(&seconds, milliseconds / 1000);
-	buf_printf(&seconds, ".%03u", (unsigned)(milliseconds % 1000));
-	if (os_find_program(&curl, "curl"))
-		status = run_curl(x, buf_string(&curl), buf_string(&seconds));
-	buf_deinit(&curl);
-	buf_deinit(&seconds);
-	if (status < 0)
-		return diag_error("%s: asking a server needs curl; install it",
-				  buf_string(&x->url));
-	if (status || x->reply.len < 3)
-		return report_curl(x, status);
-	code = span_from(buf_span(&x->reply), x->reply.len - 3);
-	x->reply.len -= 3;
-	if (!span_starts(code, "2"))
-		return diag_error("%s: HTTP status %.*s", buf_string(&x->url),
-				  SPAN_ARG(code));
-	return true;
-}
-
 /* "0x0000000000401136\tspin(long)", after Go's "num_symbols: 1" */
-static bool read_reply(struct exchange *x)
+bool exchange_parse(struct exchange *x)
 {
 	struct span text = span_trim(buf_span(&x->reply)), line;
 	const char *url = buf_string(&x->url);
@@ -191,7 +98,7 @@ static struct span take_function(struct span *names)
 	return name;
 }
 
-static void apply(const struct exchange *x, struct target *target)
+void exchange_apply(const struct exchange *x, struct target *target)
 {
 	uint64_t bias;
 
@@ -252,20 +159,16 @@ bool server_name_sites(struct targets *targets, const struct settings *settings)
 	for (size_t i = 1; i < targets->count; i++)
 		add_addresses(&x, &targets->at[i]);
 	if (x.request.len) {
-		make_url(&x.url, span_of(settings->server));
-		ok = post(&x, settings->timeout) && read_reply(&x);
+		ok = exchange_post(&x, settings->server, settings->timeout) &&
+		     exchange_parse(&x);
 		if (ok && !x.answers.count)
 			diag_warn("%s: the server knows none of the addresses",
 				  buf_string(&x.url));
 		for (size_t i = 1; ok && i < targets->count; i++)
-			apply(&x, &targets->at[i]);
+			exchange_apply(&x, &targets->at[i]);
 	}
 	if (ok && settings->save_symbols)
 		ok = save(&x, settings->save_symbols);
-	buf_deinit(&x.url);
-	buf_deinit(&x.request);
-	buf_deinit(&x.reply);
-	map64_deinit(&x.names);
-	strtab_deinit(&x.answers);
+	exchange_deinit(&x);
 	return ok;
 }

@@ -5,6 +5,8 @@
 
 /* Names the open sites from what is on this machine, modules in parallel. */
 void resolve_targets(struct targets *targets, const struct settings *settings);
+/* Finds the inlined frames of the input that would now stand twice. */
+void drop_repeated_twins(struct targets *targets);
 /* One warning for each kind of problem, however many modules have it. */
 void report_problems(const struct targets *targets,
 		     const struct settings *settings);

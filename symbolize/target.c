@@ -18,6 +18,7 @@ static void target_init(struct target *target, const struct module *module,
 {
 	*target = (struct target){ module, settings, .sites = sites };
 	strtab_intern(&target->strings, SPAN(""));
+	target->twin = target_field_is(target, "inlined", "1");
 	target->name_flags =
 		target_is(target, "jit") ? NAME_JIT : NAME_DROP_VERSION;
 	if (!settings->demangle || target_field_is(target, "demangle", "no"))
@@ -51,6 +52,7 @@ void targets_init(struct targets *targets, const struct profile *profile,
 		    targets->sites[sites - 1].address != frame.address) {
 			targets->sites[sites++] = (struct site){
 				.address = frame.address,
+				.settled = target->twin,
 				.fallback = name_unmarked(
 					profile_name(profile, located.at[i])),
 			};

@@ -30,7 +30,8 @@ struct site {
 	struct span fallback; /* the recorded name, with no mark */
 	/* Its calls, the outermost first. With none it keeps the fallback. */
 	uint32_t first, count;
-	bool embedded; /* "# symbol" records have settled it */
+	bool settled;  /* by "# symbol" records, or by being a twin's */
+	bool repeated; /* a twin's, whose frames the original gives */
 	bool placed;   /* `vaddr` is known */
 	uint64_t vaddr;
 };
@@ -62,6 +63,7 @@ struct target {
 	struct strtab strings;
 	enum problem problem;
 	unsigned name_flags;
+	bool twin; /* "inlined=1": its frames are named already */
 	/* Private: what each symbol was turned into. */
 	struct strtab symbols;
 	struct ids symbol_names;
@@ -102,7 +104,7 @@ void site_set_symbol(struct target *target, struct site *site,
 /* Whether it still needs a name. */
 static inline bool site_is_open(const struct site *site)
 {
-	return !site->count && !site->embedded;
+	return !site->count && !site->settled;
 }
 
 bool target_is_open(const struct target *target);

@@ -32,7 +32,7 @@ loop:
   %y = mul i64 %x, %x, !dbg !21
   %z = xor i64 %y, %i, !dbg !21
   %next = add i64 %i, 1, !dbg !21
-  %more = icmp ult i64 %next, 50000, !dbg !21
+  %more = icmp ult i64 %next, 70000, !dbg !21
   br i1 %more, label %loop, label %done, !dbg !21
 done:
   ret i64 %z, !dbg !21
@@ -69,9 +69,10 @@ done:
 }
 
 define i64 @_Pwork(i64 %n) #0 !dbg !50 {
-  %a = call i64 @_PBox_3cint_3e.get(i64 %n), !dbg !51
-  %b = call i64 @_P____closure__0_40main.____call(i64 %a), !dbg !52
-  %c = call i64 @Point.length(i64 %b), !dbg !53
+  ; A real call comes first, or the loop would run before the frame is set up.
+  %a = call i64 @Point.length(i64 %n), !dbg !53
+  %b = call i64 @_PBox_3cint_3e.get(i64 %a), !dbg !51
+  %c = call i64 @_P____closure__0_40main.____call(i64 %b), !dbg !52
   %d = call i64 @_Pscale_40geo_242(i64 %c), !dbg !54
   %e = add i64 %d, 1, !dbg !54
   ret i64 %e, !dbg !54
@@ -85,7 +86,7 @@ loop:
   %x = phi i64 [ 3, %entry ], [ %y, %loop ]
   %y = call i64 @_Pwork(i64 %x), !dbg !61
   %next = add i64 %i, 1, !dbg !61
-  %more = icmp ult i64 %next, 2500, !dbg !61
+  %more = icmp ult i64 %next, 2000, !dbg !61
   br i1 %more, label %loop, label %done, !dbg !61
 done:
   call void asm sideeffect "", "r"(i64 %y), !dbg !61

@@ -1,0 +1,13 @@
+#include "tests/fuzz/sites.h"
+
+#include "symbolize/sources.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct sites s;
+
+	sites_init(&s, "jit");
+	jit_read_map(s.target, (struct span){ (const char *)data, size });
+	sites_deinit(&s);
+	return 0;
+}
