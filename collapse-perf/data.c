@@ -67,6 +67,7 @@ static bool take_record(struct parser *p, const struct data_record *record)
 	case RECORD_KSYMBOL:
 	case RECORD_COMM:
 	case RECORD_FORK:
+	case RECORD_EXIT:
 		return order_add(
 			&p->order, record,
 			events_record_time(&p->file->facts.events, bytes));
@@ -149,7 +150,7 @@ static bool name_stacks(struct parser *p, uint32_t *to)
 	struct data_verifier verifier;
 	bool ok;
 
-	verifier_init(&verifier, p->file, &p->stacks, &p->tasks.objects,
+	verifier_init(&verifier, p->file, &p->tasks.objects, &p->order,
 		      os_now() - p->started);
 	ok = frames_convert(p->c, p->options, &p->stacks, &verifier, to);
 	verifier_deinit(&verifier);

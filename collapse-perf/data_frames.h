@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "data_stacks.h"
 #include "data_verify.h"
 
 /*

@@ -3,6 +3,8 @@
 
 #include "data_verify.h"
 
+#include "lib/collapse.h"
+
 /* Zero it, then set `c` and `verifier`. */
 struct data_modules {
 	struct collapse *c;

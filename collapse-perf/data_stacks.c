@@ -190,8 +190,6 @@ static struct tally *count_sample(struct data_stacks *stacks,
 
 	if (!stacks->sampled.len)
 		stacks->first_time = sample->time;
-	if (sample->time > stacks->last_time)
-		stacks->last_time = sample->time;
 	stacks->tallies =
 		extend(stacks->tallies, &stacks->tally_len, &stacks->tally_cap,
 		       (size_t)sample->event + 1, sizeof *tally);

@@ -30,7 +30,7 @@ struct data_stacks {
 	uint64_t *samples; /* for each node */
 	struct tally *tallies;
 	struct ids sampled; /* events, in the order of their first samples */
-	uint64_t first_time, last_time;
+	uint64_t first_time;
 	/* Private. */
 	const struct collapse *c;
 	const struct perf_options *options;

@@ -1,5 +1,7 @@
 #include "data_verify.h"
 
+#include "perf.h"
+
 #include "lib/elf.h"
 #include "lib/os.h"
 
@@ -55,29 +57,29 @@ static bool stamp_path(struct span path, struct os_stamp *stamp)
 }
 
 void verifier_init(struct data_verifier *verifier, const struct data_file *file,
-		   const struct data_stacks *stacks,
-		   const struct data_objects *objects, uint64_t waited)
+		   const struct data_objects *objects,
+		   const struct data_order *order, uint64_t waited)
 {
 	uint64_t now = os_now(), uptime = os_milliseconds() * MILLISECOND;
 	uint64_t slack = CLOCK_GAP + uptime / DRIFT;
 	/* Too late, if anything, for a recording from an earlier boot. */
-	uint64_t by_clock = now - uptime + stacks->last_time;
+	uint64_t by_clock = now - uptime + order->latest;
 	struct os_stamp stamp;
 
 	*verifier = (struct data_verifier){
 		.facts = &file->facts,
 		.objects = objects,
-		.first_time = stacks->first_time,
-		.last_time = stacks->last_time,
+		.first_time = order->earliest,
+		.last_time = order->latest,
 		.ended = now,
 	};
 	if (file->in->path ? stamp_path(span_of(file->in->path), &stamp)
 			   : os_file_stamp(OS_STDIN, &stamp)) {
 		verifier->ended = stamp.modified;
-		verifier->ended_is_exact = stamp.modified < by_clock + slack &&
-					   by_clock < stamp.modified + slack;
-	} else if (stacks->last_time &&
-		   waited < (stacks->last_time - stacks->first_time) / 2 &&
+		verifier->original = stamp.modified < by_clock + slack &&
+				     by_clock < stamp.modified + slack;
+	} else if (order->latest &&
+		   waited < (order->latest - order->earliest) / 2 &&
 		   by_clock + slack < now) {
 		/* It came down the pipe faster than it can have been made. */
 		verifier->ended = by_clock + slack;
@@ -92,7 +94,7 @@ void verifier_deinit(struct data_verifier *verifier)
 
 static bool written_since_mapped(const struct data_verifier *verifier,
 				 const struct data_object *object,
-				 const struct os_stamp *stamp)
+				 uint64_t modified)
 {
 	uint64_t mapped = object->first_mapped ? object->first_mapped
 					       : verifier->first_time;
@@ -101,10 +103,8 @@ static bool written_since_mapped(const struct data_verifier *verifier,
 
 	before_end -= before_end / DRIFT;
 	before_end = before_end > TICK ? before_end - TICK : 0;
-	/* A time in the future is another machine's, and says nothing. */
 	return before_end < verifier->ended &&
-	       stamp->modified > verifier->ended - before_end &&
-	       stamp->modified <= os_now();
+	       modified > verifier->ended - before_end;
 }
 
 /* Whether perf took the listed id from a file that had replaced the one. */
@@ -119,9 +119,13 @@ static bool listed_too_late(const struct data_verifier *verifier,
 
 	if (strtab_find(&verifier->ambiguous, object->path, &unused))
 		return true;
-	if (!verifier->ended_is_exact || !stamp_path(object->path, &stamp) ||
-	    stamp.modified >= verifier->ended ||
-	    !written_since_mapped(verifier, object, &stamp) ||
+	if (!verifier->original || !stamp_path(object->path, &stamp) ||
+	    stamp.modified >= verifier->ended)
+		return false;
+	/* Another inode is proof enough, unless it is an old, equal file. */
+	if (is_other_file(&object->identity, stamp.inode, stamp.generation))
+		stamp.modified += 2 * CLOCK_GAP;
+	if (!written_since_mapped(verifier, object, stamp.modified) ||
 	    elf_open(&elf, &query) != ELF_FOUND)
 		return false;
 	late = span_is(buf_span(&elf.build_id), id);
@@ -152,8 +156,11 @@ enum verdict verifier_judge(const struct data_verifier *verifier,
 	span_take_last(&path, " (deleted)");
 	if (!stamp_path(path, &stamp))
 		return VERDICT_MISSING;
-	return is_other_file(identity, stamp.inode, stamp.generation) ||
-			       written_since_mapped(verifier, object, &stamp)
-		       ? VERDICT_CHANGED
-		       : VERDICT_SAME;
+	if (is_other_file(identity, stamp.inode, stamp.generation))
+		return VERDICT_CHANGED;
+	/* A time in the future is another machine's, and says nothing. */
+	if (stamp.modified <= os_now() &&
+	    written_since_mapped(verifier, object, stamp.modified))
+		return VERDICT_CHANGED;
+	return VERDICT_SAME;
 }

@@ -6,15 +6,18 @@
 #pragma once
 
 #include "data_file.h"
-#include "data_stacks.h"
+#include "data_objects.h"
+#include "data_order.h"
 
 struct data_verifier {
 	const struct data_facts *facts;
 	const struct data_objects *objects;
-	/* The last sample, by perf's clock; and at the latest, by the wall's.
-	 */
-	uint64_t first_time, last_time, ended;
-	bool ended_is_exact;
+	/* By perf's clock. */
+	uint64_t first_time, last_time;
+	/* By the wall's: a time that the last record was not after. */
+	uint64_t ended;
+	/* The file was written on this boot, and its time is still perf's. */
+	bool original;
 	/* Paths that were mapped as more than one file. */
 	struct strtab ambiguous;
 };
@@ -28,8 +31,8 @@ enum verdict {
 
 /* `waited` is how many nanoseconds it took to read the recording. */
 void verifier_init(struct data_verifier *verifier, const struct data_file *file,
-		   const struct data_stacks *stacks,
-		   const struct data_objects *objects, uint64_t waited);
+		   const struct data_objects *objects,
+		   const struct data_order *order, uint64_t waited);
 void verifier_deinit(struct data_verifier *verifier);
 /*
  * With VERDICT_BUILD_ID, it has appended the id in hex. An object that is not a

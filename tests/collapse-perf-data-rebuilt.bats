@@ -28,7 +28,7 @@ unnamed() {
 	rebuild
 	unnamed perf.data
 	run -0 collapse-perf --no-locations perf.data
-	has "$output" "$PWD/app has changed"
+	has "$output" "$PWD/app: changed since"
 }
 
 @test "a-rebuilt-program-with-its-id-in-the-mapping" {
@@ -82,7 +82,7 @@ unnamed() {
 		build app "-Wl,--build-id=$id"
 		record -z ./app spin
 		collapse-perf perf.data >located
-		build app "-Wl,--build-id=$id" -DLEAF=impostor -O1
+		build app "-Wl,--build-id=$id" -DLEAF=impostor -DROUNDS=5
 		symbolize located >folded
 		lacks "$(cat folded)" impostor
 		has_stack 'app;.*;main;middle;leaf'
@@ -100,7 +100,7 @@ unnamed() {
 
 @test "a-program-replaced-before-the-recording-ended" {
 	rebuild new
-	record sh -c './app spin spin spin; cp new next; mv next app; sleep 0.05'
+	record sh -c './app spin; cp new next; mv next app; sleep 0.02'
 	unnamed perf.data
 }
 

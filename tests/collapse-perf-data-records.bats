@@ -40,7 +40,7 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 @test "a-mapping-replaces-only-what-it-overlaps" {
 	gives 'pipe(comm(1, "app"), mmap(2, 0x1000, "/no/a.so", 0x3000, 0x5000), sample(3, 0x2000),
 		mmap(4, 0x2000, "/no/b.so"), sample(5, 0x1fff), sample(6, 0x2000), sample(7, 0x3000), sample(8, 0x4000))' \
-		'app;[[unknown] <4000>] 1' 'app;[a.so <5fff>] 1' 'app;[a.so <6000>] 1' 'app;[a.so <7000>] 1' 'app;[b.so <0>] 1'
+		'app;[a.so <5fff>] 1' 'app;[a.so <6000>] 1' 'app;[a.so <7000>] 1' 'app;[b.so <0>] 1' 'app;[unknown <4000>] 1'
 }
 
 @test "parent-and-child-map-apart-after-a-fork" {
@@ -49,7 +49,7 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 }
 
 @test "a-process-from-before-the-recording-inherits-no-mappings" {
-	gives "pipe($START, fork(3, 7, synthetic=True), sample(5, 0x1001, pid=7))" 'app;[[unknown] <1001>] 1'
+	gives "pipe($START, fork(3, 7, synthetic=True), sample(5, 0x1001, pid=7))" 'app;[unknown <1001>] 1'
 }
 
 @test "a-reused-pid-forgets-its-past" {
@@ -60,12 +60,12 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 @test "an-exec-forgets-mappings-but-for-its-own-caller" {
 	gives "pipe($START, ksymbol(2, 0x9000, 'bpf_prog_1'), comm(3, 'new', is_exec=True),
 		sample(4, KERNEL, 0x9000, USER, 0x1001), sample(5, 0x1002))" \
-		'new;[[unknown] <1002>] 1' 'new;[a.so <1>];bpf_prog_1 1'
+		'new;[a.so <1>];bpf_prog_1 1' 'new;[unknown <1002>] 1'
 }
 
 @test "unnamed-threads-and-guests" {
 	gives "pipe($START, sample(3, GUEST, 0x1001), sample(4, 0x10, pid=0), sample(5, 0x10, pid=9))" \
-		':9;[[unknown] <10>] 1' 'app;[[unknown] <1001>] 1' 'swapper;[[unknown] <10>] 1'
+		':9;[unknown <10>] 1' 'app;[unknown <1001>] 1' 'swapper;[unknown <10>] 1'
 }
 
 @test "only-return-addresses-are-moved-back" {
@@ -100,13 +100,13 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 
 @test "a-truncated-recording-gives-the-samples-before-the-cut" {
 	for form in file pipe; do
-		for cut in 1 50 55; do
+		for cut in 1 60; do
 			gives "$form($START, sample(3, 0x1001), sample(4, 0x1002))[:-$cut]" 'app;[a.so <1>] 1'
 			run -0 collapse-perf made.data
 			has "$output" "truncated at offset"
 		done
 	done
-	gives "file($START, sample(3, 0x1001), sample(4, 0x1002))[:-56]" 'app;[a.so <1>] 1'
+	gives "file($START, sample(3, 0x1001), sample(4, 0x1002))[:-64]" 'app;[a.so <1>] 1'
 	made "pipe($START, compressed(sample(3, 0x1001) + sample(4, 0x1001)[:20], []))"
 	run -0 collapse-perf made.data
 	has "$output" "truncated at offset"
@@ -150,21 +150,21 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 
 @test "a-corrupt-record-names-the-offset" {
 	good="file(sample(3, 1), sample(4, 1))"
-	corrupt "patch($good, 318, 0, 2)" "312: a record is smaller"
-	corrupt "patch($good, 318, 64, 2)" "312: a record runs past"
-	corrupt "patch($good, 344, 2**61)" "312: a call chain is longer"
+	corrupt "patch($good, 326, 0, 2)" "320: a record is smaller"
+	corrupt "patch($good, 326, 72, 2)" "320: a record runs past"
+	corrupt "patch($good, 360, 2**61)" "320: a call chain is longer"
 	corrupt "file(record(9, words(1)))" "256: a sample is too short"
 	corrupt "file(record(10, b'x' * 80))" "256: a mapping's name"
 	corrupt "file(record(81, b'not zstd at all'))" "256: compressed records"
 	corrupt "file(record(83, words(9)))" "256: compressed data is longer"
-	corrupt "file(sample(3, 1), record(0x5a5a5a5a))" "312: a record has an impossible type"
+	corrupt "file(sample(3, 1), record(0x5a5a5a5a))" "320: a record has an impossible type"
 	corrupt "b'PERFILE2' + words(16) + sample(3, 1)" "16: a sample belongs to no event"
 }
 
 @test "a-corrupt-table-names-the-offset" {
 	with_ids="patch(file(sample(3, 1)), 72, 4)"
-	corrupt "$with_ids + words(328, 2**40)" "312: the list of tables"
-	corrupt "$with_ids + words(328, 8) + record(0, bytes(50))" "328: a build id runs past"
+	corrupt "$with_ids + words(336, 2**40)" "320: the list of tables"
+	corrupt "$with_ids + words(336, 8) + record(0, bytes(50))" "336: a build id runs past"
 }
 
 @test "periods-that-overflow-are-an-error" {

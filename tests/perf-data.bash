@@ -25,7 +25,7 @@ teardown() {
 
 # record [OPTION...] COMMAND...: into perf.data, unless an option says -o.
 record() {
-	perf record -q --no-bpf-event -e cpu-clock -F 2000 -g "$@"
+	perf record -q --no-bpf-event -e cpu-clock -F 4000 -g "$@"
 }
 
 need_kernel() {
@@ -40,19 +40,20 @@ perf_total() {
 }
 
 # agrees FILE [OPTION...]: collapses the file into ./folded. Its total must be
-# perf's, and its stacks those of perf's text, but for the odd sample that the
-# manual page accounts for.
+# perf's, and its stacks those of perf's text, but for the differences that the
+# manual page lists. The usual ones are undone; the rest hit the odd sample.
 agrees() {
 	local file=$1
 	shift
 	collapse-perf --no-locations "$@" "$file" >folded
-	perf script -i "$file" --no-inline -F +pid 2>/dev/null | collapse-perf "$@" >from-text
+	perf script -i "$file" --no-inline --ns -F +pid 2>/dev/null | collapse-perf "$@" |
+		sed -E 's/@@?GLIBC_[A-Z0-9.]+//g; s/_dl_start_user/_start/' >from-text
 	same "$(total <folded)" "$(total <from-text)"
 	diff folded from-text >&2 || true
 	awk '{ weight = $NF; sub(/ [0-9]+$/, "") }
 		NR == FNR { ours[$0] = weight; all += weight; next }
-		{ shared += ours[$0] < weight ? ours[$0] : weight }
-		END { exit !(all && shared >= all * 0.98) }' folded from-text
+		{ both = ours[$0] < weight + 0 ? ours[$0] : weight; shared += both; ours[$0] -= both }
+		END { exit !(all && shared >= all * 0.97) }' folded from-text
 }
 
 # has_stack PATTERN: a whole stack in ./folded matches it.

@@ -16,7 +16,9 @@
 #include <unistd.h>
 
 #define KEPT __attribute__((noinline))
+#ifndef ROUNDS
 #define ROUNDS 20000000
+#endif
 #define PAGE 4096
 
 /* In each function itself, so that it is the leaf. */
