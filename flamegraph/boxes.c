@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "lib/mem.h"
 #include "lib/names.h"
 #include "lib/shorten.h"
 #include "lib/text.h"
@@ -10,18 +9,11 @@
 #include "numbers.h"
 #include "paint.h"
 
-/*
- * Without --minwidth, boxes are at least FINEST pixels wide, and up to COARSEST
- * if that keeps them to USUAL_BOXES. Rows are cut to keep them to MOST_BOXES.
- */
-#define FINEST 0.1
-#define COARSEST 3.0
-#define USUAL_BOXES 4000
-#define MOST_BOXES 30000
-#define MOST_ROWS 1000
 /* A name stands once in the embedded tree, but in a tooltip for each box. */
 #define LONGEST_NAME 2000
 #define PADDING 4
+/* A cut name needs three characters and its ellipsis to say anything. */
+#define FEWEST_COLUMNS 4
 
 struct pen {
 	struct buf *out;
@@ -30,60 +22,6 @@ struct pen {
 	double scale, top;
 	struct buf name, text;
 };
-
-/* The least weight that is this many pixels wide, and never 0. */
-static uint64_t weight_of(const struct graph *graph, double share)
-{
-	/* A box of exactly the width asked for must not be lost to rounding. */
-	double weight = ceil((double)graph->whole * share * (1 - 1e-12));
-
-	return weight >= 0x1p64 ? UINT64_MAX
-	       : weight < 1	? 1
-				: (uint64_t)weight;
-}
-
-static uint64_t default_least(const struct graph *graph, double width)
-{
-	const struct layout *layout = &graph->layout;
-	uint64_t finest = weight_of(graph, FINEST / width);
-	uint64_t coarsest = weight_of(graph, COARSEST / width), cutoff;
-	uint64_t *weights = mem_alloc(layout->box_count, sizeof *weights);
-	size_t count = 0;
-
-	for (uint32_t i = 0; i < layout->box_count; i++)
-		if (layout->boxes[i].total[layout->side] >= finest &&
-		    layout->boxes[i].depth < MOST_ROWS)
-			weights[count++] = layout->boxes[i].total[layout->side];
-	cutoff = layout_cutoff(weights, count, USUAL_BOXES);
-	free(weights);
-	return cutoff >= coarsest ? coarsest : cutoff ? cutoff + 1 : finest;
-}
-
-struct selection boxes_select(const struct graph *graph, double page_width)
-{
-	const struct min_width *min = &graph->settings->min_width;
-	const struct layout *layout = &graph->layout;
-	double width = page_width - 2 * MARGIN;
-	size_t in_row[MOST_ROWS + 1] = { 1 };
-	struct selection s = {
-		.least = !min->given
-				 ? default_least(graph, width)
-				 : weight_of(graph,
-					     min->value / (min->percent
-								   ? 100
-								   : width)),
-	};
-
-	for (uint32_t i = 1; i < layout->box_count; i++)
-		if (layout->boxes[i].total[layout->side] >= s.least &&
-		    layout->boxes[i].depth <= MOST_ROWS)
-			in_row[layout->boxes[i].depth]++;
-	while (s.rows < MOST_ROWS && in_row[s.rows] &&
-	       (min->given || s.count < MOST_BOXES))
-		s.count += in_row[s.rows++];
-	s.too_deep = in_row[s.rows] > 0;
-	return s;
-}
 
 static double row_top(const struct pen *pen, uint32_t depth)
 {
@@ -131,17 +69,24 @@ static double stretch_of(struct span text)
 
 static void fit_label(struct pen *pen, double columns)
 {
+	struct span name = buf_span(&pen->name);
+
 	pen->text.len = 0;
-	(pen->graph->settings->cut_right ? name_cut : name_shorten)(
-		&pen->text, buf_span(&pen->name), (size_t)columns);
+	if (columns < FEWEST_COLUMNS && (double)name_columns(name) > columns)
+		return;
+	if (pen->graph->settings->cut_right)
+		name_cut(&pen->text, name, (size_t)columns);
+	else
+		name_shorten(&pen->text, name, (size_t)columns);
 }
 
 static void write_label(struct pen *pen, double x, double y, double width,
 			char mark, bool on_dark)
 {
 	const struct settings *s = pen->graph->settings;
-	double columns = (width - 1.5 * PADDING) / s->font_size /
-			 (s->font_width ? s->font_width : DEFAULT_FONT_WIDTH);
+	double columns = floor(width - 1.75 * PADDING) /
+			 (s->font_size *
+			  (s->font_width ? s->font_width : DEFAULT_FONT_WIDTH));
 	double stretch;
 
 	/* Text taller than its row would run into the next one. */
@@ -151,9 +96,7 @@ static void write_label(struct pen *pen, double x, double y, double width,
 	stretch = s->font_width ? 1 : stretch_of(buf_span(&pen->text));
 	if (stretch * (double)name_columns(buf_span(&pen->text)) > columns)
 		fit_label(pen, columns / stretch);
-	/* Fewer than three characters and an ellipsis say nothing. */
-	if (name_columns(buf_span(&pen->text)) < 4 &&
-	    (!pen->text.len || span_ends(buf_span(&pen->text), NAME_ELLIPSIS)))
+	if (!pen->text.len)
 		return;
 	start_line(pen, "<text");
 	numbers_attribute(pen->out, "x", x + PADDING);
@@ -276,19 +219,20 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 	buf_str(out, attributes && attributes->linked ? "</a>\n" : "\n");
 }
 
-static void write_run(struct pen *pen, uint32_t depth, uint64_t start,
+/* Extends the path in pen->text. */
+static void add_run(struct pen *pen, uint32_t depth, uint64_t start,
 		      uint64_t end)
 {
 	double width = (double)(end - start) * pen->scale;
 
 	if (width < 0.5)
 		return;
-	buf_char(pen->out, 'M');
-	numbers_pixels(pen->out, MARGIN + (double)start * pen->scale);
-	buf_char(pen->out, ' ');
-	numbers_pixels(pen->out, row_top(pen, depth) + box_height(pen) / 2);
-	buf_char(pen->out, 'h');
-	numbers_pixels(pen->out, width);
+	buf_char(&pen->text, 'M');
+	numbers_pixels(&pen->text, MARGIN + (double)start * pen->scale);
+	buf_char(&pen->text, ' ');
+	numbers_pixels(&pen->text, row_top(pen, depth) + box_height(pen) / 2);
+	buf_char(&pen->text, 'h');
+	numbers_pixels(&pen->text, width);
 }
 
 /*
@@ -301,9 +245,7 @@ static void write_narrow_runs(struct pen *pen)
 	uint64_t start = 0, end = 0;
 	uint32_t depth = 0;
 
-	buf_str(pen->out, "<path stroke=\"#8c8880\" stroke-opacity=\".35\"");
-	numbers_attribute(pen->out, "stroke-width", box_height(pen));
-	buf_str(pen->out, " d=\"M0 0");
+	pen->text.len = 0;
 	for (uint32_t i = 1; i < layout->box_count; i++) {
 		const struct box *box = &layout->boxes[i];
 		uint64_t weight = box->total[layout->side];
@@ -314,14 +256,19 @@ static void write_narrow_runs(struct pen *pen)
 			    pen->selection.least)
 			continue;
 		if (box->depth != depth || box->start != end) {
-			write_run(pen, depth, start, end);
+			add_run(pen, depth, start, end);
 			start = box->start;
 			depth = box->depth;
 		}
 		end = box->start + weight;
 	}
-	write_run(pen, depth, start, end);
-	buf_str(pen->out, "\"/>\n");
+	add_run(pen, depth, start, end);
+	if (!pen->text.len)
+		return;
+	buf_str(pen->out, "<path stroke=\"#8c8880\" stroke-opacity=\".35\"");
+	numbers_attribute(pen->out, "stroke-width", box_height(pen));
+	xml_attribute(pen->out, "d", buf_span(&pen->text));
+	buf_str(pen->out, "/>\n");
 }
 
 void boxes_write(struct buf *out, const struct graph *graph,

@@ -6,6 +6,7 @@ ASSETS_OUT = $(BUILD)/gen/flamegraph
 # main.js runs anything as it loads, and it comes last.
 VIEWER_MODULES = $(sort $(filter-out %/main.js,$(wildcard $(ASSETS)/*.js))) \
 	$(ASSETS)/main.js
+VIEWER_STYLES = $(sort $(filter-out %/page.css,$(wildcard $(ASSETS)/*.css)))
 # Every SVG carries a copy, so comments and indentation stay behind.
 ASSETS_STRIP = sed -e 's/^[[:space:]]*//' -e '/^\/\//d' -e '/^\/\*.*\*\/$$/d' \
 	-e '/^\/\*\*$$/,/^\*\/$$/d' -e '/^\/\*$$/,/^\*\/$$/d' -e '/^$$/d'
@@ -15,7 +16,10 @@ $(ASSETS_OUT)/viewer.js: $(VIEWER_MODULES) flamegraph/build.mk
 	@$(ASSETS_STRIP) -e '/^import .*;$$/d' -e 's/^export //' $(VIEWER_MODULES) >>$@
 	@echo '})();' >>$@
 
-$(ASSETS_OUT)/%.css: $(ASSETS)/%.css flamegraph/build.mk
+$(ASSETS_OUT)/viewer.css: $(VIEWER_STYLES) flamegraph/build.mk
+	$(call step,GEN) $(ASSETS_STRIP) $(VIEWER_STYLES) >$@
+
+$(ASSETS_OUT)/page.css: $(ASSETS)/page.css flamegraph/build.mk
 	$(call step,GEN) $(ASSETS_STRIP) $< >$@
 
 ASSETS_EMBEDDED = $(addprefix $(ASSETS_OUT)/,page.css viewer.css viewer.js)

@@ -51,7 +51,7 @@ static double write_picture(struct buf *out, const struct graph *graph,
 			    double width)
 {
 	const struct settings *settings = graph->settings;
-	struct selection selection = boxes_select(graph, width);
+	struct selection selection = selection_make(graph, width);
 	double top, height;
 
 	buf_str(out, "<g class=\"pep-static\"");

@@ -4,6 +4,8 @@
 #include "lib/mem.h"
 #include "lib/text.h"
 
+#define ELLIPSIS "\xe2\x80\xa6"
+
 /* Appends a shorter form of `text`, of no less than `columns` if it can. */
 typedef void step_fn(struct buf *out, struct span text, size_t columns);
 
@@ -144,9 +146,9 @@ static void fold_arguments(struct buf *out, struct span text, bool remove)
 		else if (name_columns(slice(text, open, end)) <= 3)
 			buf_add(out, slice(text, open, end));
 		else if (text.ptr[open] == '<')
-			buf_str(out, "<" NAME_ELLIPSIS ">");
+			buf_str(out, "<" ELLIPSIS ">");
 		else
-			buf_str(out, "(" NAME_ELLIPSIS ")");
+			buf_str(out, "(" ELLIPSIS ")");
 	}
 }
 
@@ -293,7 +295,7 @@ void name_cut(struct buf *out, struct span name, size_t columns)
 		at += len;
 	}
 	buf_add(out, span_head(name, at));
-	buf_str(out, NAME_ELLIPSIS);
+	buf_str(out, ELLIPSIS);
 }
 
 void name_shorten(struct buf *out, struct span name, size_t columns)

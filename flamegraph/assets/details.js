@@ -61,7 +61,7 @@ export class Details {
 			const { before, after } = pane && box
 				? model.counts(pane.view, box)
 				: { before: weigh[key]("before"), after: weigh[key]("after") };
-			figures.push(figure(`Change in ${key}`, formatChange(model, before, after),
+			figures.push(figure(`Change in ${key}`, formatChange(model, before, after, "count"),
 				`before ${formatCount(model, before)}, after ${formatCount(model, after)}`));
 		}
 		if (box && frames[frame].id)

@@ -61,14 +61,16 @@ export function formatPercent(part, whole) {
 }
 
 /**
- * A change as a share of the whole graph, with its sign.
+ * A change with its sign, as a count or as a share of the whole graph.
  * @param {Model} model
  * @param {number} before
  * @param {number} after
+ * @param {"count" | "share"} form
  */
-export function formatChange({ settings, whole }, before, after) {
-	const sign = after > before === settings.negate ? "-" : "+";
-	return (after === before ? "" : sign) + formatPercent(Math.abs(after - before), whole);
+export function formatChange(model, before, after, form) {
+	const sign = after > before === model.settings.negate ? "-" : "+";
+	const size = Math.abs(after - before);
+	return (size ? sign : "") + (form === "count" ? formatCount(model, size) : formatPercent(size, model.whole));
 }
 
 /**
@@ -87,7 +89,7 @@ export function tooltipOf(model, view, box) {
 	if (profile.differential) {
 		const { before, after } = model.counts(view, box);
 		const what = settings.colorBy === "self-change" ? "self before" : "before";
-		text += `; ${formatChange(model, before, after)}; ${what} ${formatCount(model, before)}`;
+		text += `; ${formatChange(model, before, after, "share")}; ${what} ${formatCount(model, before)}`;
 		text += `, after ${formatCount(model, after)}`;
 	}
 	return `${label} (${text})`;

@@ -54,7 +54,7 @@ export class Labels {
 			if (width <= pixels) return text;
 			columns = Math.min(text.length - 1, Math.round((text.length * pixels) / width));
 		}
-		const short = pixels > 0 && name.length <= FEWEST_COLUMNS;
+		const short = name.length <= FEWEST_COLUMNS;
 		return short && this.widthOf(name) <= pixels ? name : "";
 	}
 }

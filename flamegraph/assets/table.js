@@ -14,7 +14,11 @@ import { formatChange, formatCount, formatPercent } from "./format.js";
  * @property {(fn: number) => HTMLElement} cell
  */
 
-const PAGE_ROWS = 100;
+const PAGE_ROWS = 60;
+/** In pixels, from table.css and app.css. */
+const FONT_SIZE = 13;
+const NAME_MARGINS = 48;
+const TAG_WIDTH = 56;
 
 /** @type {Record<string, string>} */
 export const KIND_NAMES = { k: "kernel", i: "inlined", j: "JIT", w: "waker" };
@@ -57,19 +61,17 @@ export class Table {
 			cell: (fn) => html("td", {
 				class: "pep-change",
 				title: `before ${formatCount(model, weights.before[fn])}, after ${formatCount(model, weights.after[fn])}`,
-			}, formatChange(model, weights.before[fn], weights.after[fn])),
+			}, formatChange(model, weights.before[fn], weights.after[fn], "count")),
 		}];
 	}
 
 	/** @returns {Column} */
 	nameColumn() {
-		const { colors, labels, model, settings } = this.app;
-		const numbers = model.profile.differential ? 640 : 480;
-		const room = Math.max(this.element.clientWidth - numbers - 110, 120);
+		const { colors, model, settings } = this.app;
 		/** @param {number} fn */
 		const cell = (fn) => {
 			const { label, kind } = model.profile.frames[fn];
-			const element = html("td", { title: label }, labels.label(label, (room * settings.fontSize) / 13));
+			const element = html("td", { title: label }, html("span"));
 			if (kind === "k" || kind === "w") element.append(html("small", {}, KIND_NAMES[kind]));
 			if (settings.colorBy !== "name") return element;
 			const swatch = html("i", { class: "pep-swatch" });
@@ -98,7 +100,7 @@ export class Table {
 			this.app.go({ sort: direction > 0 ? `-${key}` : key }, { replace: true });
 			/** @type {HTMLElement | null} */ (this.element.querySelector("[aria-sort] button"))?.focus();
 		};
-		const heading = html("th", { class: `pep-by-${key.replace(/.*-/, "")}` }, button(title, {}, sort));
+		const heading = html("th", { class: `pep-by-${key}` }, button(title, {}, sort));
 		if (direction)
 			heading.setAttribute("aria-sort", direction > 0 === (key === "name") ? "ascending" : "descending");
 		return heading;
@@ -131,10 +133,23 @@ export class Table {
 		this.element.replaceChildren(html("table", {},
 			html("thead", {}, html("tr", {}, ...headings)),
 			html("tbody", {}, ...this.rows.values())));
+		this.fitNames();
 		const left = functions.length - this.shown;
 		if (left > 0)
 			this.element.append(button(`Show more (${left.toLocaleString("en-US")} left)`, {}, () => this.showMore()));
 		this.outline();
+	}
+
+	/** The names get the room that the numbers have left. */
+	fitNames() {
+		const { labels, model, settings } = this.app;
+		const column = this.element.querySelector(".pep-by-name")?.clientWidth ?? 0;
+		for (const [fn, row] of this.rows) {
+			const { label, kind } = model.profile.frames[fn];
+			const room = Math.max(column - NAME_MARGINS - (kind === "k" || kind === "w" ? TAG_WIDTH : 0), 60);
+			const name = row.querySelector("td:last-child span");
+			if (name) name.textContent = labels.label(label, (room * settings.fontSize) / FONT_SIZE);
+		}
 	}
 
 	showMore() {

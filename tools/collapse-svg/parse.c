@@ -99,19 +99,16 @@ static bool set_unit(struct parser *p, struct span tag)
 
 static bool add_sampling(struct parser *p, struct span tag)
 {
-	struct sampling *sum = &p->c->profile.sampling, more;
+	struct sampling more;
 
 	if (!read_number(p, tag, "samples", &more.samples) ||
 	    !read_number(p, tag, "sampled-weight", &more.weight) ||
 	    !read_number(p, tag, "lost", &more.lost))
 		return false;
-	if (more.samples > UINT64_MAX - sum->samples ||
-	    more.lost > UINT64_MAX - sum->lost ||
-	    more.weight > (UINT64_MAX - sum->weight) / p->scale)
+	if (more.weight > UINT64_MAX / p->scale)
 		return overflow(p);
-	sum->samples += more.samples;
-	sum->weight += more.weight * p->scale;
-	sum->lost += more.lost;
+	more.weight *= p->scale;
+	profile_add_sampling(&p->c->profile, more);
 	return true;
 }
 

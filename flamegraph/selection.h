@@ -1,0 +1,14 @@
+/* Keeps the static picture small: the viewer has all that it leaves out. */
+#pragma once
+
+#include "graph.h"
+
+/* Which boxes are drawn. */
+struct selection {
+	uint64_t least; /* weight */
+	uint32_t rows;
+	bool too_deep; /* boxes that are wide enough lie beyond the rows */
+	size_t count;
+};
+
+struct selection selection_make(const struct graph *graph, double page_width);
