@@ -1,56 +1,5 @@
 #include "lib/json_feed.h"
 
-#define LOAD_FLAGS (JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES)
-
-/* Names the line, and the column in characters, of the byte at `at`. */
-static bool fail_at(struct json_doc *doc, const char *at, const char *problem,
-		    const char *detail)
-{
-	unsigned long column = 1;
-
-	doc->in->line = 1;
-	for (const char *p = doc->text.ptr; p < at; p++) {
-		if (*p == '\n' || (*p == '\r' && p[1] != '\n')) {
-			doc->in->line++;
-			column = 1;
-		} else if ((*p & 0xc0) != 0x80) {
-			column++;
-		}
-	}
-	return reader_fail(doc->in, "column %lu: %s%s", column, problem,
-			   detail);
-}
-
-static bool fail_cut_short(struct json_doc *doc)
-{
-	struct span text = span_trim_right(doc->text);
-
-	return fail_at(doc, text.ptr + text.len,
-		       "the JSON ends too early; the file is cut short", "");
-}
-
-/* Runs jansson over the feed. Reports nothing. */
-static json_t *load(struct json_feed *feed, json_error_t *error)
-{
-	struct json_feed start = *feed;
-	json_t *value =
-		json_load_callback(json_feed_read, feed, LOAD_FLAGS, error);
-
-	/* An integer past 2^63 is valid JSON, and often in a field we ignore.
-	 */
-	if (!value && json_error_code(error) == json_error_numeric_overflow) {
-		*feed = start;
-		value = json_load_callback(json_feed_read, feed,
-					   LOAD_FLAGS | JSON_DECODE_INT_AS_REAL,
-					   error);
-	}
-	if (value && feed->too_large) {
-		json_decref(value);
-		return NULL;
-	}
-	return value;
-}
-
 static bool check_items(struct json_doc *doc, const char *array)
 {
 	struct json_items items = { .doc = doc, .at = array + 1 };
@@ -62,74 +11,41 @@ static bool check_items(struct json_doc *doc, const char *array)
 }
 
 /*
- * Finds the byte of the input at which jansson gave up, by feeding it all
- * again. A fault in a lazy array may only show later, so those are checked on
- * the way; their items hold no lazy arrays, so this goes one level deep.
+ * A fault in a lazy array, such as a stray quote, may only show after it. This
+ * checks those among the first `fed` bytes that jansson was given.
  */
-static const char *find_fault(struct json_doc *doc, struct json_feed feed,
-			      size_t position)
+static bool check_lazy(struct json_doc *doc, struct json_feed feed, size_t fed)
 {
 	const char *start = feed.at;
 	struct span piece;
 
-	for (; json_feed_next(&feed, &piece); start = feed.at) {
-		bool lifted = piece.ptr == feed.placeholder;
-
-		if (lifted && position < piece.len)
-			return start;
+	for (; json_feed_next(&feed, &piece) && piece.len <= fed;
+	     start = feed.at) {
 		if (feed.lazy_at == start && !check_items(doc, start))
-			return start;
-		if (!lifted && position <= piece.len)
-			return start + position - (position > 0);
-		position -= piece.len;
+			return false;
+		fed -= piece.len;
 	}
-	return feed.at;
+	return true;
 }
 
-static bool report(struct json_doc *doc, const struct json_feed *start,
-		   const struct json_feed *end, const json_error_t *error)
+static bool parse_root(struct json_doc *doc, const char *const *lazy)
 {
-	const char *at;
-
-	if (end->too_large)
-		return fail_at(doc, start->at, "this JSON passes the limit of ",
-			       "10 million values or 256 MiB, number arrays "
-			       "aside");
-	at = find_fault(doc, *start, (size_t)error->position);
-	if (doc->in->failed)
-		return false;
-	if (json_error_code(error) == json_error_stack_overflow)
-		return fail_at(doc, at, "the JSON is nested past the limit of ",
-			       "2,048 levels");
-	if (json_error_code(error) == json_error_out_of_memory ||
-	    !error->text[0])
-		return reader_fail(doc->in, "out of memory");
-	/* What fails at the last byte is a token or a value left open. */
-	if (json_error_code(error) != json_error_end_of_input_expected &&
-	    json_skip_space(at + (*at != 0)) == doc->text.ptr + doc->text.len &&
-	    (json_error_code(error) == json_error_premature_end_of_input ||
-	     (*at != '}' && *at != ']')))
-		return fail_cut_short(doc);
-	return fail_at(doc, at, "invalid JSON: ", error->text);
-}
-
-/* Parses what the feed gives, and leaves the feed at its end. */
-static json_t *parse(struct json_doc *doc, struct json_feed *feed)
-{
-	struct json_feed start = *feed;
+	const struct json_feed start = { .text = doc->text,
+					 .at = doc->text.ptr,
+					 .lazy = lazy };
+	struct json_feed feed = start;
 	json_error_t error;
-	json_t *value = load(feed, &error);
 
-	if (!value)
-		report(doc, &start, feed, &error);
-	return value;
+	if ((doc->root = json_feed_load(&feed, &error)))
+		return true;
+	return check_lazy(doc, start, (size_t)error.position) &&
+	       json_fail_load(doc, &start, &feed, &error);
 }
 
 bool json_doc_init(struct json_doc *doc, struct reader *in,
 		   const char *const *lazy)
 {
 	struct span head = span_trim_left(reader_peek(in, 4096));
-	struct json_feed feed = { .lazy = lazy };
 
 	*doc = (struct json_doc){ .in = in };
 	/* Refuse other input before reading all of it. */
@@ -141,12 +57,7 @@ bool json_doc_init(struct json_doc *doc, struct reader *in,
 				   "not with \"{\"",
 				   SPAN_ARG(head));
 	}
-	if (!reader_slurp(in, &doc->text))
-		return false;
-	feed.text = doc->text;
-	feed.at = doc->text.ptr;
-	doc->root = parse(doc, &feed);
-	return doc->root != NULL;
+	return reader_slurp(in, &doc->text) && parse_root(doc, lazy);
 }
 
 void json_doc_deinit(struct json_doc *doc)
@@ -211,11 +122,13 @@ static bool find_item(struct json_items *items)
 	if (items->count && *p == ',')
 		p = json_skip_space(p + 1);
 	else if (items->count && *p)
-		return fail_at(doc, p, "invalid JSON: ", "',' or ']' expected");
+		return json_fail_at(doc, p,
+				    "invalid JSON: ", "',' or ']' expected");
 	if (p == doc->text.ptr + doc->text.len)
-		return fail_cut_short(doc);
+		return json_fail_cut_short(doc);
 	if (*p == ',' || *p == ']' || *p == '}')
-		return fail_at(doc, p, "invalid JSON: ", "a value expected");
+		return json_fail_at(doc, p,
+				    "invalid JSON: ", "a value expected");
 	items->at = p;
 	return true;
 }
@@ -239,17 +152,19 @@ static json_t *take_plain_string(struct json_items *items)
 
 static json_t *parse_item(struct json_items *items)
 {
-	struct json_feed feed;
+	struct json_feed start, feed;
+	json_error_t error;
 	json_t *item;
 
 	if (!find_item(items))
 		return NULL;
 	if ((item = take_plain_string(items)))
 		return item;
-	feed = (struct json_feed){ .text = items->doc->text,
-				   .at = items->at,
-				   .one_item = true };
-	item = parse(items->doc, &feed);
+	start = feed = (struct json_feed){ .text = items->doc->text,
+					   .at = items->at,
+					   .one_item = true };
+	if (!(item = json_feed_load(&feed, &error)))
+		json_fail_load(items->doc, &start, &feed, &error);
 	items->at = feed.at;
 	return item;
 }

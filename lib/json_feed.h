@@ -25,8 +25,18 @@ struct json_feed {
 
 /* Steps over the next piece of the text, and gives what stands for it. */
 bool json_feed_next(struct json_feed *feed, struct span *piece);
-/* For json_load_callback. */
-size_t json_feed_read(void *to, size_t room, void *feed);
+/* For json_load_callback; `arg` is the feed. */
+size_t json_feed_read(void *to, size_t room, void *arg);
+/* Parses all that the feed gives. NULL, with nothing reported, on failure. */
+json_t *json_feed_load(struct json_feed *feed, json_error_t *error);
+
+/* These report, with a line and a column in characters, and return false. */
+bool json_fail_at(struct json_doc *doc, const char *at, const char *problem,
+		  const char *detail);
+bool json_fail_cut_short(struct json_doc *doc);
+/* `start` and `end` are the feed before and after json_feed_load. */
+bool json_fail_load(struct json_doc *doc, const struct json_feed *start,
+		    const struct json_feed *end, const json_error_t *error);
 
 /* The "[" that a placeholder stands for; NULL for any other value. */
 const char *json_feed_lifted(struct span text, const json_t *value);
