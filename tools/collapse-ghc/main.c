@@ -1,29 +1,20 @@
 #include "ghc.h"
 
-/* --ticks is --weight ticks. */
-struct weight_flag {
-	const char *name, **chosen;
-};
-
-static const char *set_weight(void *choice, const char *value)
-{
-	const struct weight_flag *flag = choice;
-
-	(void)value;
-	*flag->chosen = flag->name;
-	return NULL;
-}
-
+/* `arg` has a flag for each weight: --ticks is --weight ticks. */
 static bool prepare(struct collapse *c, void *arg)
 {
-	const char *flag = *(const char **)arg;
+	const bool *flags = arg;
 
-	if (flag && c->weight && strcmp(flag, c->weight) != 0) {
-		diag_usage("--%s and --weight %s disagree", flag, c->weight);
-		return false;
+	for (int i = 0; i < WEIGHT_COUNT; i++) {
+		if (!flags[i])
+			continue;
+		if (c->weight && strcmp(c->weight, weight_names[i]) != 0) {
+			diag_usage("cannot count both %s and %s", c->weight,
+				   weight_names[i]);
+			return false;
+		}
+		c->weight = weight_names[i];
 	}
-	if (flag)
-		c->weight = flag;
 	return true;
 }
 
@@ -38,20 +29,19 @@ static bool parse(struct collapse *c, struct reader *in, void *arg)
 
 int main(int argc, char **argv)
 {
-	const char *chosen = NULL;
-	struct weight_flag flags[WEIGHT_COUNT];
+	bool flags[WEIGHT_COUNT] = { 0 };
 	const struct option_row options[] = {
-		{ "time", 0, NULL, "count per mille of the time", set_weight,
+		{ "time", 0, NULL, "count per mille of the time", option_flag,
 		  &flags[WEIGHT_TIME] },
 		{ "alloc", 0, NULL, "count per mille of the allocation",
-		  set_weight, &flags[WEIGHT_ALLOC] },
+		  option_flag, &flags[WEIGHT_ALLOC] },
 		{ "entry", 0, NULL, "count entries into each cost centre",
-		  set_weight, &flags[WEIGHT_ENTRY] },
+		  option_flag, &flags[WEIGHT_ENTRY] },
 		{ "ticks", 0, NULL, "count ticks; needs +RTS -P, -pa or -pj",
-		  set_weight, &flags[WEIGHT_TICKS] },
+		  option_flag, &flags[WEIGHT_TICKS] },
 		{ "bytes", 0, NULL,
 		  "count bytes allocated; needs +RTS -P, -pa or -pj",
-		  set_weight, &flags[WEIGHT_BYTES] },
+		  option_flag, &flags[WEIGHT_BYTES] },
 		{ 0 },
 	};
 	const struct collapser collapser = {
@@ -69,7 +59,5 @@ int main(int argc, char **argv)
 		.parse = parse,
 	};
 
-	for (int i = 0; i < WEIGHT_COUNT; i++)
-		flags[i] = (struct weight_flag){ weight_names[i], &chosen };
-	return collapse_main(&collapser, &chosen, argc, argv);
+	return collapse_main(&collapser, flags, argc, argv);
 }

@@ -1,9 +1,8 @@
 #include "track.h"
 
-#include <inttypes.h>
+#include "lib/units.h"
 
-/* Counts and bytes may have fractions; more decimals than these are noise. */
-#define MAX_DECIMALS 6
+#include <inttypes.h>
 
 static bool fail(const struct track *t, const char *list, size_t index,
 		 const char *problem)
@@ -18,8 +17,8 @@ static bool make_room(const struct track *t, struct json_number value)
 {
 	unsigned decimals = json_number_decimals(value);
 
-	if (decimals > MAX_DECIMALS)
-		decimals = MAX_DECIMALS;
+	if (decimals > UNITS_MAX_DECIMALS)
+		decimals = UNITS_MAX_DECIMALS;
 	return t->is_time || decimals <= t->c->profile.decimals ||
 	       profile_set_decimals(&t->c->profile, decimals) ||
 	       collapse_overflow(t->c);
