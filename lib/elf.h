@@ -41,6 +41,7 @@ struct elf_query {
 	/* Further folders to search. They must outlive the struct elf. */
 	const char *const *dirs;
 	size_t dir_count;
+	bool elsewhere; /* pass over the path itself */
 };
 
 enum elf_result {

@@ -194,7 +194,7 @@ enum elf_result elf_open(struct elf *elf, const struct elf_query *query)
 	buf_add(&elf->recorded_path, path);
 	buf_add(&s.path, path);
 	/* "[vdso]" and its like are not files in the current folder. */
-	if (!span_starts(path, "["))
+	if (!query->elsewhere && !span_starts(path, "["))
 		result = try_candidate(&s);
 	if (result != ELF_FOUND && !find_copy(&s) && !find_debug(&s)) {
 		buf_deinit(&s.path);

@@ -1,8 +1,8 @@
-/* Finds a module's file, makes sure that it is the recorded one, and reads it.
- */
+/* Finds a module's file, and places its addresses in it. */
 #include "binary.h"
 #include "read_file.h"
 #include "sources.h"
+#include "verify.h"
 
 #include "lib/build_id.h"
 
@@ -40,15 +40,17 @@ static bool open_own_vdso(struct elf *elf, const struct target *target)
 	return false;
 }
 
-static enum problem open_elf(struct binary *binary, const struct target *target)
+static enum problem open_elf(struct binary *binary, const struct target *target,
+			     bool elsewhere)
 {
 	const struct module *module = target->module;
 	const struct strings *dirs = &target->settings->dirs;
 	struct elf_query query = { module->path, module->build_id, dirs->at,
-				   dirs->len };
+				   dirs->len, elsewhere };
 	enum elf_result result = elf_open(&binary->elf, &query);
 
-	if (result != ELF_FOUND && strcmp(module->path, "[vdso]") == 0 &&
+	if (result != ELF_FOUND && !elsewhere &&
+	    strcmp(module->path, "[vdso]") == 0 &&
 	    open_own_vdso(&binary->elf, target))
 		result = ELF_FOUND;
 	if (result != ELF_FOUND)
@@ -62,7 +64,7 @@ static enum problem open_elf(struct binary *binary, const struct target *target)
 
 static enum problem open_any(struct binary *binary, struct target *target)
 {
-	enum problem elf = open_elf(binary, target), macho, pe;
+	enum problem elf = open_elf(binary, target, false), macho, pe;
 
 	if (!elf)
 		return PROBLEM_NONE;
@@ -127,75 +129,6 @@ static enum problem place_sites(struct binary *binary, struct target *target)
 	return PROBLEM_NONE;
 }
 
-/* False for what recorders make up, and for stubs, which perf misnames. */
-static bool is_real_name(struct span name)
-{
-	return !span_starts(name, "[") && !span_starts(name, "0x") &&
-	       !span_starts(name, "fun_") && !span_has(name, "???") &&
-	       !span_is(name, "EntryPoint") && !span_is(name, "_init") &&
-	       !span_ends(name, "@plt");
-}
-
-static bool is_called(const struct symbols *table, uint64_t vaddr,
-		      struct span name)
-{
-	const struct symbol *symbol = symbols_find(table, vaddr);
-	size_t count = 0;
-	size_t quote = span_find_char(name, '`');
-
-	if (symbol)
-		symbol = symbols_aliases(table, symbol, &count);
-	for (size_t i = 0; i < count; i++)
-		if (symbol_is_called(&symbol[i], name) ||
-		    (quote != SPAN_NONE &&
-		     symbol_is_called(&symbol[i], span_from(name, quote + 1))))
-			return true;
-	return false;
-}
-
-/*
- * With no id to go by, the file must agree with every name that the recording
- * has, and have code at nearly all of its addresses.
- */
-static bool agrees_with_names(struct binary *binary,
-			      const struct target *target)
-{
-	const struct symbols *table = binary_symbols(binary);
-	size_t open = 0, outside = 0;
-
-	for (size_t i = 0; i < target->site_count; i++) {
-		const struct site *site = &target->sites[i];
-
-		if (!site_is_open(site))
-			continue;
-		open++;
-		outside += !site->placed;
-		/* A return address was named before 1 was taken from it. */
-		if (is_real_name(site->fallback) && table->len &&
-		    !(site->placed &&
-		      (is_called(table, site->vaddr, site->fallback) ||
-		       is_called(table, site->vaddr + 1, site->fallback))))
-			return false;
-	}
-	return outside <= open / 8 || target_is(target, "runtime");
-}
-
-static bool is_recorded_file(struct binary *binary, const struct target *target)
-{
-	struct buf code_id = { 0 };
-	uint64_t hash;
-	bool has_id =
-		*target->module->build_id ||
-		(!binary->is_elf && target_field(target, "code-id", &code_id));
-
-	buf_deinit(&code_id);
-	if (has_id)
-		return true;
-	if (binary->is_elf && target_field_hex(target, "code-hash", &hash))
-		return hash == elf_code_hash(&binary->elf);
-	return agrees_with_names(binary, target);
-}
-
 /* Memory that never was a file, and macOS's libraries, which are in a cache. */
 static bool has_no_file(struct span path)
 {
@@ -206,25 +139,40 @@ static bool has_no_file(struct span path)
 	       (span_starts(path, "/usr/lib/") && span_ends(path, ".dylib"));
 }
 
+/* Closes the binary. */
+static enum problem use_binary(struct binary *binary, struct target *target)
+{
+	const char *path = binary->is_elf ? buf_string(&binary->elf.path)
+					  : target->module->path;
+	enum problem problem = verify_origin(path, target);
+
+	if (!problem)
+		problem = place_sites(binary, target);
+	if (!problem && !verify_contents(binary, target))
+		problem = PROBLEM_CHANGED;
+	if (!problem)
+		binary_name_sites(binary, target);
+	binary_close(binary);
+	return problem;
+}
+
 void file_name_sites(struct target *target)
 {
 	struct span path = span_of(target->module->path);
 	struct binary binary = { 0 };
-	enum problem problem = open_any(&binary, target);
+	enum problem problem;
 
-	if (problem) {
-		if (target_is(target, "runtime") && !path.len)
-			target->problem = PROBLEM_NO_MAPPING;
-		else if (!has_no_file(path))
-			target->problem = problem;
+	/* With no id to choose by, the user's copy is the likelier one. */
+	if (!*target->module->build_id && target->settings->dirs.len &&
+	    !open_elf(&binary, target, true) && !use_binary(&binary, target))
 		return;
-	}
-	problem = place_sites(&binary, target);
-	if (!problem && !is_recorded_file(&binary, target))
-		problem = PROBLEM_CHANGED;
+	problem = open_any(&binary, target);
+	if (!problem)
+		problem = use_binary(&binary, target);
+	else if (!path.len && target_is(target, "runtime"))
+		problem = PROBLEM_NO_MAPPING;
+	else if (has_no_file(path))
+		problem = PROBLEM_NONE;
 	if (problem)
 		target->problem = problem;
-	else
-		binary_name_sites(&binary, target);
-	binary_close(&binary);
 }

@@ -158,7 +158,7 @@ static bool use_image(const struct lookup *l)
 	struct target *target = l->target;
 	const struct strings *dirs = &target->settings->dirs;
 	struct elf_query query = { "/boot/vmlinux", target->module->build_id,
-				   dirs->at, dirs->len };
+				   dirs->at, dirs->len, false };
 	struct binary binary = { .is_elf = true };
 	uint64_t anchor;
 	bool found;

@@ -8,6 +8,10 @@ static const char *const messages[PROBLEM_COUNT] = {
 			    "(--debug-dir finds a copy)",
 	[PROBLEM_CHANGED] = "changed since the recording; keeping the recorded "
 			    "names (--debug-dir finds a copy)",
+	[PROBLEM_ANOTHER_FILE] =
+		"not the very file that was recorded, and no build id can show "
+		"it to be a copy; keeping the recorded names (--debug-dir "
+		"vouches for the files in a folder)",
 	[PROBLEM_FORMAT] = "not an ELF, Mach-O or PE file; keeping the "
 			   "recorded names",
 	[PROBLEM_DEBUG_ONLY] = "only the debug file is here, and file offsets "

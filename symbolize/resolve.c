@@ -26,14 +26,14 @@ static void resolve(struct target *target, struct kernel *kernel)
 	if (target->settings->server && server_can_name(target) &&
 	    (!*target->module->build_id || target->settings->save_symbols))
 		return;
-	if (target_field_is(target, "changed", "1"))
+	if (is_file(target))
+		file_name_sites(target);
+	else if (target_field_is(target, "changed", "1"))
 		target->problem = PROBLEM_CHANGED;
 	else if (target_is(target, "kernel"))
 		kernel_name_sites(kernel, target);
 	else if (target_is(target, "jit"))
 		jit_name_sites(target);
-	else if (is_file(target))
-		file_name_sites(target);
 	else
 		target->problem = PROBLEM_KIND;
 }

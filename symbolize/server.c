@@ -138,7 +138,8 @@ static bool save(const struct exchange *x, const char *path)
 	while (span_take_until(&asked, '+', &word)) {
 		if (!span_take(&word, "0x") ||
 		    !span_take_hex(&word, &address) ||
-		    !map64_get(&x->names, address, &id) || !id)
+		    !map64_get(&x->names, address, &id) || !id ||
+		    id > x->answers.count)
 			continue;
 		buf_printf(&text, "0x%08x%08x ", (unsigned)(address >> 32),
 			   (unsigned)address);

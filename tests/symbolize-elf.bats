@@ -205,6 +205,26 @@ split_debug() {
 	warns 'app;[app] 7' changed <(probed app | sed 's/addr=/changed=1 addr=/')
 }
 
+@test "with no build id another inode is refused, unless --debug-dir vouches for it" {
+	build app
+	read -r inode _ < <(ls -i app)
+	gives "$INLINED" <(located "addr=offset inode=$inode path=$PWD/app" "$(probe_offset app)")
+	located "addr=offset inode=$((inode + 1)) path=$PWD/app" "$(probe_offset app)" >in
+	warns 'app;[app] 7' 'not the very file' in
+	gives "$INLINED" --debug-dir . in
+	gives "$INLINED" --debug-dir / in
+}
+
+@test "with no build id a copy in --debug-dir stands in for a changed file" {
+	mkdir old
+	build old/app
+	build app -DREBUILT
+	located "addr=offset changed=1 path=$PWD/app" "$(probe_offset old/app)" >in
+	gives "$INLINED" --debug-dir old in
+	warns 'app;[app] 7' changed --debug-dir . in
+	gives "$INLINED" --debug-dir old <(located "addr=offset path=$PWD/app" "$(probe_offset old/app)" outer)
+}
+
 @test "a path that is a FIFO, a device, a folder or text does not hang or mislead" {
 	mkfifo fifo
 	for path in fifo /dev/zero .; do

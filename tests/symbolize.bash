@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154 # run sets $output and $stderr
 # What the tests of symbolize share. They build tests/programs/known.c.
 
 load helpers
@@ -66,7 +67,6 @@ by_id() {
 gives() {
 	run -0 --separate-stderr symbolize "${@:2}"
 	same "$output" "$1"
-	# shellcheck disable=SC2154 # set by run
 	same "$stderr" ""
 }
 
@@ -75,7 +75,6 @@ warns() {
 	run -0 --separate-stderr symbolize "${@:3}"
 	same "$output" "$1"
 	has "$stderr" "$2"
-	# shellcheck disable=SC2154 # set by run
 	same "${#stderr_lines[@]}" 1
 }
 

@@ -1,0 +1,108 @@
+#include "verify.h"
+
+#include "lib/folded.h"
+#include "lib/os.h"
+
+/* False for what recorders make up, and for stubs, which perf misnames. */
+static bool is_real_name(struct span name)
+{
+	return !span_starts(name, "[") && !span_starts(name, "0x") &&
+	       !span_starts(name, "fun_") && !span_has(name, "???") &&
+	       !span_is(name, "EntryPoint") && !span_is(name, "_init") &&
+	       !span_ends(name, "@plt");
+}
+
+static bool is_called(const struct symbols *table, uint64_t vaddr,
+		      struct span name)
+{
+	const struct symbol *symbol = symbols_find(table, vaddr);
+	size_t count = 0;
+	size_t quote = span_find_char(name, '`');
+
+	if (symbol)
+		symbol = symbols_aliases(table, symbol, &count);
+	for (size_t i = 0; i < count; i++)
+		if (symbol_is_called(&symbol[i], name) ||
+		    (quote != SPAN_NONE &&
+		     symbol_is_called(&symbol[i], span_from(name, quote + 1))))
+			return true;
+	return false;
+}
+
+/*
+ * With no id to go by, the file must agree with every name that the recording
+ * has, and have code at nearly all of its addresses.
+ */
+static bool agrees_with_names(struct binary *binary,
+			      const struct target *target)
+{
+	const struct symbols *table = binary_symbols(binary);
+	size_t open = 0, outside = 0;
+
+	for (size_t i = 0; i < target->site_count; i++) {
+		const struct site *site = &target->sites[i];
+
+		if (!site_is_open(site))
+			continue;
+		open++;
+		outside += !site->placed;
+		/* A return address was named before 1 was taken from it. */
+		if (is_real_name(site->fallback) && table->len &&
+		    !(site->placed &&
+		      (is_called(table, site->vaddr, site->fallback) ||
+		       is_called(table, site->vaddr + 1, site->fallback))))
+			return false;
+	}
+	return outside <= open / 8 || target_is(target, "runtime");
+}
+
+static bool has_code_id(const struct target *target)
+{
+	struct buf code_id = { 0 };
+	bool found = target_field(target, "code-id", &code_id);
+
+	buf_deinit(&code_id);
+	return found;
+}
+
+bool verify_contents(struct binary *binary, const struct target *target)
+{
+	uint64_t hash;
+
+	if (*target->module->build_id ||
+	    (!binary->is_elf && has_code_id(target)))
+		return true;
+	if (binary->is_elf && target_field_hex(target, "code-hash", &hash))
+		return hash == elf_code_hash(&binary->elf);
+	return agrees_with_names(binary, target);
+}
+
+/* 0 when it is unknown. */
+static uint64_t inode_of(const char *path)
+{
+	int fd = os_open_regular(path);
+	struct os_stamp stamp;
+
+	if (fd < 0)
+		return 0;
+	if (!os_file_stamp(fd, &stamp))
+		stamp.inode = 0;
+	os_close(fd);
+	return stamp.inode;
+}
+
+enum problem verify_origin(const char *path, const struct target *target)
+{
+	const struct module *module = target->module;
+	uint64_t recorded, inode = inode_of(path);
+
+	if (target_field_is(target, "changed", "1") &&
+	    inode == inode_of(module->path))
+		return PROBLEM_CHANGED;
+	/* Overlay file systems use the high bits for themselves. */
+	if (inode && !*module->build_id && strcmp(path, module->path) == 0 &&
+	    record_u64(span_of(module->extra), "inode", &recorded) &&
+	    recorded && (uint32_t)recorded != (uint32_t)inode)
+		return PROBLEM_ANOTHER_FILE;
+	return PROBLEM_NONE;
+}
