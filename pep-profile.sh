@@ -311,15 +311,17 @@ on_interrupt() {
 	settle "$recorder" "$target" || signal_program TERM
 }
 
+set_alarm() {
+	trap 'due=1' ALRM
+	{ sleep "$1" && kill -ALRM $$; } >/dev/null 2>&1 &
+	timer=$!
+}
+
 # supervise PID [ACTION]: waits for a child, through any Ctrl-C, and calls
 # ACTION when the duration is up.
 # shellcheck disable=SC2086
 supervise() {
-	if [ $# -gt 1 ] && [ -n "$duration" ]; then
-		trap 'due=1' ALRM
-		{ sleep "$duration" && kill -ALRM $$; } >/dev/null 2>&1 &
-		timer=$!
-	fi
+	[ $# -eq 1 ] || [ -z "$duration" ] || set_alarm "$duration"
 	while kill -0 "$1" 2>/dev/null; do
 		if [ -n "$interrupted" ]; then
 			interrupted=
@@ -413,8 +415,14 @@ choose_profiler() {
 }
 
 announce_wait() { say "$duration s recorded; waiting for $name to end, since samply saves only then (Ctrl-C ends it)"; }
-# timeout ends only the program itself, which orphans its children.
-note_stragglers() { stragglers=$(family "$recorder"); }
+
+# timeout ends only the program itself, which orphans its children. Its clock
+# starts later than ours, so watch them until it strikes.
+note_stragglers() {
+	# shellcheck disable=SC2086
+	stragglers=$(family "$recorder" $stragglers)
+	set_alarm 0.1
+}
 
 record_samply() {
 	recording=$scratch/profile.json

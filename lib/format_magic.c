@@ -129,6 +129,9 @@ static const struct {
 	{ "samples", 1, FORMAT_CPUPROFILE, NULL },
 	{ "timeDeltas", 1, FORMAT_CPUPROFILE, NULL },
 	{ "nodes", 2, FORMAT_CPUPROFILE, NULL },
+	{ "traceEvents", 1, FORMAT_CPUPROFILE, NULL },
+	{ "ph", 2, FORMAT_CPUPROFILE, NULL },
+	{ "dataOrigin", 2, FORMAT_CPUPROFILE, NULL },
 	{ "profiles", 1, FORMAT_SPEEDSCOPE, NULL },
 	{ "activeProfileIndex", 1, FORMAT_SPEEDSCOPE, NULL },
 	{ "frames", 2, FORMAT_SPEEDSCOPE, NULL },
@@ -153,10 +156,9 @@ static struct span take_string(struct span *s)
 	return span_head(text, len);
 }
 
-static struct verdict json_verdict(struct span s)
+/* `s` follows an opening brace, and its keys are at `depth`. */
+static struct verdict json_verdict(struct span s, size_t depth)
 {
-	size_t depth = 1;
-
 	if (!span_starts(span_trim_left(s), "\""))
 		return (struct verdict){ 0 };
 	while (s.len && depth) {
@@ -223,7 +225,12 @@ static bool is_sample_list(struct span s)
 struct verdict clues_document(struct span text)
 {
 	if (span_take(&text, "{"))
-		return json_verdict(text);
+		return json_verdict(text, 1);
+	if (span_take(&text, "[")) {
+		text = span_trim_left(text);
+		return span_take(&text, "{") ? json_verdict(text, 2)
+					     : (struct verdict){ 0 };
+	}
 	if (span_starts(text, "<"))
 		return xml_verdict(text);
 	if (span_take(&text, "(") && is_sample_list(text))

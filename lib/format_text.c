@@ -74,6 +74,16 @@ static enum format header_format(struct span line)
 	return opens_map(line) ? FORMAT_BPFTRACE : FORMAT_UNKNOWN;
 }
 
+/* "goroutine profile: total 4", which is also a stack until a row follows. */
+static bool opens_go_counts(struct span line, struct span rest)
+{
+	uint64_t count;
+
+	rest = span_trim_left(rest);
+	return span_has(span_head(line, 80), " profile: total ") &&
+	       span_take_u64(&rest, &count) && span_starts(rest, " @ 0x");
+}
+
 /* "app 4242 [001] 1171.739270: 2004008 cycles:" */
 static bool has_perf_time(struct span line)
 {
@@ -193,6 +203,8 @@ void clues_text(struct clues *clues, struct span head, bool whole)
 		if (!counted && clues->votes[FORMAT_FOLDED] < MAX_PREAMBLE &&
 		    !is_perf_frame(line))
 			certain->format = header_format(text);
+		else if (opens_go_counts(text, head))
+			certain->format = FORMAT_PPROF;
 		vote(clues, line, in_stack);
 		in_stack = !counted && char_is_space(line.ptr[0]);
 	}

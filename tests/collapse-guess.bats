@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # bats sets $stderr.
+# shellcheck disable=SC2154,SC2030,SC2031 # bats sets $stderr; $last is per test.
 
 load helpers
 
@@ -68,12 +68,15 @@ is() {
 	# shellcheck disable=SC2016
 	printf '\n  libc.so.1`write+0x15\n  app`main+0x2a\n   12\n' | is dtrace
 	printf '@cpu[app,\n    read+18\n]: 7\n' | is bpftrace
+	printf 'goroutine profile: total 1\n1 @ 0x401000\n' | is pprof
 	printf '@[app]: 7\n' | is bpftrace
 	printf '"main" #1 prio=5 tid=0x1\n   java.lang.Thread.State: RUNNABLE\n\tat A.f(A.java:5)\n' | is jstack
 }
 
 @test "tells JSON formats whatever the order of their keys" {
 	is speedscope <<<'{"name":"x","shared":{"frames":[]}}'
+	is cpuprofile <<<'{"metadata":{"source":"DevTools"},"traceEvents":[]}'
+	is cpuprofile <<<'[ {"args":{},"ph":"M"}]'
 	is samply <<<'{ "shared": { "stringArray": [] } }'
 	is cpuprofile <<<'{"startTime":1,"note":"\"libs\":","nodes":[]}'
 }
@@ -138,7 +141,7 @@ is() {
 
 @test "reads a long pipe, and a named one" {
 	perf_text >two
-	for _ in {1..12}; do cat two two >more && mv more two; done
+	for _ in {1..12}; do cat two two >four && mv four two; done
 	same "$(gzip <two | collapse-guess --weight samples | total)" 8192
 	same "$(collapse-guess --weight samples <(cat two) | total)" 8192
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The driver with the real perf.
+# shellcheck disable=SC2154 # start sets $driver.
 
 load helpers
 load pep-profile

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Shared by the driver's tests. After each of them the scratch folder is gone.
+# shellcheck disable=SC2034 # The tests use these variables.
 
 STAND_INS=$ROOT/tests/stand-ins
 SUBJECT=$BATS_FILE_TMPDIR/subject
