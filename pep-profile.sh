@@ -258,7 +258,8 @@ launch() {
 	if [ -n "$log" ]; then
 		"$@" >"$log" 2>&1 &
 	else
-		{ "$@" <&9 9<&- & } 9<&0
+		# The fallback is for a closed standard input.
+		{ "$@" <&9 9<&- & } 9<&0 || { "$@" & }
 	fi
 	job=$!
 }
@@ -384,8 +385,8 @@ can_record() {
 }
 
 paranoid_hint() {
-	level=$(cat /proc/sys/kernel/perf_event_paranoid 2>/dev/null) || return 0
-	printf '%s\n' " (kernel.perf_event_paranoid is $level; it needs at most 1: sudo sysctl kernel.perf_event_paranoid=1)"
+	level=$(cat /proc/sys/kernel/perf_event_paranoid 2>/dev/null) && [ "$level" -gt 1 ] &&
+		echo " (kernel.perf_event_paranoid is $level; to lower it: sudo sysctl kernel.perf_event_paranoid=1)"
 }
 
 choose_profiler() {
@@ -521,6 +522,11 @@ record() {
 	trap 'die_of INT' INT
 	job=
 	[ -s "$recording" ] || explain_failure
+	collapse ${limit:+--to "$limit"} 2>"$scratch/notes"
+	set -- $?
+	# The path of a scratch file would tell the user nothing.
+	sed '/holds no samples/d; s|: .*/pep-profile\.[^/]*/[^:]*: |: |' "$scratch/notes" >&2
+	[ "$1" -eq 0 ] || explain_failure
 }
 
 # A profiler's exit status says little: this runs when there are no samples.
@@ -543,12 +549,15 @@ explain_failure() {
 	fail "no samples: $name probably ended too soon, or only waited; give it more work, or raise -F"
 }
 
+# Earlier recordings
+
+# fetch URL: into $recording. Sets $server to the URL in full.
 fetch() {
-	on_path curl >/dev/null || fail "fetching $input needs curl"
+	on_path curl >/dev/null || fail "fetching $1 needs curl"
 	seconds=$(round_up "${duration:-30}")
-	case ${input#*://} in
-	*/?*) server=$input ;;
-	*) server=${input%/}/pprof/profile ;;
+	case ${1#*://} in
+	*/?*) server=$1 ;;
+	*) server=${1%/}/pprof/profile ;;
 	esac
 	case $server in
 	*[?\&]seconds=*)
@@ -558,13 +567,41 @@ fetch() {
 	*profile | */wall) server="$server?seconds=$seconds" ;;
 	*) seconds=0 ;;
 	esac
-	recording=$scratch/fetched
 	say "fetching $server"
 	set -- curl --fail --silent --show-error --globoff --location --proto '=http,https' \
 		--connect-timeout 10 --max-time $((seconds + seconds / 100 + 60)) --url "$server"
 	trace "$@"
 	run /dev/null "$recording" "$@" || fail "cannot fetch $server"
 	[ -s "$recording" ] || fail "$server sent an empty reply"
+}
+
+# load SOURCE [SECONDS]: starts a pipeline with the stacks of a file or a URL.
+load() {
+	recording=$scratch/input server=''
+	case $1 in
+	http://* | https://*)
+		fetch "$1"
+		collapse || fail "$server did not send a usable profile"
+		return
+		;;
+	-) cat >"$recording" ;;
+	*)
+		# A pipe can be read only once.
+		if [ -e "$1" ] && [ ! -f "$1" ] && [ ! -d "$1" ]; then
+			cat "$1" >"$recording"
+		else
+			recording=$1
+		fi
+		;;
+	esac || fail "cannot read $1"
+	collapse ${2:+--to "$2"} || exit $(($? == 2 ? 2 : 1))
+}
+
+load_before() {
+	load "$before"
+	symbolize before --mark-inlined ${lines:+--lines} ${server:+--server "$server"} || exit 1
+	end_pipeline "$last"
+	server=''
 }
 
 keep_recording() {
@@ -609,10 +646,10 @@ end_pipeline() {
 	pipeline='' last=/dev/null
 }
 
-# collapse FILE: sets $format and starts a pipeline with the located stacks.
+# collapse OPTION...: starts a pipeline with $recording, and sets its $format.
 collapse() {
-	format=$("$tools/collapse-guess" --print -- "$1") || return
-	set -- --meta ${limit:+--to "$limit"} "$1"
+	format=$("$tools/collapse-guess" --print "$recording") || return
+	set -- "$@" --meta "$recording"
 	[ -n "$threads$wrapped" ] || set -- --no-threads "$@"
 	case $format in
 	perf*) filter located collapse-perf --locations --weight samples --kernel ${wrapped:+--tid} "$@" ;;
@@ -633,25 +670,6 @@ symbolize() {
 	filter "$result" symbolize ${symbolizer:+--symbolizer "$symbolizer"} "$@"
 }
 
-# Can be read only once, and from its start: keep a copy.
-settle_input() {
-	if [ "$1" = - ]; then
-		cat >"$2" || fail "cannot read standard input"
-	elif [ -e "$1" ] && [ ! -f "$1" ] && [ ! -d "$1" ]; then
-		cat "$1" >"$2" || fail "cannot read $1"
-	else
-		recording=$1
-		return
-	fi
-	recording=$2
-}
-
-read_before() {
-	settle_input "$before" "$scratch/before.input"
-	collapse "$recording" && symbolize before --mark-inlined ${lines:+--lines} || exit 1
-	end_pipeline "$last"
-}
-
 name_stacks() {
 	set --
 	[ -z "$server" ] || set -- --server "$server" ${raw:+--save-symbols "$scratch/answers"}
@@ -666,7 +684,7 @@ name_stacks() {
 
 draw() {
 	if [ -n "$before" ]; then
-		filter changes folded-diff -q --match-roots "$scratch/before" - || exit 1
+		filter changes folded-diff -q ${threads:+--match-roots} "$scratch/before" - || exit 1
 	fi
 	if [ "$renderer" = builtin ]; then
 		filter graph flamegraph "--title=$title"
@@ -703,7 +721,8 @@ report() {
 	[ -z "$piped" ] || exec >&2
 	[ -z "$top" ] || "$tools/folded-top" ${quiet:+-q} -n 15 "$scratch/named"
 	if [ -n "$before" ] && [ -z "$quiet" ]; then
-		"$tools/folded-diff" --report --limit 10 "$scratch/before" "$scratch/named" >&2
+		"$tools/folded-diff" --report --limit 10 ${threads:+--match-roots} \
+			"$scratch/before" "$scratch/named" >&2
 	fi
 	{
 		read -r total
@@ -788,6 +807,7 @@ check_options() {
 	*sample*) kind=sample ;;
 	*) [ -z "$profiler" ] || usage "--profiler: expected samply, perf, sample or a path to one, not '$profiler'" ;;
 	esac
+	[ -z "$input" ] || kind=''
 	case $renderer in
 	builtin) return ;;
 	inferno) set -- inferno-flamegraph ;;
@@ -879,27 +899,8 @@ trap 'die_of PIPE' PIPE
 scratch=$(operand "$(real_path "$scratch")")
 
 check_outputs "$output" "$folded" "$portable" "$raw" "$(is_stream "$raw" || symbols_of "$raw")"
-[ -z "$before" ] || read_before
-case $input in
-'')
-	record "$@"
-	collapse "$recording" 2>"$scratch/notes"
-	set -- $?
-	# The path of a scratch file would tell the user nothing.
-	sed "s|: .*/pep-profile\.[^/]*/[^:]*: |: |" "$scratch/notes" >&2
-	[ "$1" -eq 0 ] || explain_failure
-	;;
-http://* | https://*)
-	kind=''
-	fetch
-	collapse "$recording" || fail "$server did not send a usable profile"
-	;;
-*)
-	kind='' limit=$duration
-	settle_input "$input" "$scratch/input"
-	collapse "$recording" || exit $(($? == 2 ? 2 : 1))
-	;;
-esac
+[ -z "$before" ] || load_before
+if [ -n "$input" ]; then load "$input" "$duration"; else record "$@"; fi
 name_stacks
 # A recording cannot be made again, so it is kept even if drawing fails.
 [ -z "$raw" ] || keep_recording

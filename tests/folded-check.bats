@@ -69,6 +69,8 @@ check() {
 	has "$output" '50% of the profile is in code without names, chiefly in libz.so.1: build with -g'
 	check '' 'main;0x1f40 50' 'main;[unknown] 25' 'main;??? 25'
 	has "$output" '100% of the profile is in code without names: build'
+	check '' '__libc_start_main;[app] 100'
+	has "$output" 'chiefly in app'
 	check '--call-graph fp' 'main;[vdso] 100'
 	same "$output" '100 samples'
 }

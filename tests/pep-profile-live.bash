@@ -9,7 +9,7 @@ setup_file() {
 
 # check BEHAVIOUR: runs one of the functions below, if the profiler works here.
 check() {
-	"need_$profiler"
+	need_recorder "$profiler"
 	"$1"
 }
 

@@ -22,7 +22,7 @@ export profiler=perf
 @test "--portable draws the same with the binary gone or rebuilt" { check travels; }
 
 @test "--duration ends the program and its children, even if it ignores SIGTERM" {
-	need_perf
+	need_recorder perf
 	profile -q -d 0.5 "$SUBJECT" fork ignore 15 spin 60000
 	started+=("$(cat pid)" "$(cat child)")
 	gone "$(cat pid)"
@@ -31,7 +31,7 @@ export profiler=perf
 }
 
 @test "--duration leaves out timeout's own samples" {
-	need_perf
+	need_recorder perf
 	fake timeout "i=0; while [ \$((i += 1)) -lt 30000 ]; do :; done; exec $(type -P timeout) \"\$@\""
 	offer perf
 	alone -q -d 20 --threads --folded out "$SUBJECT" spin 100
@@ -39,7 +39,7 @@ export profiler=perf
 }
 
 @test "--raw keeps a perf.data that perf opens, and leaves no .old file" {
-	need_perf
+	need_recorder perf
 	echo old >kept.data
 	profile -q --raw kept.data --idle "$SUBJECT" spin 100
 	same "$(perf script -i kept.data -F tid | wc -l)" "$(total <out)"
@@ -49,7 +49,7 @@ export profiler=perf
 }
 
 @test "--call-graph dwarf mends stacks that frame pointers cut short" {
-	need_perf
+	need_recorder perf
 	compile bare subject.c -fomit-frame-pointer
 	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150
 	has "$output" 'cut short: record with --call-graph dwarf'
@@ -59,14 +59,14 @@ export profiler=perf
 }
 
 @test "says which program lacks symbols" {
-	need_perf
+	need_recorder perf
 	compile stripped subject.c -s
 	run -0 profile "$BATS_FILE_TMPDIR/stripped" spin 150
 	has "$output" 'without names, chiefly in stripped: build with -g'
 }
 
 @test "--symbolizer none gives symbol names, with no inlined frames or lines" {
-	need_perf
+	need_recorder perf
 	profile -q --symbolizer none --lines "$SUBJECT" spin 100
 	between 80 "$(share 'main;spin [0-9]+$' out)" 100
 	run -1 profile --symbolizer ./missing "$SUBJECT" spin 50
@@ -74,7 +74,7 @@ export profiler=perf
 }
 
 @test "finds llvm-symbolizer through PEPPER_LLVM_PREFIX" {
-	need_perf
+	need_recorder perf
 	need_symbolizer
 	mkdir -p llvm/bin
 	fake wrapper ": >used; exec $(type -P llvm-symbolizer) \"\$@\""
@@ -86,7 +86,7 @@ export profiler=perf
 }
 
 @test "a Pepper program's frames read as its source does" {
-	need_perf
+	need_recorder perf
 	need_symbolizer
 	need clang
 	TEST_CC=clang compile pepper pepper.ll
@@ -104,8 +104,9 @@ export profiler=perf
 }
 
 @test "uses perf when samply cannot record, says so, and runs the program once" {
-	need_perf
+	need_recorder perf
 	offer perf "$STAND_INS/samply"
+	fake cat "case \$1 in *paranoid) echo 2 ;; *) exec $(type -P cat) \"\$@\" ;; esac"
 	SAMPLY_REFUSES=1 run -0 alone "$SUBJECT" spin 100
 	has "$output" 'samply cannot record here, so using perf'
 	has "$output" 'sudo sysctl kernel.perf_event_paranoid=1'
@@ -114,7 +115,7 @@ export profiler=perf
 }
 
 @test "a program that cannot start gives status 1" {
-	need_perf
+	need_recorder perf
 	printf '#!/nowhere/interpreter\n' >broken
 	chmod +x broken
 	run -1 profile ./broken
@@ -122,7 +123,7 @@ export profiler=perf
 }
 
 @test "--diff of inline.c against its -DFAST build points at long_function alone" {
-	need_perf
+	need_recorder perf
 	compile slow inline.c
 	compile fast inline.c -DFAST
 	profile -q "$BATS_FILE_TMPDIR/slow" 4 -F 499 >/dev/null
@@ -135,14 +136,14 @@ export profiler=perf
 }
 
 @test "two runs of one program pass folded-diff's gate" {
-	need_perf
+	need_recorder perf
 	profile -q "$SUBJECT" spin 300 --portable one
 	profile -q "$SUBJECT" spin 300 --portable two
 	folded-diff --fail-above 10 <(symbolize one) <(symbolize two) >/dev/null
 }
 
 @test "a second Ctrl-C kills a program that nothing else ends" {
-	need_perf
+	need_recorder perf
 	need python3
 	start pep-profile --profiler perf "$SUBJECT" ignore 2 ignore 15 spin 60000
 	await_subject

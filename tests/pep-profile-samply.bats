@@ -21,14 +21,14 @@ export profiler=samply
 @test "--portable draws the same with the binary gone or rebuilt" { check travels; }
 
 @test "is chosen before perf" {
-	need_samply
+	need_recorder samply
 	run -0 pep-profile "$SUBJECT" spin 50
 	has "$output" 'from samply, wrote'
 	same "$(wc -l <runs)" 1
 }
 
 @test "--duration draws only the start, and says that it waits for the program" {
-	need_samply
+	need_recorder samply
 	run -0 profile -d 0.8 "$SUBJECT" spin 50 sleep 1200 thread 200 echo end
 	has "$output" 'waiting for subject to end'
 	has "$output" '[end]'
@@ -37,7 +37,7 @@ export profiler=samply
 }
 
 @test "--raw keeps the profile with its symbols beside it, gzipped if so named" {
-	need_samply
+	need_recorder samply
 	cp "$SUBJECT" app
 	profile -q --raw kept.json app spin 100
 	same "$(head -c 8 kept.json)" '{"meta":'
@@ -52,8 +52,8 @@ export profiler=samply
 }
 
 @test "agrees with perf on a program's inlined frames and their shares" {
-	need_samply
-	need_perf
+	need_recorder samply
+	need_recorder perf
 	need_symbolizer
 	local recorder
 	for recorder in samply perf; do

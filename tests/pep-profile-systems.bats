@@ -94,6 +94,13 @@ esac'
 	[ ! -e runs ]
 }
 
+@test "runs with standard input closed" {
+	linux
+	offer_basics
+	PATH=$OWN_PATH "$BIN/pep-profile" -q "$SUBJECT" <&-
+	[ -s subject.svg ]
+}
+
 @test "the scratch folder is private" {
 	linux
 	fake look "$(type -P ls) -ld \"\$TMPDIR\"/pep-profile.*"

@@ -62,6 +62,12 @@ serve() {
 	done
 }
 
+@test "--diff takes a URL too" {
+	serve
+	pep-profile -q -i "$url/pprof/heap" --diff "$url/pprof/heap"
+	has "$(collapse-svg heap.svg)" 'main;parse 4096 4096'
+}
+
 @test "pprof itself opens the --raw file" {
 	need google-pprof
 	serve

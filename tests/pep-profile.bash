@@ -32,6 +32,12 @@ need_samply() {
 		skip "samply may not record here; it needs kernel.perf_event_paranoid at 1 or lower"
 }
 
+# need_recorder perf|samply: the same, probing once for each file.
+need_recorder() {
+	[ -e "$BATS_FILE_TMPDIR/$1.works" ] || "need_$1"
+	: >"$BATS_FILE_TMPDIR/$1.works"
+}
+
 need_symbolizer() {
 	need llvm-symbolizer
 }

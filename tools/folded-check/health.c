@@ -170,6 +170,19 @@ static void measure_names(const struct profile *profile, bool native,
 	free(self);
 }
 
+/* A sign that names in brackets are of binaries. */
+static bool uses_c_library(const struct profile *profile)
+{
+	for (uint32_t f = 0; f < profile->frame_count; f++) {
+		struct span name = profile_name(profile, f);
+
+		if (span_starts(name, "__libc_") ||
+		    ANY(span_starts, name, thread_starters))
+			return true;
+	}
+	return false;
+}
+
 struct health health_measure(const struct profile *profile,
 			     struct health_options options)
 {
@@ -177,6 +190,7 @@ struct health health_measure(const struct profile *profile,
 
 	if (options.native)
 		measure_roots(profile, options.threads, &health);
-	measure_names(profile, options.native, &health);
+	measure_names(profile, options.native || uses_c_library(profile),
+		      &health);
 	return health;
 }
