@@ -146,9 +146,11 @@ esac'
 
 @test "macOS: sample attaches to the program, and waiting is kept" {
 	macos
-	run -0 --separate-stderr alone "$SUBJECT" -F 250 --folded out --raw report cat sleep 100 <<<hello
+	run -0 --separate-stderr alone -v "$SUBJECT" -F 250 --folded out --raw report cat sleep 100 <<<hello
 	same "$output" 'read hello'
-	same "$stderr" 'pep-profile: 300 samples from sample, wrote subject.svg'
+	has "$stderr" 'pep-profile: 300 samples from sample, wrote subject.svg'
+	# The report disguises the program's path.
+	has "$stderr" "--debug-dir ${SUBJECT%/*} "
 	has "$(cat sample.args)" "$(cat pid) 604800 4 -mayDie -file "
 	same "$(cat out)" $'main;__semwait_signal 100\nmain;spin 200'
 	has "$(cat report)" 'Analysis of sampling'

@@ -42,11 +42,11 @@ serve() {
 }
 
 @test "fetches from Go's /debug/pprof/, whose profiles have their names" {
-	local profiles=("$FIXTURES"/pprof/*cpu*.pb.gz)
-	serve "${profiles[0]}"
+	folded-export --format pprof >cpu.pb.gz <<<'main.main;main.spin 200'
+	serve cpu.pb.gz
 	pep-profile -q -i "$url/debug/pprof/profile" -d 1 --folded out --raw kept
-	has "$(cat out)" main.main
-	cmp kept "${profiles[0]}"
+	same "$(cat out)" 'main.main;main.spin 200'
+	cmp kept cpu.pb.gz
 }
 
 @test "--portable and --raw draw the same graph once the server has gone" {
