@@ -59,7 +59,7 @@ static const char *find_fault(struct json_feed feed, size_t position)
 
 	for (; json_feed_next(&feed, &piece); start = feed.at) {
 		if (position <= piece.len && piece.ptr == feed.placeholder)
-			return start;
+			return position < piece.len ? start : feed.at - 1;
 		if (position <= piece.len)
 			return start + position - (position > 0);
 		position -= piece.len;

@@ -52,7 +52,7 @@ def read_tree(path: Path) -> Tree:
                     tree.depths.append(depth)
                     tree.counts.append(0)
             tree.counts[trail[depth]] += int(count)
-    tree.names = [re.sub(r"<.*>|\(.*", "", name).replace(" ", "") for name in numbers]
+    tree.names = [re.sub(r"<.*>(?=::\w+\()|\(.*", "", name).replace(" ", "") for name in numbers]
     return tree
 
 
@@ -61,8 +61,8 @@ def ghc(tree: Tree, size: int) -> Iterator[str]:
     head = f"{'COST CENTRE':110} {'MODULE':32} {'SRC':40} no.     entries  %time %alloc   %time %alloc  ticks     bytes"
     yield f"{head}\n\n"
     for number in range(size // len(head)):
-        copy, node = divmod(number, len(tree.frames) - 1)
-        node += number > 0
+        copy, below = divmod(number - 1, len(tree.frames) - 1)
+        node = below + 1 if number else 0
         module, _, label = tree.names[tree.frames[node]].rpartition("::")
         module = module.title().replace("::", ".") or "Main"
         label = " " * tree.depths[node] + label + "'" * copy
