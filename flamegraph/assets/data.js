@@ -5,7 +5,7 @@
  * @typedef {object} Frame A distinct name in the profile.
  * @property {string} id The name with its suffix, as the input had it.
  * @property {string} label The name without its suffix.
- * @property {string} kind "k", "j", "i" or "w" for that suffix, else "".
+ * @property {string} kind The letter of a suffix such as "_[k]", or "".
  * @property {number} fn The frame that stands for this function. Inlined and
  *   compiled calls of one function share it.
  *
@@ -77,7 +77,7 @@ function readFrames(names) {
 	const functions = new Map();
 	const frames = names.map((line, index) => {
 		const id = line.includes("%") ? decodeName(line) : line;
-		const suffixed = id.length > 4 && /^_\[[kjiw]\]$/.test(id.slice(-4));
+		const suffixed = id.length > 4 && /^_\[[a-zA-Z]\]$/.test(id.slice(-4));
 		const kind = suffixed ? id[id.length - 2] : "";
 		const label = suffixed ? id.slice(0, -4) : id;
 		const key = kind === "i" || kind === "j" ? label : id;

@@ -7,7 +7,7 @@ const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { ROOT, STACKS, draw, scratch, viewerTest } = require("./harness.js");
 
-const KINDS = "main;run_[j];small_[i];read_[k] 1234\nmain;wait;--;wake_[w];other 700.5\nmain 66\n";
+const KINDS = "main;run_[j];small_[i];read_[k] 1234\nmain;wait;--;wake_[w];other_[x] 700.5\nmain 66\n";
 const PAIRS = "main;gone 30 0\nmain;grew;leaf_[k] 10 60\nmain;shrank 40 20\nmain 5 7\n";
 const PALETTES = "warm hot mem io wakeup chain java js perl python rust red green blue aqua yellow purple orange".split(" ");
 const LONG_NAMES = fs.readFileSync(path.join(ROOT, "tests/labels.tsv"), "utf8").trim().split("\n")
