@@ -48,6 +48,7 @@ static bool parse_mapping(struct span line, struct mapping *mapping,
 	    !span_take_hex(&offset, &mapping->offset) ||
 	    !span_take_word(&line, &device) || !span_take_word(&line, &inode))
 		return false;
+	span_to_u64(inode, &mapping->inode);
 	mapping->path = span_trim(line);
 	return true;
 }

@@ -1,6 +1,8 @@
 #include "pprof.h"
 
+#include "lib/folded.h"
 #include "lib/names.h"
+#include "lib/os.h"
 
 static bool fail_type(struct pprof *pprof, const struct sample_type *types,
 		      size_t count)
@@ -92,6 +94,27 @@ uint32_t pprof_unnamed(struct pprof *pprof, const struct mapping *mapping,
 	return frame;
 }
 
+/* When a regular file was last written, or 0. */
+static uint64_t modified(const char *path)
+{
+	int fd = path ? os_open_regular(path) : -1;
+	struct os_stamp stamp;
+	bool known;
+
+	if (fd < 0)
+		return 0;
+	known = os_file_stamp(fd, &stamp);
+	os_close(fd);
+	return known ? stamp.modified : 0;
+}
+
+static bool is_newer_than_profile(const struct pprof *pprof, const char *path)
+{
+	uint64_t recorded = modified(pprof->in->path);
+
+	return recorded && modified(path) > recorded;
+}
+
 static uint32_t make_module(struct pprof *pprof, const struct mapping *mapping)
 {
 	struct profile *profile = &pprof->c->profile;
@@ -107,8 +130,11 @@ static uint32_t make_module(struct pprof *pprof, const struct mapping *mapping)
 
 	buf_str(&extra, "bias=0x");
 	buf_hex(&extra, mapping->start - mapping->offset);
-	/* Without a build id, nothing else can tell symbolize so. */
-	if (deleted && !mapping->build_id.len)
+	if (mapping->inode)
+		record_add_u64(&extra, "inode", mapping->inode);
+	/* Without a build id, nothing else keeps symbolize from wrong names. */
+	if (!mapping->build_id.len &&
+	    (deleted || is_newer_than_profile(pprof, module.path)))
 		buf_str(&extra, " changed=1");
 	if (pprof->c->name_flags & NAME_NO_DEMANGLE)
 		buf_str(&extra, " demangle=no");

@@ -29,6 +29,7 @@ uint32_t pprof_hex_frame(struct pprof *pprof, uint64_t address);
 /* Where a file lay in the profiled process. */
 struct mapping {
 	uint64_t start, end, offset;
+	uint64_t inode; /* 0 when unknown */
 	struct span path, build_id;
 	uint32_t module; /* 0 until pprof_locate has made it */
 };
