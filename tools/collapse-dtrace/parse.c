@@ -46,8 +46,9 @@ struct parser {
 	struct counted held;
 	struct buf held_text;
 	/* What the file has shown so far. */
-	bool after_blank, after_banner, has_stacks;
-	bool numeric_keys, trailing_keys, packed;
+	bool after_blank, after_banner, has_stacks, has_blanks;
+	bool numeric_keys, trailing_keys;
+	bool packed; /* frames have come straight after a value */
 	/* Rows of keys and a value, which may be another aggregation's. */
 	struct stray *strays;
 	size_t stray_count, stray_cap;
@@ -125,10 +126,18 @@ static bool release_as_value(struct parser *p)
 	return true;
 }
 
+/* A value is followed by a blank line, unless the file has lost those. */
+static bool held_is_key(const struct parser *p)
+{
+	return p->numeric_keys ||
+	       (p->held_touches_frames &&
+		(p->held.keys.len || (p->has_blanks && !p->packed)));
+}
+
 /* Settles the held line, now that the next value has come. */
 static bool release(struct parser *p, const struct counted *next)
 {
-	if (!(p->held_touches_frames && !p->packed) && !p->numeric_keys &&
+	if (!held_is_key(p) &&
 	    !(p->held.width == KEY_WIDTH && next->width == VALUE_WIDTH))
 		return release_as_value(p);
 	p->holding = false;
@@ -282,8 +291,7 @@ static bool add_strays(struct parser *p)
 
 static bool finish(struct parser *p)
 {
-	bool held_key = p->holding && (p->numeric_keys ||
-				       (p->held_touches_frames && !p->packed));
+	bool held_key = p->holding && held_is_key(p);
 
 	if (p->lines.len || p->has_keys || held_key)
 		reader_warn(p->in, "cut short: the last stack has no value and "
@@ -311,6 +319,7 @@ bool parse_dtrace(struct collapse *c, struct reader *in, struct frames *frames)
 		line = span_trim_right(line);
 		ok = !line.len || on_line(&p, line);
 		p.after_blank = !line.len;
+		p.has_blanks |= p.after_blank;
 	}
 	ok = ok && finish(&p);
 	ids_deinit(&p.lines);

@@ -23,7 +23,7 @@ int main(int argc, char **argv)
 		.format = FORMAT_JSTACK,
 		.options = options,
 		.weights = (const char *const[]){ "samples", NULL },
-		.weight_help = "samples: one for each thread of each dump",
+		.weight_help = "samples, one for each thread of each dump",
 		.has_times = true,
 		.parse = parse,
 	};

@@ -20,7 +20,7 @@ struct parser {
 	struct csv csv;
 	size_t stack, time, module; /* columns */
 	struct outline outline;
-	bool under_total;
+	bool under_total, has_mended;
 	size_t total_depth;
 	/* Each distinct module and function, and its frame. */
 	struct strtab keys;
@@ -44,21 +44,30 @@ static bool read_header(struct parser *p)
  * VTune indents outside the quotes. A spreadsheet takes those quotes for text,
  * and splits the name at its commas.
  */
-static struct span mend_name(struct parser *p)
+static bool mend_name(struct parser *p, struct span *name)
 {
 	struct csv *csv = &p->csv;
-	struct span name = span_trim_left(csv_field(csv, p->stack));
 
-	if (!span_starts(name, "\""))
-		return span_trim_right(name);
-	while ((name.len < 2 || !span_ends(name, "\"")) &&
-	       p->stack + 1 < csv->count) {
+	*name = span_trim(csv_field(csv, p->stack));
+	if (!span_starts(*name, "\""))
+		return true;
+	while (name->len < 2 || !span_ends(*name, "\"")) {
+		if (p->stack + 1 == csv->count)
+			return p->in->unterminated ||
+			       reader_fail(p->in, "the quote before this row's "
+						  "function is never closed");
+		if (!p->has_mended)
+			reader_warn(p->in,
+				    "joining names that a spreadsheet split at "
+				    "commas; if it also moved columns, use "
+				    "VTune's own file");
+		p->has_mended = true;
 		csv_join(csv, p->stack);
-		name = span_trim_left(csv_field(csv, p->stack));
+		*name = span_trim(csv_field(csv, p->stack));
 	}
-	span_take(&name, "\"");
-	span_take_last(&name, "\"");
-	return name;
+	span_take(name, "\"");
+	span_take_last(name, "\"");
+	return true;
 }
 
 static uint32_t frame_of(struct parser *p, struct span name)
@@ -102,6 +111,11 @@ static bool add_time(struct parser *p, uint32_t node)
 		return true;
 	if (csv_decimal(&p->csv, span_trim(text), decimals, &time))
 		return collapse_add(p->c, node, time);
+	if (p->has_mended)
+		return reader_fail(p->in,
+				   "expected seconds, not \"%.*s\"; the "
+				   "spreadsheet has shifted the columns",
+				   SPAN_ARG(field));
 	reader_skip(p->in,
 		    "expected seconds as the row's own time, not \"%.*s\"",
 		    SPAN_ARG(field));
@@ -131,8 +145,7 @@ static bool add_row(struct parser *p)
 		return true;
 	if (!depth && csv_column(&p->csv, STACK_TITLE) != CSV_NONE)
 		return read_header(p);
-	name = mend_name(p);
-	if (!csv_check_row(&p->csv, last_needed(p)))
+	if (!mend_name(p, &name) || !csv_check_row(&p->csv, last_needed(p)))
 		return !p->in->failed;
 	if (!depth && p->csv.count < 2) {
 		reader_skip(p->in, "expected a function and its time");
