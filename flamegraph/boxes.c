@@ -221,7 +221,7 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 
 /* Extends the path in pen->text. */
 static void add_run(struct pen *pen, uint32_t depth, uint64_t start,
-		      uint64_t end)
+		    uint64_t end)
 {
 	double width = (double)(end - start) * pen->scale;
 

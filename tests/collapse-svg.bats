@@ -83,7 +83,7 @@ refused() {
 }
 
 @test "refuses a graph that is cut short or damaged" {
-	refused '/^<\/pep:stacks>/,$d' 'cut short'
+	refused '/^<\/pep:stacks>/q' 'cut short'
 	refused '/^<pep:stacks>/{n;s/[0-9]*$/1/;}' 'fall short of the stated total'
 	refused '/^<pep:stacks>/{n;s/$/000/;}' 'pass the stated total'
 	refused '/^<pep:stacks>/{n;s/^0/5/;}' 'expected KEEP'
