@@ -89,12 +89,20 @@ struct os_child {
 bool os_spawn(struct os_child *child, const char *const argv[], unsigned flags);
 /* Closes the pipes and waits. Returns its status, or 128 plus a signal. */
 int os_wait(struct os_child *child);
+
+/* Asked several times a second while a child runs. False ends the child. */
+struct os_watch {
+	bool (*go_on)(void *arg);
+	void *arg;
+};
+
 /*
  * Runs a program, feeding it `input` while appending what it writes to
- * `output`. Returns as os_wait does, or -1 when it could not start.
+ * `output`. Returns as os_wait does, or -1 when it could not start. `watch`
+ * may be NULL.
  */
 int os_exchange(const char *const argv[], unsigned flags, struct span input,
-		struct buf *output);
+		struct buf *output, const struct os_watch *watch);
 
 unsigned os_cpu_count(void);
 /*

@@ -20,6 +20,7 @@ extern char **environ;
 #endif
 
 #define CHUNK ((size_t)1 << 16)
+#define WATCH_MS 100
 
 void os_list_path(void (*each)(const char *folder, void *arg), void *arg)
 {
@@ -204,7 +205,7 @@ static void drain(struct os_child *child, struct buf *output)
 }
 
 int os_exchange(const char *const argv[], unsigned flags, struct span input,
-		struct buf *output)
+		struct buf *output, const struct os_watch *watch)
 {
 	struct os_child child;
 
@@ -218,7 +219,11 @@ int os_exchange(const char *const argv[], unsigned flags, struct span input,
 		if (!input.len)
 			close_end(&child.in);
 		ready[1].fd = child.in;
-		if (poll(ready, 2, -1) < 0 && errno != EINTR)
+		if (watch && !watch->go_on(watch->arg)) {
+			kill((pid_t)child.id, SIGKILL);
+			break;
+		}
+		if (poll(ready, 2, watch ? WATCH_MS : -1) < 0 && errno != EINTR)
 			break;
 		if (ready[1].revents)
 			feed(&child, &input);

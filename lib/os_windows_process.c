@@ -248,9 +248,25 @@ static DWORD WINAPI feed_child(void *arg)
 	return 0;
 }
 
+/* Waits until a read would not block. False when it has ended the child. */
+static bool await_output(const struct os_child *child,
+			 const struct os_watch *watch)
+{
+	HANDLE pipe = (HANDLE)_get_osfhandle(child->out);
+	DWORD ready;
+
+	while (watch->go_on(watch->arg)) {
+		if (!PeekNamedPipe(pipe, NULL, 0, NULL, &ready, NULL) || ready)
+			return true;
+		Sleep(1);
+	}
+	TerminateProcess((HANDLE)child->id, STATUS_FAILED);
+	return false;
+}
+
 /* Anonymous pipes cannot be polled, so a thread does the writing. */
 int os_exchange(const char *const argv[], unsigned flags, struct span input,
-		struct buf *output)
+		struct buf *output, const struct os_watch *watch)
 {
 	const size_t chunk = 1 << 16;
 	struct os_child child;
@@ -269,8 +285,9 @@ int os_exchange(const char *const argv[], unsigned flags, struct span input,
 		return -1;
 	}
 	child.in = -1;
-	while ((got = os_read(child.out, buf_reserve(output, chunk), chunk)) >
-	       0)
+	while ((!watch || await_output(&child, watch)) &&
+	       (got = os_read(child.out, buf_reserve(output, chunk), chunk)) >
+		       0)
 		output->len += (size_t)got;
 	status = os_wait(&child);
 	WaitForSingleObject(feeder, INFINITE);

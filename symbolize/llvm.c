@@ -12,6 +12,34 @@ struct query {
 	size_t row_count;
 };
 
+/* Follows a running child. */
+struct vigil {
+	const struct target *target;
+	const struct query *query;
+	size_t seen, answered; /* bytes, and the addresses among them */
+	uint64_t last_heard;
+};
+
+/* Debug info can name further files, and one may be a FIFO. */
+static bool is_answering(void *arg)
+{
+	struct vigil *v = arg;
+	const struct settings *settings = v->target->settings;
+	const struct buf *reply = &v->query->reply;
+	uint64_t now = os_milliseconds();
+
+	if (v->seen < reply->len)
+		v->last_heard = now;
+	for (; v->seen < reply->len; v->seen++)
+		v->answered += v->seen && reply->ptr[v->seen] == '0' &&
+			       reply->ptr[v->seen - 1] == '\n';
+	os_mutex_lock(settings->terminal);
+	diag_progress(v->target->module->path, v->answered,
+		      v->query->sites.len);
+	os_mutex_unlock(settings->terminal);
+	return now - v->last_heard <= settings->timeout / 1000000;
+}
+
 static void query_deinit(struct query *query)
 {
 	ids_deinit(&query->sites);
@@ -31,6 +59,7 @@ static bool query_run(struct query *query, const struct target *target,
 			       NULL, /* --obj */
 			       NULL, /* --default-arch */
 			       NULL };
+	struct vigil vigil = { target, query, .last_heard = os_milliseconds() };
 	int status;
 
 	/* With "=", no path can pass for an option. */
@@ -46,7 +75,8 @@ static bool query_run(struct query *query, const struct target *target,
 		buf_char(&addresses, '\n');
 	}
 	status = os_exchange(argv, OS_SILENT, buf_span(&addresses),
-			     &query->reply);
+			     &query->reply,
+			     &(struct os_watch){ is_answering, &vigil });
 	query->unread = buf_span(&query->reply);
 	query->rows = mem_resize(NULL, MAX_INLINED, sizeof *query->rows);
 	buf_deinit(&object);

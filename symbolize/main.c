@@ -65,6 +65,7 @@ static bool name_frames(struct profile *profile,
 	targets_init(&targets, profile, settings);
 	embed_read(&targets, profile);
 	resolve_targets(&targets, settings);
+	diag_progress_end();
 	ok = !settings->server || server_name_sites(&targets, settings);
 	if (ok) {
 		drop_repeated_twins(&targets);
@@ -108,7 +109,9 @@ static int start(const struct files *files, struct settings *settings,
 	llvm_prepare_environment();
 	if (check_paths(settings) && choose_symbolizer(symbolizer, &path)) {
 		settings->symbolizer = path.len ? buf_string(&path) : NULL;
+		settings->terminal = os_mutex_new();
 		status = run(files, settings);
+		os_mutex_free(settings->terminal);
 	}
 	buf_deinit(&path);
 	return status;
@@ -150,7 +153,8 @@ int main(int argc, char **argv)
 		  "keep the server's answers, as in a pprof --raw file",
 		  option_string, &s.save_symbols },
 		{ "timeout", 0, "SECONDS",
-		  "how long to wait for the server (default 60)",
+		  "how long to wait for the server, or for a symbolizer that "
+		  "is silent (default 60)",
 		  option_seconds, &s.timeout },
 		{ 0 },
 	};

@@ -31,7 +31,8 @@ static const char *const messages[PROBLEM_COUNT] = {
 				  "root, or lower kernel.kptr_restrict)",
 	[PROBLEM_NO_SYMBOLIZER] = "--lines needs llvm-symbolizer; install LLVM "
 				  "or name one with --symbolizer",
-	[PROBLEM_SYMBOLIZER] = "failed; no inlined functions or lines",
+	[PROBLEM_SYMBOLIZER] =
+		"failed or passed --timeout; no inlined functions or lines",
 };
 
 static void add_path(struct strtab *paths, const struct module *module)

@@ -70,7 +70,8 @@ static int run_curl(struct exchange *x, const char *curl, const char *seconds)
 	};
 	/* clang-format on */
 
-	return os_exchange(argv, OS_SILENT, buf_span(&x->request), &x->reply);
+	return os_exchange(argv, OS_SILENT, buf_span(&x->request), &x->reply,
+			   NULL);
 }
 
 bool exchange_post(struct exchange *x, const char *server, uint64_t timeout)

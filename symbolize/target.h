@@ -15,7 +15,8 @@ struct settings {
 	const char *symbolizer; /* its path, or NULL */
 	const char *kallsyms, *server, *save_symbols;
 	struct strings dirs;
-	uint64_t timeout; /* nanoseconds */
+	uint64_t timeout;	   /* nanoseconds */
+	struct os_mutex *terminal; /* to be held while showing progress */
 	bool lines, inlined, mark_inlined, demangle, embed;
 };
 

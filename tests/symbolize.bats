@@ -202,6 +202,22 @@ build_pepper() {
 	done
 }
 
+@test "a symbolizer that hangs is ended" {
+	build app
+	shell_script stuck "echo \$\$ >$PWD/pid" 'exec sleep 60'
+	warns 'app;outer 7' 'passed --timeout' --symbolizer ./stuck --timeout 1 <(probed app)
+	run ! kill -0 "$(cat pid)"
+}
+
+@test "a slow symbolizer's progress shows on a terminal" {
+	need script
+	build app
+	probed app >in
+	shell_script slow 'sleep 1.3' 'exec llvm-symbolizer "$@"'
+	has "$(script -qec 'symbolize --symbolizer ./slow in >out' /dev/null)" 'symbolize: app: 0%'
+	same "$(cat out)" "$INLINED"
+}
+
 @test "a symbolizer's CRLF line ends are read" {
 	build app
 	shell_script windows 'llvm-symbolizer "$@" | sed "s/\$/\r/"'
