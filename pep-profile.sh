@@ -556,6 +556,7 @@ fetch() {
 	on_path curl >/dev/null || fail "fetching $1 needs curl"
 	seconds=$(round_up "${duration:-30}")
 	case ${1#*://} in
+	*/pprof | */pprof/) server=${1%/}/profile ;;
 	*/?*) server=$1 ;;
 	*) server=${1%/}/pprof/profile ;;
 	esac

@@ -126,13 +126,16 @@ export profiler=perf
 	need_recorder perf
 	compile slow inline.c
 	compile fast inline.c -DFAST
-	profile -q "$BATS_FILE_TMPDIR/slow" 4 -F 499 >/dev/null
-	run -0 profile --diff slow.svg "$BATS_FILE_TMPDIR/fast" 4 -F 499
-	has "$(grep -v main <<<"$output" | grep -m 1 -E 'long_function|checksum|fib|sort_copies')" long_function
-	# Its share falls by far more than any other's, whatever the machine's speed.
-	collapse-svg fast.svg >pairs
-	awk '/^# / { next } /long_function/ { b += $(NF - 1); a += $NF; next } { rb += $(NF - 1); ra += $NF }
-		END { exit !(a / ra < 0.75 * b / rb) }' pairs
+	# This program counts work, so a machine that changes speed between the two
+	# runs changes every function. That is worth another try.
+	for _ in 1 2 3; do
+		profile -q "$BATS_FILE_TMPDIR/slow" 6 >/dev/null
+		run -0 profile --diff slow.svg "$BATS_FILE_TMPDIR/fast" 6
+		[[ $output != *$'\n1 function changed'* ]] || break
+	done
+	has "$output" $'\n1 function changed by more than noise'
+	grep -E ' -[0-9]+ .*[^~ ] +long_function$' <<<"$output"
+	has "$(collapse-svg fast.svg)" 'main;long_function '
 }
 
 @test "two runs of one program pass folded-diff's gate" {

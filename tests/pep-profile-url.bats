@@ -44,7 +44,8 @@ serve() {
 @test "fetches from Go's /debug/pprof/, whose profiles have their names" {
 	folded-export --format pprof >cpu.pb.gz <<<'main.main;main.spin 200'
 	serve cpu.pb.gz
-	pep-profile -q -i "$url/debug/pprof/profile" -d 1 --folded out --raw kept
+	pep-profile -q -i "$url/debug/pprof/" -d 1 --folded out --raw kept
+	has "$(cat requests)" 'GET /debug/pprof/profile?seconds=1'
 	same "$(cat out)" 'main.main;main.spin 200'
 	cmp kept cpu.pb.gz
 }

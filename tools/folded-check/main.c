@@ -107,8 +107,8 @@ static void report_count(struct buf *out, const struct profile *profile)
 	if (samples && samples < ENOUGH_SAMPLES) {
 		buf_str(out, "only ");
 		units_format(out, samples, 0, NULL);
-		buf_str(out, ", too few to trust: record for longer, or raise "
-			     "the rate with -F\n");
+		buf_str(out, ", too few to trust: record for longer, or at a "
+			     "higher rate\n");
 	}
 }
 
