@@ -11,12 +11,12 @@ setup() {
 }
 
 # record BEFORE AFTER: the two programs share one core, so that whatever else
-# slows the machine slows both.
+# slows the machine slows both. Interrupts on behalf of others are left out.
 record() {
 	local core jobs=() side=before program
 	core=$(taskset -cp $$ | grep -o '[0-9]*$')
 	for program; do
-		perf record -q -N --no-bpf-event -e cpu-clock -F 999 -g -o "$side.data" \
+		perf record -q -N --no-bpf-event -e cpu-clock:u -F 999 -g -o "$side.data" \
 			taskset -c "$core" "./$program" 8 >/dev/null &
 		jobs+=($!)
 		side=after
