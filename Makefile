@@ -66,6 +66,8 @@ OTHER_SYSTEM = lib/os_file.c lib/os_process.c lib/os_thread.c
 SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC
 # The demanglers recurse; this is the stack that other systems give.
 SYSTEM_LDFLAGS = -static -Wl,--stack,8388608
+# gcc would check formats against the old msvcrt, whose printf we do not use.
+SYSTEM_CFLAGS = -Wno-format
 SYSTEM_LIBS = -ltre
 RESOURCES = $(BUILD)/obj/lib/os_windows_manifest.o
 WINDRES = windres
@@ -83,7 +85,7 @@ endif
 
 ALL_CPPFLAGS = -I. -I$(BUILD)/gen -DVERSION='"$(VERSION)"' $(CPPFLAGS) \
 	$(SYSTEM_CPPFLAGS)
-ALL_CFLAGS = -std=c11 -Wall -Wextra $(CFLAGS)
+ALL_CFLAGS = -std=c11 -Wall -Wextra $(SYSTEM_CFLAGS) $(CFLAGS)
 ifdef SANITIZE
 ALL_CFLAGS += -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 endif

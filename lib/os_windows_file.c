@@ -169,8 +169,9 @@ ptrdiff_t os_read(int fd, void *to, size_t len)
 	DWORD got;
 
 	while (ReadFile(handle, to, one_transfer(len), &got, NULL)) {
-		/* From a pipe, no bytes is an empty write and not the end. */
-		if (got || !len || GetFileType(handle) != FILE_TYPE_PIPE)
+		/* From a pipe that is still open, that was an empty write. */
+		if (got || !len ||
+		    !PeekNamedPipe(handle, NULL, 0, NULL, NULL, NULL))
 			return (ptrdiff_t)got;
 	}
 	windows_fail();
