@@ -2,7 +2,7 @@
 # The filters of another system must write what the native ones write.
 # tests/cross/run runs this.
 
-BATS_TEST_DIRNAME=$BATS_TEST_DIRNAME/.. load ../helpers
+load ../helpers
 
 # alike TOOL ARGUMENT...: both succeed, with the same bytes. Input is ./input.
 alike() {

@@ -1,8 +1,7 @@
 # shellcheck shell=bash
 # Shared by the tests that build or install the suite.
 
-# The checkout is one folder further up than helpers.bash expects.
-BATS_TEST_DIRNAME=$BATS_TEST_DIRNAME/.. load ../helpers
+load ../helpers
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
 need_history() {
