@@ -4,6 +4,7 @@
 #include "images.h"
 
 #include "lib/names.h"
+#include "lib/text.h"
 
 #include <inttypes.h>
 
@@ -253,9 +254,11 @@ bool sample_parse(struct collapse *c, struct reader *in, void *arg)
 		.locations = collapse_locations(c, false),
 	};
 	bool ok = collapse_unit(c, "samples");
+	struct buf spaced = { 0 };
 	struct span line;
 
 	while (ok && reader_next(in, &line)) {
+		line = text_plain_spaces(&spaced, line);
 		if (p.section == GRAPH)
 			ok = graph_line(&p, line);
 		else
@@ -265,5 +268,6 @@ bool sample_parse(struct collapse *c, struct reader *in, void *arg)
 	frames_deinit(&p.frames);
 	images_deinit(&p.images);
 	free(p.levels);
+	buf_deinit(&spaced);
 	return ok;
 }

@@ -253,10 +253,6 @@ static bool check_kind(struct parser *p, const json_t *meta)
 {
 	const json_t *root = p->doc.root;
 
-	if (json_member(root, "string_table"))
-		return reader_fail(p->doc.in,
-				   "this is a .syms.json file, which holds no "
-				   "samples; name the profile beside it");
 	if (!meta || !json_member(root, "threads"))
 		return reader_fail(p->doc.in,
 				   "unknown layout: a samply profile has "

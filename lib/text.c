@@ -105,3 +105,19 @@ bool text_is_prompt(struct span line)
 	}
 	return false;
 }
+
+struct span text_plain_spaces(struct buf *scratch, struct span text)
+{
+	size_t at;
+
+	if (span_find_char(text, '\xc2') == SPAN_NONE)
+		return text;
+	scratch->len = 0;
+	while ((at = span_find(text, "\xc2\xa0")) != SPAN_NONE) {
+		buf_add(scratch, span_head(text, at));
+		buf_char(scratch, ' ');
+		text = span_from(text, at + 2);
+	}
+	buf_add(scratch, text);
+	return buf_span(scratch);
+}

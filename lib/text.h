@@ -17,3 +17,8 @@ bool text_is_utf8(struct span text);
 void text_clean(struct buf *out, struct span text);
 /* True for a line such as "$ perf script" or "me@host:~$ cat out.folded". */
 bool text_is_prompt(struct span line);
+/*
+ * `text` with a space for each no-break space, which web pages use to indent.
+ * The result may lie in `scratch`.
+ */
+struct span text_plain_spaces(struct buf *scratch, struct span text);

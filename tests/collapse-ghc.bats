@@ -120,10 +120,10 @@ tree() {
 	refuses 'different units' collapse-ghc "$DATA/ticks.prof" "$DATA/percent.prof"
 }
 
-@test "CRLF, UTF-16, decimal commas and a prompt on top change nothing" {
+@test "CRLF, UTF-16, no-break spaces, decimal commas and a prompt on top change nothing" {
 	local edit
 	collapse-ghc "$DATA/percent.prof" >want
-	for edit in 's/$/\r/' 's/$/ /' G '1i$ cat demo.prof' 's/([0-9])\.([0-9])/\1,\2/g'; do
+	for edit in 's/$/\r/' 's/$/ /' G 's/ /\xc2\xa0/g' '1i$ cat demo.prof' 's/([0-9])\.([0-9])/\1,\2/g'; do
 		sed -E "$edit" "$DATA/percent.prof" | collapse-ghc 2>&1 | cmp - want
 	done
 	iconv -f UTF-8 -t UTF-16 "$DATA/percent.prof" | collapse-ghc | cmp - want

@@ -64,8 +64,8 @@ FILE=$FIXTURES/gxprof/synthetic.out
 @test "other input is refused, with its place" {
 	refuses 'is empty' collapse-gxprof </dev/null
 	printf '()' | refuses 'no samples' collapse-gxprof
-	printf '((f)\n main)' | refuses ':2: byte 7: a name stands outside a sample' collapse-gxprof
-	printf '((f (g)))' | refuses 'byte 5: a list inside a sample' collapse-gxprof
-	printf '((f)))' | refuses 'byte 6: this ")" closes nothing' collapse-gxprof
+	printf '((f)\n main)' | refuses ':2: byte 7: "main" stands outside a sample' collapse-gxprof
+	printf '((f (g)))' | refuses 'byte 5: "(" opens a list inside a sample' collapse-gxprof
+	printf '((f)))' | refuses 'byte 6: ")" closes nothing' collapse-gxprof
 	python3 -c 'print("((" + "f " * 300000 + "))")' | refuses 'deeper than the limit' collapse-gxprof
 }

@@ -118,10 +118,10 @@ plain() {
 	same "$(total <got)" 214
 }
 
-@test "CRLF, UTF-16, trailing spaces, blank lines and an indented paste change nothing" {
+@test "CRLF, UTF-16, trailing spaces, blank lines and a paste from a web page change nothing" {
 	local edit
 	collapse-sample -q --locations "$APP" >want
-	for edit in 's/$/\r/' 's/$/ /' G 's/^/  /'; do
+	for edit in 's/$/\r/' 's/$/ /' G 's/^/  /' 's/  /\xc2\xa0 /g'; do
 		sed "$edit" "$APP" | collapse-sample -q --locations | cmp - want
 	done
 	iconv -f UTF-8 -t UTF-16 "$APP" | collapse-sample -q --locations | cmp - want

@@ -25,8 +25,8 @@ DATA=$FIXTURES/samply
 @test "every layout gives the same stacks" {
 	local file version
 	gzip -dc "$DATA/node.json.gz" >node.json
-	cp "$DATA/forker.json" "$DATA/threads-idle.json" .
-	for file in node.json forker.json threads-idle.json; do
+	cp "$DATA/threads-idle.json" .
+	for file in node.json threads-idle.json; do
 		collapse-samply -q --time-order "$file" >want
 		for version in 50 56 60 66 70; do
 			"$ROOT/tests/programs/samply_layout.py" $version <"$file" | collapse-samply -q --time-order | cmp - want

@@ -39,6 +39,10 @@ file() {
 	same "$(collapse-speedscope --time-order p)" $'a 1\na;b 4\na 2\nc 4'
 }
 
+@test "a frame's index may be written with a point" {
+	same "$(file 'evented("none"; "O1@0 C1@2")' | sed 's/"frame":1/&.0/g' | collapse-speedscope)" 'b 2'
+}
+
 @test "--from and --to cut stretches of time at their edges" {
 	same "$(file 'evented("seconds"; "O0@10 O1@12 C1@16 C0@20")' | collapse-speedscope -q --from 1 --to 3)" $'a 1000000\na;b 1000000'
 	same "$(file 'sampled("seconds"; [1, 2, 1])' | collapse-speedscope -q --from 2.5)" $'a 500000\na;b 1000000'

@@ -76,10 +76,12 @@ static bool add_sample(struct parser *p)
 	return collapse_add_timed(p->c, node, 1, 1, INT64_MAX - p->samples++);
 }
 
-static bool fail(struct parser *p, size_t length, const char *problem)
+/* `token` is the one just read. */
+static bool fail(struct parser *p, struct span token, const char *problem)
 {
-	return reader_fail(p->scheme.in, "byte %" PRIu64 ": %s",
-			   scheme_position(&p->scheme) - length, problem);
+	return reader_fail(p->scheme.in, "byte %" PRIu64 ": \"%.*s\" %s",
+			   scheme_position(&p->scheme) - token.len,
+			   SPAN_ARG(token), problem);
 }
 
 /* "((app#fib app#main) (#f app#main))". Several such files may be joined. */
@@ -96,18 +98,19 @@ static bool read_lists(struct parser *p)
 	while ((token = scheme_next(&p->scheme, &name)) != TOKEN_END) {
 		if (token == TOKEN_NAME) {
 			if (place != IN_SAMPLE)
-				return fail(p, name.len,
-					    "a name stands outside a sample; "
-					    "expected \"((NAME...)...)\"");
+				return fail(p, name,
+					    "stands outside a sample; expected "
+					    "\"((NAME...)...)\"");
 			if (!add_frame(p, name))
 				return false;
 		} else if (token == TOKEN_OPEN) {
 			if (place == IN_SAMPLE)
-				return fail(p, 1, "a list inside a sample");
+				return fail(p, SPAN("("),
+					    "opens a list inside a sample");
 			place++;
 		} else {
 			if (place == OUTSIDE)
-				return fail(p, 1, "this \")\" closes nothing");
+				return fail(p, SPAN(")"), "closes nothing");
 			if (place-- == IN_SAMPLE && !add_sample(p))
 				return false;
 		}

@@ -187,12 +187,13 @@ static bool add_event(const struct track *t, struct evented *e,
 		      const json_t *event, size_t index)
 {
 	struct span type = json_text(json_member(event, "type"));
-	const json_t *frame = json_member(event, "frame");
-	uint64_t id = (uint64_t)json_integer_value(frame);
 	size_t depth = e->nodes.len;
 	struct json_number at;
+	uint64_t id;
 
-	if (!json_is_integer(frame) || id >= t->frames->len)
+	if (!json_member_u64(t->doc, event, "frame", "an event", &id))
+		return false;
+	if (id >= t->frames->len)
 		return fail(t, "events", index,
 			    "has a frame that is out of range");
 	if (!json_number_of(json_member(event, "at"), &at))
