@@ -18,6 +18,7 @@ struct tally {
 	size_t timed, untimed, with_event, bare, headless, modules;
 	size_t neighbours; /* a row straight under a header or a row */
 	size_t gaps;	   /* a row after an empty line, but for the first */
+	size_t blanks, wide_gaps; /* runs of more empty lines than perf prints */
 	size_t rows, chained;
 	enum kind last;
 };
@@ -98,6 +99,8 @@ struct text_layout text_guess_layout(struct span head)
 
 	while (span_take_until(&head, '\n', &line)) {
 		line = span_trim_right(line);
+		t.blanks = line.len ? 0 : t.blanks + 1;
+		t.wide_gaps += t.rows && t.blanks == 5;
 		if (!line.len)
 			t.last = BLANK;
 		else if (!text_is_comment(line) && !text_is_prompt(line))
@@ -116,6 +119,6 @@ struct text_layout text_guess_layout(struct span head)
 	layout.events = marked && t.with_event * 2 > marked;
 	layout.modules = t.modules > 0;
 	layout.flat = layout.headers == HEADERS_NONE && !t.chained && !t.gaps;
-	layout.spaced = marked && t.rows && !t.neighbours;
+	layout.spaced = (marked || t.wide_gaps > 1) && t.rows && !t.neighbours;
 	return layout;
 }

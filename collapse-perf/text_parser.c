@@ -213,7 +213,7 @@ static void add_line(struct text_parser *p, struct span raw)
 	line = span_trim_right(raw);
 	if (!line.len) {
 		p->blanks++;
-		if (!p->job->layout.spaced)
+		if (!p->job->layout.spaced || p->blanks > 1)
 			text_sample_end(p);
 		return;
 	}

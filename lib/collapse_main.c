@@ -157,7 +157,8 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	if (!reader_peek(in, 1).len)
 		return reader_fail(in, "is empty");
 	if (!format_expect(in, collapser->format) ||
-	    !collapser->parse(c, in, arg) || in->failed)
+	    !collapser->parse(c, in, arg) || in->failed ||
+	    !reader_refuse_binary(in))
 		return false;
 	in->line = 0;
 	earlier *= units_scale(profile->decimals - decimals);

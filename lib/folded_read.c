@@ -24,7 +24,7 @@ struct parser {
 	struct waiting *waiting;
 	size_t waiting_count, waiting_cap;
 	struct strtab texts;
-	uint64_t stacks, paired_stacks, binary_lines;
+	uint64_t stacks, paired_stacks;
 	uint64_t first_single; /* the line, or 0 */
 	bool warned_tiny;
 };
@@ -163,7 +163,6 @@ static void skip(struct parser *p, struct span line)
 {
 	struct span word = line;
 
-	p->binary_lines += span_find_char(line, '\0') != SPAN_NONE;
 	span_take_last_word(&line, &word);
 	if (word.len < 30 && (char_is_digit(word.ptr[0]) || word.ptr[0] == '-'))
 		reader_skip(
@@ -235,8 +234,8 @@ static bool finish(struct parser *p)
 	uint64_t singles = p->stacks - p->paired_stacks;
 
 	in->line = 0;
-	if (p->binary_lines > p->stacks)
-		return reader_fail(in, "is binary data, not folded stacks");
+	if (!reader_refuse_binary(in))
+		return false;
 	if (!p->stacks)
 		return reader_fail(in, in->offset ? "holds no folded stacks"
 						  : "is empty");

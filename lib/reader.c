@@ -94,7 +94,7 @@ static bool fill(struct reader *in)
 	if (in->at && in->at >= kept.len) {
 		memcpy(in->data.ptr, kept.ptr, kept.len);
 		in->data.len = kept.len;
-		in->at = 0;
+		in->at = in->last_len = 0;
 	}
 	got = pull(in, buf_reserve(&in->data, STEP), STEP);
 	in->data.len += got;
@@ -192,7 +192,9 @@ bool reader_next(struct reader *in, struct span *line)
 		return false;
 	text = span_head(ahead(in), len);
 	reader_consume(in, len);
+	in->last_len = len;
 	in->line++;
+	in->lines++;
 	in->unterminated = !span_take_last(&text, "\n");
 	while (text.len && text.ptr[text.len - 1] == '\r')
 		text.len--;
@@ -216,6 +218,22 @@ static PRINTF_LIKE(3, 0) void describe(struct buf *out, const struct reader *in,
 	buf_vprintf(out, format, args);
 }
 
+static bool last_line_is_binary(const struct reader *in)
+{
+	for (size_t i = in->at - in->last_len; i < in->at; i++)
+		if ((unsigned char)in->data.ptr[i] < '\t')
+			return true;
+	return false;
+}
+
+bool reader_refuse_binary(struct reader *in)
+{
+	if (in->binary_lines <= in->lines / 2)
+		return true;
+	in->line = 0;
+	return reader_fail(in, "is binary data of no known format");
+}
+
 void reader_skip(struct reader *in, const char *format, ...)
 {
 	va_list args;
@@ -227,6 +245,7 @@ void reader_skip(struct reader *in, const char *format, ...)
 		describe(&in->notes[in->skipped], in, format, args);
 	va_end(args);
 	in->skipped++;
+	in->binary_lines += last_line_is_binary(in);
 }
 
 static void report_skips(struct reader *in)

@@ -25,7 +25,8 @@ struct reader {
 	/* Private. */
 	struct source *source;
 	struct buf data, notes[READER_SKIPS_SHOWN];
-	size_t at;
+	size_t at, last_len; /* the last line given out ends at `at` */
+	uint64_t lines, binary_lines;
 	bool ended, text, old_mac;
 };
 
@@ -73,5 +74,10 @@ bool reader_is_plain_file(struct reader *in);
 /* The current line is damaged and left out. */
 void reader_skip(struct reader *in, const char *format, ...) PRINTF_LIKE(2, 3);
 void reader_warn(struct reader *in, const char *format, ...) PRINTF_LIKE(2, 3);
+/*
+ * Fails when most lines were skipped and hold control bytes: then the few that
+ * parsed did so by chance.
+ */
+bool reader_refuse_binary(struct reader *in);
 /* Reports only the first failure. Always returns false. */
 bool reader_fail(struct reader *in, const char *format, ...) PRINTF_LIKE(2, 3);

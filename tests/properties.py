@@ -3,7 +3,6 @@
 
 import fcntl
 import gzip
-import os
 import random
 import re
 import subprocess
@@ -183,8 +182,6 @@ def saved_variants(findings):
                 done = run(tool.name, data=save(source))
                 explained = what in READ_OR_EXPLAINED and done.returncode in (0, 1) and done.stderr != clean.stderr
                 findings.expect(done.stdout == clean.stdout or explained, f"{path}: {what}", done)
-                if os.environ.get("SHOW_EXPLAINED") and done.stdout != clean.stdout:
-                    print(f"{path}: {what}: {done.stderr[:200]}")
 
 
 main(globals())
