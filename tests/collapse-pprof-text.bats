@@ -39,8 +39,16 @@ heap() {
 	lacks "$(collapse-pprof --no-locations "$P/gperf-sampled.heap")" libtcmalloc
 	has "$(collapse-pprof --no-locations --all-frames "$P/gperf-sampled.heap")" ";[libtcmalloc.so"
 	printf '%s\n' '--- symbols' '0x10 tcmalloc::allocate(unsigned long)' '0x1f _Znwm' '0x2f grow' '---' \
-		'heap profile: 1: 8 [1: 8] @ heapprofile' '1: 8 [1: 8] @ 0x10 0x20 0x30' >named
+		'heap profile: 1: 8 [1: 8] @ heapprofile' '1: 8 [1: 8] @ 0x10 0x20 0x30' \
+		'MAPPED_LIBRARIES:' '10-28 r-xp 0 00:00 0 /lib/libtcmalloc.so.4' >named
 	gives 'grow 8' collapse-pprof named
+	gives 'grow;operator new;tcmalloc::allocate 8' collapse-pprof --all-frames named
+}
+
+@test "addresses that a server did not name show as they do without it" {
+	printf '%s\n' '--- symbol' '0x1020 grow' '---' '--- profile' 'heap profile: 1: 8 [1: 8] @ heapprofile' \
+		'1: 8 [1: 8] @ 0x3001 0x1021 0x1031 0x9001' "$MAP" '3000-4000 r-xp 0 00:00 0 /lib/libtcmalloc.so.4' >named
+	gives '0x9000;[app];grow 8' collapse-pprof named
 }
 
 @test "Go's heap text gives the stacks of its profile.proto" {

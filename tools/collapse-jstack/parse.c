@@ -86,11 +86,10 @@ static bool on_heading(struct parser *p, struct span text)
 		return false;
 	if (span_starts(text, "Full thread dump"))
 		begin_dump(p);
-	else if (span_starts(text, "JNI global ref"))
-		p->place = PLACE_BETWEEN;
 	else if (span_starts(text, "Found one Java-level deadlock"))
 		p->place = PLACE_DEADLOCK;
-	else if (span_starts(text, "Found ") && span_has(text, " deadlock"))
+	else if (span_starts(text, "JNI global ref") ||
+		 span_has(text, " deadlock"))
 		p->place = PLACE_BETWEEN;
 	return true;
 }
@@ -99,7 +98,7 @@ static bool is_heading(struct span text)
 {
 	return span_starts(text, "Full thread dump") ||
 	       span_starts(text, "JNI global ref") ||
-	       span_starts(text, "Found ");
+	       (span_starts(text, "Found ") && span_has(text, " deadlock"));
 }
 
 static bool on_line(struct parser *p, struct span line)

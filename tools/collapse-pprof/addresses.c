@@ -105,6 +105,13 @@ static struct mapping *find_mapping(struct addresses *a, uint64_t address)
 							 : NULL;
 }
 
+struct span addresses_path(struct addresses *a, uint64_t address)
+{
+	const struct mapping *mapping = find_mapping(a, address);
+
+	return mapping ? mapping->path : SPAN("");
+}
+
 /* Whether the "--" at `at` is that of C++'s operator--, which is not escaped.
  */
 static bool is_decrement(struct span names, size_t at)
@@ -164,8 +171,6 @@ static void add_run(struct addresses *a, uint64_t address)
 
 			ids_push(&a->runs, collapse_symbol(pprof->c, name));
 		}
-	} else if (a->symbolized) {
-		ids_push(&a->runs, pprof_hex_frame(pprof, address));
 	} else {
 		ids_push(&a->runs, pprof_unnamed(pprof, mapping, address));
 	}

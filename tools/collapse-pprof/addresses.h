@@ -28,6 +28,8 @@ bool addresses_has_symbol(const struct addresses *addresses, uint64_t address);
 /* Takes every line of `text` that is like those of /proc/PID/maps. */
 void addresses_read_map(struct addresses *addresses, struct span text);
 bool addresses_is_map_line(struct span line);
+/* The file that is mapped at an address; empty if there is none. */
+struct span addresses_path(struct addresses *addresses, uint64_t address);
 
 /* Pushes the frames at an address on a leaf-first stack, as stack_push does. */
 bool addresses_push(struct addresses *addresses, struct ids *stack,

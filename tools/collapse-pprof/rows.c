@@ -32,42 +32,16 @@ static bool take_address(struct span *text, uint64_t *address)
 	return true;
 }
 
-/* "[libtcmalloc.so.4]" is how any unnamed frame of that library is shown. */
-static bool is_allocator(struct span name)
+/*
+ * Told by the file and not by names, so that a profile gives the same stacks
+ * whether its names come with it or from symbolize.
+ */
+static bool is_allocator(const struct rows *rows, uint64_t address)
 {
-	static const char *const prefixes[] = {
-		"[libtcmalloc", "tcmalloc::",	"tc_",
-		"TCMalloc",	"operator new", "malloc_zone_",
-	};
-	static const char *const names[] = {
-		"malloc",	  "calloc",	     "realloc",
-		"valloc",	  "pvalloc",	     "memalign",
-		"posix_memalign", "aligned_alloc",   "do_malloc",
-		"do_memalign",	  "do_malloc_pages", "DoSampledAllocation",
-	};
-
-	span_take(&name, "(anonymous namespace)::");
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (span_starts(name, prefixes[i]))
-			return true;
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (span_is(name, names[i]))
-			return true;
-	return false;
-}
-
-/* How many frames at the leaf only say that memory was being allocated. */
-static size_t hidden_frames(const struct rows *rows)
-{
-	const struct profile *profile = &rows->pprof->c->profile;
-	size_t count = 0;
-
-	if (rows->values.kind != VALUES_HEAP || rows->pprof->all_frames)
-		return 0;
-	while (count + 1 < rows->stack.len &&
-	       is_allocator(profile_name(profile, rows->stack.at[count])))
-		count++;
-	return count;
+	return rows->values.kind == VALUES_HEAP && !rows->pprof->all_frames &&
+	       span_starts(
+		       span_base_name(addresses_path(rows->addresses, address)),
+		       "libtcmalloc");
 }
 
 /* "#	0x4b7348	main.keep+0x48		./demo.go:41" */
@@ -110,6 +84,8 @@ static bool push_addresses(struct rows *rows, struct span list)
 		if (address &&
 		    !(first && addresses_has_symbol(rows->addresses, address)))
 			address--;
+		if (!rows->stack.len && list.len && is_allocator(rows, address))
+			continue;
 		if (!addresses_push(rows->addresses, &rows->stack, address))
 			return false;
 	}
@@ -145,7 +121,7 @@ static bool add_row(struct rows *rows, struct span line)
 		return false;
 	return collapse_add(c,
 			    stack_node(&c->profile, PROFILE_ROOT, &rows->stack,
-				       hidden_frames(rows), rows->stack.len),
+				       0, rows->stack.len),
 			    weight);
 }
 
@@ -200,7 +176,8 @@ static void check_ending(const struct rows *rows, struct span text)
 		reader_warn(in, "no empty line ends the last stack; the "
 				"profile may be cut short");
 	in->line = 0;
-	if (rows->stack.len && !rows->has_names && !addresses->mapping_count &&
+	if (rows->values.kind == VALUES_HEAP && rows->stack.len &&
+	    !rows->has_names && !addresses->mapping_count &&
 	    !addresses->symbolized)
 		reader_warn(in, "no memory map follows the rows; the profile "
 				"may be cut short");
