@@ -222,7 +222,7 @@ bool os_finish_output(int fd)
 static bool map_descriptor(int fd, struct span *bytes)
 {
 	HANDLE mapping;
-	uint64_t size;
+	uint64_t size = 0;
 
 	if (!os_file_size(fd, &size))
 		return false;
