@@ -28,7 +28,7 @@ typed() {
 	local tool
 	for tool in "$BIN"/*; do
 		tool=${tool##*/}
-		(source "$SCRIPTS/pep-profile.bash" && complete -p "$tool")
+		bash -c 'source "$1" && complete -p "$2"' bash "$SCRIPTS/pep-profile.bash" "$tool"
 		same "$(offers "$tool" --)" \
 			"$("$tool" --help | sed -n 's/^ \{1,6\}\(-., \)\{0,1\}\(--[a-z0-9-]*\).*/\2/p' | paste -sd ' ' -)"
 		has "$(offers "$tool" --)" --version

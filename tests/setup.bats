@@ -21,19 +21,24 @@ as_uid() {
 }
 
 make_there() {
-	PATH=$PWD/path make -s -C "$ROOT" BUILD="$PWD/build" CC=cc SYSTEM=Linux "$@"
+	PATH=$PWD/path make -s -C checkout BUILD="$PWD/build" CC=cc SYSTEM=Linux "$@"
 }
 
 setup() {
-	local program
+	local group program
 	enter_scratch
 	mkdir path
 	for program in make sh awk sed tr grep env cmp mkdir mktemp rm dirname uname; do
 		ln -s "$(command -v "$program")" path/
 	done
-	for program in $(awk '$1 == "run" || $1 == "test" { sub(/[|:].*/, "", $2); print $2 }' "$ROOT/.ci/packages.txt"); do
-		[[ $program == [/-]* ]] || stand_in "$program" ''
-	done
+	# A probe for a file asks the real system, so those lines are left out.
+	mkdir -p checkout/.ci
+	cp "$ROOT/Makefile" checkout/
+	cp "$ROOT/.ci/packages" checkout/.ci/
+	awk '$2 !~ /^\//' "$ROOT/.ci/packages.txt" >checkout/.ci/packages.txt
+	while read -r group program _; do
+		[[ $group != @(run|test) || $program == -* ]] || stand_in "${program%%[|:]*}" ''
+	done <checkout/.ci/packages.txt
 	stand_in cc 'case "$*" in *-ljansson* | *-liberty*) exit 1 ;; esac'
 	stand_in apt-cache 'echo "  Candidate: 1.0"'
 	stand_in sudo "printf 'sudo ' >>'$PWD/calls'; exec \"\$@\""
@@ -66,7 +71,7 @@ apt-get install -y -qq --no-install-recommends --no-upgrade libjansson-dev libib
 @test "setup takes Ubuntu's name for perf where Debian's is unknown" {
 	manager apt-get
 	stand_in perf 'exit 2'
-	stand_in apt-cache '[ "$2" = linux-perf ] || echo "  Candidate: 1.0"'
+	stand_in apt-cache 'case "$*" in *linux-perf) ;; *) echo "  Candidate: 1.0" ;; esac'
 	make_there setup
 	has "$(cat calls)" "libiberty-dev linux-tools-generic"
 }

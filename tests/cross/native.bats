@@ -73,7 +73,7 @@ recordings() {
 
 @test "paths and arguments may hold spaces, quotes and any script" {
 	cp "$ROOT/tests/demo/recording.folded" "Größe 日本語 'x'.folded"
-	alike flamegraph --title 'ü "日本" \" end\' "Größe 日本語 'x'.folded"
+	alike flamegraph --title "ü \"日本\" \\\" end\\" "Größe 日本語 'x'.folded"
 	alike collapse-guess "Größe 日本語 'x'.folded"
 }
 

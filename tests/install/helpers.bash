@@ -2,7 +2,7 @@
 # Shared by the tests that build or install the suite.
 
 load ../helpers
-JOBS=$(getconf _NPROCESSORS_ONLN)
+JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 need_history() {
 	need git
