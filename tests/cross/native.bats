@@ -51,12 +51,47 @@ recordings() {
 	alike folded-diff input after
 	alike folded-diff --report input after
 	alike folded-export --format speedscope
-	alike folded-export --format pprof
+	# zlib notes the system in gzip's header.
+	"$NATIVE/folded-export" --format pprof input | gzip -d >want
+	folded-export --format pprof input | gzip -d | cmp want -
 }
 
 @test "symbolize gives the same fallback names" {
 	"$NATIVE/collapse-samply" -q "$(recordings | grep -m 1 /samply/)" >input
 	alike symbolize --symbolizer none
+}
+
+# Writes ./input, with a stack for each of the first bytes of a function.
+locate_demo() {
+	local start offset
+	need cc nm llvm-symbolizer
+	cc -O2 -g -no-pie -o demo "$ROOT/tests/demo/demo.c"
+	start=$(nm demo | awk '$3 == "count_words" { print $1 }')
+	echo "# module 0000000a addr=vaddr path=demo 0" >input
+	for ((offset = 0; offset < 100; offset++)); do
+		printf '[demo]@0000000a+0x%x 1\n' $((0x$start + offset))
+	done >>input
+}
+
+@test "symbolize gets the same inlined frames and lines from its child" {
+	locate_demo
+	printf '#!/bin/sh\ntee question | llvm-symbolizer "$@" | tee reply\n' >noting
+	chmod +x noting
+	"$NATIVE/symbolize" --lines --symbolizer ./noting input >want
+	grep -q ';hash_word (demo.c:' want
+	if [ "$EMULATOR" != wine ]; then
+		symbolize --lines input | cmp want -
+		return
+	fi
+
+	# Wine has no llvm-symbolizer.exe, so a stand-in repeats the real answer.
+	mkdir "a folder"
+	x86_64-w64-mingw32-gcc -o "a folder/llvm-symbolizer.exe" "$ROOT/tests/cross/replying.c"
+	WINEPATH="Z:$PWD/a folder" symbolize --lines input | cmp want -
+	cmp question asked
+	rm reply
+	run -0 symbolize --symbolizer "a folder/llvm-symbolizer.exe" --timeout 1 input
+	has "$output" "count_words 100"
 }
 
 @test "threads and pipes change nothing on a large input" {
