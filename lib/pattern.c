@@ -5,6 +5,8 @@
 #include <regex.h>
 
 #define GROUPS 10
+/* For each match, regexec measures the rest of the name anew. */
+#define MAX_WORK (UINT64_C(1) << 32)
 
 struct pattern_code {
 	regex_t regex;
@@ -128,12 +130,13 @@ static void add_replacement(struct buf *out, struct span text,
 	}
 }
 
-bool pattern_replace(struct pattern *pattern, struct buf *out, struct span name,
-		     struct span text)
+enum replaced pattern_replace(struct pattern *pattern, struct buf *out,
+			      struct span name, struct span text)
 {
 	const char *subject = subject_of(pattern, name);
 	regmatch_t groups[GROUPS];
-	bool matched = false, after_match = false;
+	bool after_match = false;
+	uint64_t matches = 0;
 	size_t at = 0;
 
 	while (at <= name.len &&
@@ -142,16 +145,17 @@ bool pattern_replace(struct pattern *pattern, struct buf *out, struct span name,
 		struct span rest = span_from(name, at);
 		size_t start = groups[0].rm_so, end = groups[0].rm_eo;
 
+		if (++matches * name.len > MAX_WORK)
+			return REPLACED_TOO_MANY;
 		buf_add(out, span_head(rest, start));
 		/* As in sed, no empty match counts right after another. */
 		if (end || !after_match)
 			add_replacement(out, text, rest, groups);
-		matched = true;
 		after_match = end > start;
 		if (!after_match)
 			buf_add(out, span_head(span_from(rest, end++), 1));
 		at += end;
 	}
 	buf_add(out, span_from(name, at));
-	return matched;
+	return matches ? REPLACED_ALL : REPLACED_NONE;
 }

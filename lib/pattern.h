@@ -31,10 +31,15 @@ size_t pattern_groups(const struct pattern *pattern);
  */
 bool *pattern_match_frames(struct pattern *pattern,
 			   const struct profile *profile);
+enum replaced {
+	REPLACED_NONE,
+	REPLACED_ALL,
+	REPLACED_TOO_MANY, /* the matches times the length pass 2^32 */
+};
+
 /*
  * Appends `name` with every match replaced by `text`, in which "\0" is the
  * match, "\1" to "\9" are its groups, and a backslash quotes anything else.
- * Returns whether there was a match.
  */
-bool pattern_replace(struct pattern *pattern, struct buf *out, struct span name,
-		     struct span text);
+enum replaced pattern_replace(struct pattern *pattern, struct buf *out,
+			      struct span name, struct span text);

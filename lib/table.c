@@ -10,6 +10,8 @@
 #define MIN_BAR 8
 #define MAX_BAR 24
 #define BRANCH_WIDTH 3
+/* Shortening takes several passes, so a longer name is cut first. */
+#define MAX_NAME ((size_t)1 << 20)
 
 /* Makes "42 ms" into "42.0 ms", so that it lines up with "77.1 ms". */
 static void add_three_digits(struct buf *out, struct span amount)
@@ -182,7 +184,10 @@ static void put_name(struct screen *screen, const struct line *line,
 		     size_t width)
 {
 	struct span branches = buf_span(&line->branches);
-	struct span name = screen_clean(screen, buf_span(&line->name));
+	bool huge = width && line->name.len > MAX_NAME;
+	struct span name =
+		screen_clean(screen, span_head(buf_span(&line->name),
+					       huge ? MAX_NAME : SIZE_MAX));
 	size_t most = (width - MIN_NAME_ROOM) / BRANCH_WIDTH;
 
 	screen->fitted.len = 0;
@@ -196,7 +201,7 @@ static void put_name(struct screen *screen, const struct line *line,
 	if (width) {
 		width -= name_columns(buf_span(&screen->fitted));
 		screen->fitted.len = 0;
-		name_shorten(&screen->fitted, name, width);
+		(huge ? name_cut : name_shorten)(&screen->fitted, name, width);
 		name = buf_span(&screen->fitted);
 	}
 	screen_put(screen, line->name_ink, name);

@@ -96,6 +96,12 @@ setup() {
 	has "$(folded-filter --rename walk=run "$LOCATED")" 'demo;main@0a1b2c3d+0x10a4;run 5000000'
 }
 
+@test "rename refuses endless matches in a huge name" {
+	printf '%03000000d_ 1\n' 0 >huge
+	run -1 folded-filter --rename 0=1 huge
+	has "$output" 'limit of 2^32'
+}
+
 @test "root adds a frame" {
 	same "$(echo 'a;b 1' | folded-filter --root web1 --root 'eu;west')" 'eu:west;web1;a;b 1'
 }

@@ -198,6 +198,12 @@ tsv() {
 	has "$(on_terminal 40 'folded-top --width 0 long')" "$name"
 }
 
+@test "a name of megabytes is cut to fit" {
+	printf 'start%02000000d 1\n' 0 | folded-top --width 40 >out
+	has "$(cat out)" start000
+	[ "$(LC_ALL=C.UTF-8 wc -L <out)" -le 40 ]
+}
+
 @test "wrong usage exits 2" {
 	run -2 folded-top --callers 'a(b' in
 	has "$output" "'a(b'"

@@ -154,6 +154,8 @@ static bool apply_steps(struct profile *profile, struct settings *settings)
 		struct step *step = &settings->steps[i];
 		bool matched = step->apply(profile, step);
 
+		if (step->failed)
+			return false;
 		if (!profile->tree.total && !profile->tree.before_total)
 			return diag_error("--%s '%s' leaves nothing: %s",
 					  step->option, step->value,
