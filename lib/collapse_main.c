@@ -165,8 +165,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	left_out = report_left_out(c);
 	if (profile->tree.total == earlier && !left_out &&
 	    profile->tree.before_total == earlier_before)
-		return reader_fail(in, "holds no samples; expected %s",
-				   format_description(collapser->format));
+		return reader_fail(in, "holds no samples");
 	if (last && !profile->tree.total && !profile->tree.before_total)
 		return reader_fail(in, "no samples remain");
 	if (last && profile_depth(profile) > PROFILE_MAX_DEPTH)

@@ -10,7 +10,8 @@
  * Real profiles shrink by 10 to 200 times, and the small ones by more; a bomb
  * needs about 1,000.
  */
-#define BOMB_FLOOR ((uint64_t)256 << 20)
+#define BOMB_BYTES ((uint64_t)256 << 20)
+#define BOMB_LINES 10000000
 #define BOMB_RATIO 500
 #define MAX_STEP ((size_t)1 << 24)
 
@@ -32,14 +33,17 @@ static size_t fail(struct source *source, const char *problem)
 	return 0;
 }
 
-static size_t unless_bomb(struct source *source, size_t got)
+static size_t unless_bomb(struct source *source, const char *bytes, size_t len)
 {
-	if (source->pulled > BOMB_FLOOR &&
-	    source->pulled / BOMB_RATIO > source_bottom(source)->pulled)
+	if (source->pulled / BOMB_RATIO <= source_bottom(source)->pulled)
+		return len;
+	for (size_t i = 0; i < len; i++)
+		source->dense_lines += bytes[i] == '\n' || bytes[i] == '\r';
+	if (source->pulled > BOMB_BYTES || source->dense_lines > BOMB_LINES)
 		return fail(source, "expands more than 500 times, the limit "
-				    "past 256 MiB; if it is a real profile, "
-				    "decompress it first");
-	return got;
+				    "past 256 MiB or 10 million lines; if it "
+				    "is a real profile, decompress it first");
+	return len;
 }
 
 static size_t pull_gzip(struct source *source, char *to, size_t len)
@@ -73,7 +77,7 @@ static size_t pull_gzip(struct source *source, char *to, size_t len)
 		else if (status != Z_OK)
 			return fail(source, "the gzip data is damaged");
 	}
-	return unless_bomb(source, room - z->avail_out);
+	return unless_bomb(source, to, room - z->avail_out);
 }
 
 static void release_gzip(struct source *source)
@@ -114,7 +118,7 @@ static size_t pull_zstd(struct source *source, char *to, size_t len)
 		if (status && !bytes.len && !out.pos)
 			return fail(source, "the zstd data is cut short");
 	}
-	return unless_bomb(source, out.pos);
+	return unless_bomb(source, to, out.pos);
 }
 
 static void release_zstd(struct source *source)
