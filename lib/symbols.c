@@ -151,10 +151,10 @@ static const struct symbol *best_alias(const struct symbols *table,
 	return best;
 }
 
-const struct symbol *symbols_find(const struct symbols *table, uint64_t address)
+const struct symbol *symbols_below(const struct symbols *table,
+				   uint64_t address)
 {
 	size_t low = 0, high = table->len;
-	uint32_t index;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -164,7 +164,14 @@ const struct symbol *symbols_find(const struct symbols *table, uint64_t address)
 		else
 			high = middle;
 	}
-	index = low ? (uint32_t)(low - 1) : NO_OUTER;
+	return low ? &table->at[low - 1] : NULL;
+}
+
+const struct symbol *symbols_find(const struct symbols *table, uint64_t address)
+{
+	const struct symbol *below = symbols_below(table, address);
+	uint32_t index = below ? (uint32_t)(below - table->at) : NO_OUTER;
+
 	for (int i = 0; i < MAX_NESTING && index != NO_OUTER; i++) {
 		const struct symbol *best = best_alias(table, index, address);
 

@@ -34,6 +34,9 @@ void symbols_finish(struct symbols *table);
 /* The innermost function that holds `address`, by its best name; or NULL. */
 const struct symbol *symbols_find(const struct symbols *table,
 				  uint64_t address);
+/* The last symbol to start at or below `address`, wherever it ends; or NULL. */
+const struct symbol *symbols_below(const struct symbols *table,
+				   uint64_t address);
 /* All the names of a symbol that was found: `count` entries of the table. */
 const struct symbol *symbols_aliases(const struct symbols *table,
 				     const struct symbol *symbol,

@@ -5,6 +5,7 @@
 #include "verify.h"
 
 #include "lib/build_id.h"
+#include "lib/names.h"
 
 /* "7ffc1a5f0000-7ffc1a5f2000 r-xp 00000000 00:00 0      [vdso]" */
 static struct span own_vdso(void)
@@ -139,6 +140,23 @@ static bool has_no_file(struct span path)
 	       (span_starts(path, "/usr/lib/") && span_ends(path, ".dylib"));
 }
 
+static void drop_borrowed_names(struct binary *binary, struct target *target)
+{
+	struct buf name = { 0 };
+	struct call unnamed = { 0 };
+
+	name_from_module(&name, span_of(target->module->path));
+	unnamed.name = strtab_intern(&target->strings, buf_span(&name));
+	for (size_t i = 0; i < target->site_count; i++) {
+		struct site *site = &target->sites[i];
+
+		if (site_is_open(site) &&
+		    verify_is_borrowed(binary_symbols(binary), site))
+			site_add_call(target, site, unnamed);
+	}
+	buf_deinit(&name);
+}
+
 /* Closes the binary. */
 static enum problem use_binary(struct binary *binary, struct target *target)
 {
@@ -150,8 +168,10 @@ static enum problem use_binary(struct binary *binary, struct target *target)
 		problem = place_sites(binary, target);
 	if (!problem && !verify_contents(binary, target))
 		problem = PROBLEM_CHANGED;
-	if (!problem)
+	if (!problem) {
 		binary_name_sites(binary, target);
+		drop_borrowed_names(binary, target);
+	}
 	binary_close(binary);
 	return problem;
 }

@@ -12,12 +12,11 @@ static bool is_real_name(struct span name)
 	       !span_ends(name, "@plt");
 }
 
-static bool is_called(const struct symbols *table, uint64_t vaddr,
+/* By any of its names. `symbol` may be NULL, and `name` "image`function". */
+static bool is_called(const struct symbols *table, const struct symbol *symbol,
 		      struct span name)
 {
-	const struct symbol *symbol = symbols_find(table, vaddr);
-	size_t count = 0;
-	size_t quote = span_find_char(name, '`');
+	size_t quote = span_find_char(name, '`'), count = 0;
 
 	if (symbol)
 		symbol = symbols_aliases(table, symbol, &count);
@@ -27,6 +26,26 @@ static bool is_called(const struct symbols *table, uint64_t vaddr,
 		     symbol_is_called(&symbol[i], span_from(name, quote + 1))))
 			return true;
 	return false;
+}
+
+bool verify_is_borrowed(const struct symbols *table, const struct site *site)
+{
+	const struct symbol *below = symbols_below(table, site->vaddr);
+
+	return site->placed && below && !below->open &&
+	       site->vaddr >= below->end && is_real_name(site->fallback) &&
+	       is_called(table, below, site->fallback);
+}
+
+static bool agrees(const struct symbols *table, const struct site *site)
+{
+	/* A return address was named before 1 was taken from it. */
+	return site->placed &&
+	       (is_called(table, symbols_find(table, site->vaddr),
+			  site->fallback) ||
+		is_called(table, symbols_find(table, site->vaddr + 1),
+			  site->fallback) ||
+		verify_is_borrowed(table, site));
 }
 
 /*
@@ -46,11 +65,8 @@ static bool agrees_with_names(struct binary *binary,
 			continue;
 		open++;
 		outside += !site->placed;
-		/* A return address was named before 1 was taken from it. */
 		if (is_real_name(site->fallback) && table->len &&
-		    !(site->placed &&
-		      (is_called(table, site->vaddr, site->fallback) ||
-		       is_called(table, site->vaddr + 1, site->fallback))))
+		    !agrees(table, site))
 			return false;
 	}
 	return outside <= open / 8 || target_is(target, "runtime");

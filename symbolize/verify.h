@@ -13,3 +13,8 @@
 enum problem verify_origin(const char *path, const struct target *target);
 /* By the code, and the recorded names. The sites must have been placed. */
 bool verify_contents(struct binary *binary, const struct target *target);
+/*
+ * Whether the recorded name is that of a function which ends before the site.
+ * samply names the hidden functions of a stripped file so.
+ */
+bool verify_is_borrowed(const struct symbols *table, const struct site *site);

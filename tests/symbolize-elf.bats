@@ -66,6 +66,16 @@ check_kinds() {
 	gives 'app;before 7' <(located 'addr=vaddr path=lib.so' $((before + 9)))
 }
 
+@test "a recorded name that was borrowed from the function before is dropped" {
+	build lib.so -shared -fPIC
+	probed lib.so outer >true-name
+	objcopy --strip-all lib.so
+	below=$(nm -Dn lib.so | awk '$2 == "T" { name = $3 } END { print name }')
+	gives 'app;[lib.so] 7' <(probed lib.so "$below")
+	gives 'app;[lib.so] 7' <(located 'addr=offset path=lib.so' "$(probe_offset lib.so)" "$below")
+	gives 'app;outer 7' true-name
+}
+
 @test "of several names for one function the public one is shown" {
 	build app -Wl,--defsym=__before_internal=before
 	gives 'app;before 7' <(located 'addr=vaddr path=app' "$(vaddr_of app before)")
