@@ -25,7 +25,7 @@ struct parser {
 	struct data_order order;
 	/* perf 6.1 and later count the same losses in both ways. */
 	uint64_t lost_records, lost_samples;
-	uint64_t started;
+	struct data_times times;
 };
 
 static bool deliver(const struct data_record *record, uint64_t time, void *arg)
@@ -37,6 +37,7 @@ static bool deliver(const struct data_record *record, uint64_t time, void *arg)
 			? samples_add(&p->samples, record->bytes)
 			: tasks_apply(&p->tasks, record->bytes, time);
 
+	times_add(&p->times, time);
 	if (problem)
 		return data_corrupt(p->file->in, record->offset, problem);
 	return !tasks_are_too_many(&p->tasks) ||
@@ -88,8 +89,15 @@ static bool read_records(struct parser *p)
 	if (in->failed || !order_finish(&p->order))
 		return false;
 	problem = samples_finish(&p->samples);
-	return problem ? data_corrupt(in, in->offset, problem)
-		       : data_file_finish(p->file);
+	if (problem)
+		return data_corrupt(in, in->offset, problem);
+	if (!data_file_finish(p->file))
+		return false;
+	return p->stacks.sampled.len ||
+	       reader_fail(
+		       in,
+		       "holds no samples; the program may have ended "
+		       "at once or only waited, or the event never happened");
 }
 
 static void report_gaps(struct parser *p)
@@ -150,8 +158,7 @@ static bool name_stacks(struct parser *p, uint32_t *to)
 	struct data_verifier verifier;
 	bool ok;
 
-	verifier_init(&verifier, p->file, &p->tasks.objects, &p->order,
-		      os_now() - p->started);
+	verifier_init(&verifier, p->file, &p->tasks.objects, p->times);
 	ok = frames_convert(p->c, p->options, &p->stacks, &verifier, to);
 	verifier_deinit(&verifier);
 	return ok;
@@ -208,7 +215,7 @@ static bool parse_records(struct collapse *c, struct data_file *file,
 		.samples = { .events = &file->facts.events,
 			     .stacks = &p.stacks },
 		.order = { .deliver = deliver, .arg = &p },
-		.started = os_now(),
+		.times.started = os_now(),
 	};
 	bool ok;
 

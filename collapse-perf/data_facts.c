@@ -140,8 +140,6 @@ static const char *add_event(struct data_facts *facts, struct span body)
 	if (!data_take(&body, data_u32(body, 4), 1, &attr) ||
 	    attr.len < ATTR_MIN_SIZE)
 		return "an event's description has an impossible size";
-	if (attr_needs_perf(attr))
-		return "an event that only perf can read starts in mid-stream";
 	events_add(&facts->events, attr, body);
 	return NULL;
 }

@@ -157,6 +157,7 @@ static bool open_file_form(struct data_file *file)
 	/* perf inject does this when its input is a pipe. */
 	if (events.offset == file->end) {
 		file->needs_perf = "its events after its samples";
+		file->opaque = true;
 		return true;
 	}
 	if (!section_within(events, records.offset))
@@ -171,7 +172,8 @@ static bool open_file_form(struct data_file *file)
 		file->needs_perf = "its samples in other files (--threads)";
 	else if (has_feature(file, FEATURE_AUXTRACE))
 		file->needs_perf = "an AUX trace";
-	return file->needs_perf || skip(file, records.offset);
+	file->start = records.offset;
+	return true;
 }
 
 bool data_file_open(struct data_file *file, struct reader *in)
@@ -185,6 +187,7 @@ bool data_file_open(struct data_file *file, struct reader *in)
 		file->needs_perf = span_starts(head, "2ELIFREP")
 					   ? "big-endian numbers"
 					   : "the first version of the format";
+		file->opaque = true;
 		return true;
 	}
 	if (data_u64(head, HEADER_SIZE) == FILE_HEADER_SIZE)
@@ -194,7 +197,8 @@ bool data_file_open(struct data_file *file, struct reader *in)
 				    "the header's size is neither 16 nor 104");
 	file->piped = true;
 	scan_pipe_header(file);
-	return file->needs_perf || skip(file, PIPE_HEADER_SIZE);
+	file->start = PIPE_HEADER_SIZE;
+	return true;
 }
 
 void data_file_close(struct data_file *file)
@@ -320,6 +324,11 @@ static bool absorb(struct data_file *file, const struct data_record *record)
 
 	if (type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2)
 		return start_unpacking(file, record);
+	if (type == RECORD_ATTR && !file->needs_perf &&
+	    attr_needs_perf(span_from(record->bytes, RECORD_HEADER_SIZE)))
+		return data_corrupt(file->in, record->offset,
+				    "an event that only perf can read starts "
+				    "in mid-stream");
 	problem = facts_add_record(&file->facts, record->bytes);
 	if (problem)
 		return data_corrupt(file->in, record->offset, problem);
@@ -328,6 +337,8 @@ static bool absorb(struct data_file *file, const struct data_record *record)
 
 bool data_file_next(struct data_file *file, struct data_record *record)
 {
+	if (!file->in->offset)
+		skip(file, file->start);
 	for (;;) {
 		uint32_t type;
 
@@ -399,10 +410,12 @@ bool data_file_finish(struct data_file *file)
 	if (in->failed)
 		return false;
 	if (!file->piped && file->end == UINT64_MAX) {
+		file->cut_at = in->offset;
 		reader_warn(in, "perf did not finish this recording, as when "
 				"it is killed; using the samples that it had "
 				"written");
 	} else if (file->cut || file->unpacked_at < file->unpacked.len) {
+		file->cut_at = in->offset;
 		reader_warn(in,
 			    "the recording is truncated at offset %" PRIu64
 			    "; using the samples before the cut",
@@ -416,4 +429,15 @@ bool data_file_finish(struct data_file *file)
 				    in->offset);
 	}
 	return !in->failed;
+}
+
+void data_file_mend(const struct data_file *file, struct buf *head)
+{
+	uint64_t size = file->cut_at - file->start;
+
+	if (file->piped || head->len < FILE_HEADER_SIZE)
+		return;
+	for (int i = 0; i < 8; i++)
+		head->ptr[HEADER_RECORDS + 8 + i] = (char)(size >> 8 * i);
+	memset(head->ptr + HEADER_FEATURES, 0, sizeof file->features);
 }

@@ -27,9 +27,13 @@ struct data_file {
 	/* What it holds that only perf can read, or NULL. */
 	const char *needs_perf;
 	bool in_folder; /* its samples are in files beside it */
+	bool opaque;	/* we cannot so much as walk its records */
+	/* If records were cut off, where the last whole one ends; else 0. */
+	uint64_t cut_at;
 	/* Private. */
 	bool piped, cut;
-	uint64_t end; /* of the records; UINT64_MAX when the input decides */
+	uint64_t start; /* of the records */
+	uint64_t end;	/* of the records; UINT64_MAX when the input decides */
 	uint64_t features[4];
 	struct ZSTD_DCtx_s *zstd;
 	struct span packed; /* input that zstd has yet to see */
@@ -39,10 +43,7 @@ struct data_file {
 	bool unpacking;
 };
 
-/*
- * Reads the header. If it sets `needs_perf`, it has eaten no input. Call
- * data_file_close even after a failure.
- */
+/* Reads the header, but eats no input. Close the file even after a failure. */
 bool data_file_open(struct data_file *file, struct reader *in);
 void data_file_close(struct data_file *file);
 /*
@@ -53,6 +54,11 @@ void data_file_close(struct data_file *file);
 bool data_file_next(struct data_file *file, struct data_record *record);
 /* Reads the tables after the records, and warns if the file was cut short. */
 bool data_file_finish(struct data_file *file);
+/*
+ * Makes the first bytes of a recording that was cut, at least its header, say
+ * that it ends at `cut_at`.
+ */
+void data_file_mend(const struct data_file *file, struct buf *head);
 /* Reports damage at an offset. Always returns false. */
 bool data_corrupt(struct reader *in, uint64_t offset, const char *problem);
 

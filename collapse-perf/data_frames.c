@@ -5,11 +5,14 @@
 
 #include "lib/names.h"
 
+#define FUNCTION_ALIGNMENT 4
+#define SECOND_BEST "?"
+
 /* What is known of one frame of the stacks' tree. */
 struct site {
 	bool used;
 	uint32_t module;       /* in the profile; 0 if it has no location */
-	struct span symbol;    /* empty if it has none */
+	uint32_t symbol;       /* in `symbols`; 0 if it has none */
 	uint32_t first, count; /* the profile's frames for it, in `made` */
 };
 
@@ -21,6 +24,9 @@ struct converter {
 	bool located;
 	struct site *sites;
 	struct profile lookup; /* "INDEX;frame" for each site with a module */
+	struct map64 copies;   /* the same modules there */
+	struct strtab symbols;
+	struct map64 named; /* a site for each object and symbol */
 	struct ids made;
 	struct buf name;
 };
@@ -35,20 +41,39 @@ static uint64_t address_to_look_up(const struct converter *v, uint32_t index)
 	       (frame->name == tree->frames[v->stacks->caller].name);
 }
 
-static void ask(struct converter *v, uint32_t index)
+static void ask(struct converter *v, uint32_t index, uint32_t module,
+		uint64_t address, const char *suffix)
 {
-	const struct module *module =
-		&v->c->profile.modules[v->sites[index].module];
 	struct profile *lookup = &v->lookup;
 	uint32_t node, frame;
 
 	v->name.len = 0;
 	buf_u64(&v->name, index);
+	buf_str(&v->name, suffix);
 	node = profile_descend(lookup, PROFILE_ROOT, buf_span(&v->name));
 	frame = profile_locate(lookup, profile_frame(lookup, SPAN("[unknown]")),
-			       profile_module(lookup, module),
-			       address_to_look_up(v, index));
+			       module, address);
 	profile_add(lookup, profile_child(lookup, node, frame), 1);
+}
+
+/*
+ * A signal handler returns to the start of a function, with no call before it.
+ * So an address that could be such a start is asked about as it is, too.
+ */
+static void ask_about_site(struct converter *v, uint32_t index)
+{
+	uint64_t sampled = v->stacks->tree.frames[index].address;
+	uint64_t address = address_to_look_up(v, index);
+	uint32_t module = v->sites[index].module, copy;
+
+	if (!map64_get(&v->copies, module, &copy)) {
+		copy = profile_module(&v->lookup,
+				      &v->c->profile.modules[module]);
+		map64_set(&v->copies, module, copy);
+	}
+	ask(v, index, copy, address, "");
+	if (address != sampled && sampled % FUNCTION_ALIGNMENT == 0)
+		ask(v, index, copy, sampled, SECOND_BEST);
 }
 
 static void read_answers(struct converter *v)
@@ -57,16 +82,19 @@ static void read_answers(struct converter *v)
 	const struct node *nodes = lookup->tree.nodes;
 
 	for (uint32_t i = 1; i < lookup->tree.node_count; i++) {
-		struct span symbol = profile_name(lookup, nodes[i].frame);
+		struct span symbol = profile_name(lookup, nodes[i].frame),
+			    question;
 		uint64_t index;
 
-		if (nodes[i].parent != PROFILE_ROOT &&
-		    span_to_u64(
-			    profile_name(lookup, nodes[nodes[i].parent].frame),
-			    &index) &&
+		if (nodes[i].parent == PROFILE_ROOT ||
+		    span_is(symbol, "[unknown]"))
+			continue;
+		question = profile_name(lookup, nodes[nodes[i].parent].frame);
+		if (span_take_u64(&question, &index) &&
 		    index < v->stacks->tree.frame_count &&
-		    !span_is(symbol, "[unknown]"))
-			v->sites[index].symbol = symbol;
+		    !(v->sites[index].symbol && span_is(question, SECOND_BEST)))
+			v->sites[index].symbol =
+				strtab_intern(&v->symbols, symbol);
 	}
 }
 
@@ -85,7 +113,7 @@ static bool find_symbols(struct converter *v,
 		v->sites[i].module =
 			modules_get(&modules, tree->frames[i].module - 1);
 		if (v->sites[i].module)
-			ask(v, i);
+			ask_about_site(v, i);
 	}
 	modules_deinit(&modules);
 	if (!v->lookup.tree.total)
@@ -108,21 +136,17 @@ static bool find_symbols(struct converter *v,
 static bool name_is_final(const struct converter *v, const struct site *site,
 			  const struct data_object *object)
 {
-	return site->symbol.len &&
+	return site->symbol &&
 	       (object->identity.kind == OBJECT_JIT ||
 		(object_is_kernel(object) &&
 		 !*v->c->profile.modules[site->module].build_id));
 }
 
-static void make_code_frames(struct converter *v, uint32_t index)
+/* One frame, or several for Java's inlined methods. */
+static void push_names(struct converter *v, const struct data_object *object,
+		       struct span symbol, uint64_t address)
 {
-	const struct frame *raw = &v->stacks->tree.frames[index];
-	const struct data_object *object = &v->objects->at[raw->module - 1];
-	const struct site *site = &v->sites[index];
-	struct perf_row row = { site->symbol, object_path(object),
-				raw->address };
-	bool located =
-		v->located && site->module && !name_is_final(v, site, object);
+	struct perf_row row = { symbol, object_path(object), address };
 	struct span names, name;
 
 	if (object->identity.kind == OBJECT_KERNEL_SYMBOL)
@@ -131,15 +155,34 @@ static void make_code_frames(struct converter *v, uint32_t index)
 	perf_row_name(&v->name, v->options, &row,
 		      v->c->name_flags | NAME_INLINES | NAME_DROP_VERSION);
 	names = buf_span(&v->name);
-	while (span_take_until(&names, ';', &name)) {
-		uint32_t frame = profile_frame(&v->c->profile, name);
+	while (span_take_until(&names, ';', &name))
+		ids_push(&v->made, profile_frame(&v->c->profile, name));
+}
 
-		if (located)
-			frame = profile_locate(&v->c->profile, frame,
+static void make_code_frames(struct converter *v, uint32_t index)
+{
+	const struct frame *raw = &v->stacks->tree.frames[index];
+	const struct data_object *object = &v->objects->at[raw->module - 1];
+	const struct site *site = &v->sites[index];
+	uint64_t key = (uint64_t)raw->module << 32 | site->symbol;
+	uint32_t twin;
+
+	/* Demangling is slow, and a function has many addresses. */
+	if (site->symbol && map64_get(&v->named, key, &twin)) {
+		for (uint32_t i = 0; i < v->sites[twin].count; i++)
+			ids_push(&v->made,
+				 v->made.at[v->sites[twin].first + i]);
+	} else {
+		push_names(v, object, strtab_get(&v->symbols, site->symbol),
+			   raw->address);
+		map64_set(&v->named, key, index);
+	}
+	if (!v->located || !site->module || name_is_final(v, site, object))
+		return;
+	for (size_t i = site->first; i < v->made.len; i++)
+		v->made.at[i] = profile_locate(&v->c->profile, v->made.at[i],
 					       site->module,
 					       address_to_look_up(v, index));
-		ids_push(&v->made, frame);
-	}
 }
 
 static void make_frames(struct converter *v)
@@ -206,6 +249,7 @@ bool frames_convert(struct collapse *c, const struct perf_options *options,
 	bool ok;
 
 	profile_init(&v.lookup);
+	strtab_intern(&v.symbols, SPAN(""));
 	mark_used(&v, to);
 	ok = find_symbols(&v, verifier);
 	if (ok) {
@@ -214,6 +258,9 @@ bool frames_convert(struct collapse *c, const struct perf_options *options,
 	}
 	profile_deinit(&v.lookup);
 	free(v.sites);
+	map64_deinit(&v.copies);
+	map64_deinit(&v.named);
+	strtab_deinit(&v.symbols);
 	ids_deinit(&v.made);
 	buf_deinit(&v.name);
 	return ok;

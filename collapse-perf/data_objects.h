@@ -50,6 +50,7 @@ uint32_t objects_intern(struct data_objects *objects,
 /* The object of an MMAP or MMAP2 record. False if its name has no end. */
 bool objects_from_mmap(struct data_objects *objects, struct span record,
 		       uint64_t time, uint32_t *object);
+#define MMAP_UNENDED "a mapping's name has no end"
 /* The kernel, even if the recording has not said where it lies. */
 uint32_t objects_kernel(struct data_objects *objects);
 

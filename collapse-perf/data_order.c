@@ -115,8 +115,6 @@ bool order_add(struct data_order *order, const struct data_record *record,
 		.size = (uint32_t)record->bytes.len,
 	};
 	buf_add(&order->bytes, record->bytes);
-	if (time < order->earliest || !order->earliest)
-		order->earliest = time;
 	if (time > order->latest)
 		order->latest = time;
 	if (order->bytes.len + order->len * sizeof *order->held < HELD_MAX)

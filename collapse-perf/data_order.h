@@ -18,12 +18,11 @@ struct held_record;
 struct data_order {
 	order_deliver_fn *deliver;
 	void *arg;
-	uint64_t earliest, latest; /* of all the times; 0 when there are none */
 	/* Private. */
 	struct held_record *held, *merged;
 	size_t len, held_cap, merged_cap;
 	struct buf bytes, kept;
-	uint64_t settled;
+	uint64_t latest, settled;
 };
 
 void order_deinit(struct data_order *order);

@@ -9,10 +9,12 @@ struct known_address {
 	uint32_t frames[2]; /* as a leaf and as a caller; 0 until needed */
 };
 
-/* A thread's last stack, root first. The next one mostly starts the same. */
+/* A thread's last stack. The next one mostly has the same root end. */
 struct recent_stack {
 	uint32_t base;
-	struct ids frames, nodes;
+	uint64_t version;   /* of its space */
+	struct buf callers; /* the user's return addresses, leaf first */
+	struct ids nodes;   /* root first */
 };
 
 void stacks_init(struct data_stacks *stacks, const struct collapse *c,
@@ -22,6 +24,7 @@ void stacks_init(struct data_stacks *stacks, const struct collapse *c,
 		.c = c,
 		.options = options,
 		.tasks = tasks,
+		.count_samples = perf_counts_samples(c),
 		.known = mem_alloc(KNOWN_COUNT, sizeof *stacks->known),
 		.recent = mem_alloc(RECENT_COUNT, sizeof *stacks->recent),
 	};
@@ -39,7 +42,7 @@ void stacks_init(struct data_stacks *stacks, const struct collapse *c,
 void stacks_deinit(struct data_stacks *stacks)
 {
 	for (size_t i = 0; i < RECENT_COUNT; i++) {
-		ids_deinit(&stacks->recent[i].frames);
+		buf_deinit(&stacks->recent[i].callers);
 		ids_deinit(&stacks->recent[i].nodes);
 	}
 	free(stacks->recent);
@@ -147,25 +150,50 @@ static uint32_t root_frame(struct data_stacks *stacks, struct thread *thread)
 	return thread->root;
 }
 
-static uint32_t descend(struct data_stacks *stacks, uint32_t base,
-			struct recent_stack *recent)
+/* The return addresses that end a chain, if they are the user's. */
+static struct span user_callers(struct span chain)
 {
-	const struct ids *frames = &stacks->frames;
-	size_t depth = 0;
+	size_t at = chain.len;
+
+	while (at && data_u64(chain, at - 8) < CHAIN_MARKERS)
+		at -= 8;
+	return at && data_u64(chain, at - 8) == CHAIN_USER
+		       ? span_from(chain, at + 8)
+		       : SPAN("");
+}
+
+static size_t common_tail_words(struct span a, struct span b)
+{
+	size_t len = 8;
+
+	while (len <= a.len && len <= b.len &&
+	       memcmp(a.ptr + a.len - len, b.ptr + b.len - len, 8) == 0)
+		len += 8;
+	return len / 8 - 1;
+}
+
+static uint32_t descend(struct data_stacks *stacks, uint32_t base,
+			struct data_sample sample,
+			const struct process *process)
+{
+	struct recent_stack *recent =
+		&stacks->recent[sample.tid % RECENT_COUNT];
+	struct span callers = user_callers(sample.chain);
+	size_t shared = 0;
 	uint32_t node;
 
-	while (recent->base == base && depth < frames->len &&
-	       depth < recent->frames.len &&
-	       recent->frames.at[depth] == frames->at[frames->len - 1 - depth])
-		depth++;
+	if (recent->base == base && recent->version == process->space->version)
+		shared = common_tail_words(callers, buf_span(&recent->callers));
+	node = shared ? recent->nodes.at[shared - 1] : base;
 	recent->base = base;
-	recent->frames.len = recent->nodes.len = depth;
-	node = depth ? recent->nodes.at[depth - 1] : base;
-	for (; depth < frames->len; depth++) {
-		uint32_t frame = frames->at[frames->len - 1 - depth];
-
-		node = profile_child(&stacks->tree, node, frame);
-		ids_push(&recent->frames, frame);
+	recent->version = process->space->version;
+	recent->nodes.len = shared;
+	recent->callers.len = 0;
+	buf_add(&recent->callers, callers);
+	sample.chain.len -= 8 * shared;
+	find_frames(stacks, &sample, process);
+	for (size_t i = stacks->frames.len; i--;) {
+		node = profile_child(&stacks->tree, node, stacks->frames.at[i]);
 		ids_push(&recent->nodes, node);
 	}
 	return node;
@@ -208,7 +236,7 @@ bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample)
 {
 	struct tally *tally = count_sample(stacks, sample);
 	struct event event = {
-		.weight = perf_counts_samples(stacks->c) ? 1 : sample->period,
+		.weight = stacks->count_samples ? 1 : sample->period,
 		.node = tally->node,
 	};
 	struct thread *thread;
@@ -223,9 +251,8 @@ bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample)
 	if (stacks->c->threads)
 		event.node = profile_child(&stacks->tree, event.node,
 					   root_frame(stacks, thread));
-	find_frames(stacks, sample, &stacks->tasks->processes[thread->process]);
-	event.node = descend(stacks, event.node,
-			     &stacks->recent[sample->tid % RECENT_COUNT]);
+	event.node = descend(stacks, event.node, *sample,
+			     &stacks->tasks->processes[thread->process]);
 	stacks->samples = extend(
 		stacks->samples, &stacks->samples_len, &stacks->samples_cap,
 		stacks->tree.tree.node_count, sizeof(uint64_t));

@@ -36,6 +36,7 @@ struct data_stacks {
 	const struct perf_options *options;
 	struct data_tasks *tasks;
 	uint32_t leaf;
+	bool count_samples;
 	size_t samples_len, samples_cap, tally_len, tally_cap;
 	struct known_address *known;
 	struct recent_stack *recent;

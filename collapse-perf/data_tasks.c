@@ -199,7 +199,7 @@ static const char *apply_mmap(struct data_tasks *tasks, struct span record,
 	    record_mode(record) == MODE_OTHER)
 		return NULL;
 	if (!objects_from_mmap(&tasks->objects, record, time, &added.object))
-		return "a mapping's name has no end";
+		return MMAP_UNENDED;
 	object = &tasks->objects.at[added.object];
 	if (object->identity.kind == OBJECT_FILE)
 		added.bias = added.start - data_u64(record, 32);

@@ -57,20 +57,18 @@ static bool stamp_path(struct span path, struct os_stamp *stamp)
 }
 
 void verifier_init(struct data_verifier *verifier, const struct data_file *file,
-		   const struct data_objects *objects,
-		   const struct data_order *order, uint64_t waited)
+		   const struct data_objects *objects, struct data_times times)
 {
 	uint64_t now = os_now(), uptime = os_milliseconds() * MILLISECOND;
 	uint64_t slack = CLOCK_GAP + uptime / DRIFT;
 	/* Too late, if anything, for a recording from an earlier boot. */
-	uint64_t by_clock = now - uptime + order->latest;
+	uint64_t by_clock = now - uptime + times.last;
 	struct os_stamp stamp;
 
 	*verifier = (struct data_verifier){
 		.facts = &file->facts,
 		.objects = objects,
-		.first_time = order->earliest,
-		.last_time = order->latest,
+		.times = times,
 		.ended = now,
 	};
 	if (file->in->path ? stamp_path(span_of(file->in->path), &stamp)
@@ -78,8 +76,8 @@ void verifier_init(struct data_verifier *verifier, const struct data_file *file,
 		verifier->ended = stamp.modified;
 		verifier->original = stamp.modified < by_clock + slack &&
 				     by_clock < stamp.modified + slack;
-	} else if (order->latest &&
-		   waited < (order->latest - order->earliest) / 2 &&
+	} else if (times.last &&
+		   now - times.started < (times.last - times.first) / 2 &&
 		   by_clock + slack < now) {
 		/* It came down the pipe faster than it can have been made. */
 		verifier->ended = by_clock + slack;
@@ -97,9 +95,10 @@ static bool written_since_mapped(const struct data_verifier *verifier,
 				 uint64_t modified)
 {
 	uint64_t mapped = object->first_mapped ? object->first_mapped
-					       : verifier->first_time;
-	uint64_t before_end =
-		mapped < verifier->last_time ? verifier->last_time - mapped : 0;
+					       : verifier->times.first;
+	uint64_t before_end = mapped < verifier->times.last
+				      ? verifier->times.last - mapped
+				      : 0;
 
 	before_end -= before_end / DRIFT;
 	before_end = before_end > TICK ? before_end - TICK : 0;

@@ -7,14 +7,28 @@
 
 #include "data_file.h"
 #include "data_objects.h"
-#include "data_order.h"
+
+struct data_times {
+	uint64_t first,
+		last;	  /* of the records, by perf's clock; 0 if unknown */
+	uint64_t started; /* os_now, when we began to read them */
+};
+
+static inline void times_add(struct data_times *times, uint64_t time)
+{
+	if (!time || time == UINT64_MAX)
+		return;
+	if (time < times->first || !times->first)
+		times->first = time;
+	if (time > times->last)
+		times->last = time;
+}
 
 struct data_verifier {
 	const struct data_facts *facts;
 	const struct data_objects *objects;
-	/* By perf's clock. */
-	uint64_t first_time, last_time;
-	/* By the wall's: a time that the last record was not after. */
+	struct data_times times;
+	/* By the wall clock, a time that the last record was not after. */
 	uint64_t ended;
 	/* The file was written on this boot, and its time is still perf's. */
 	bool original;
@@ -29,10 +43,8 @@ enum verdict {
 	VERDICT_MISSING,
 };
 
-/* `waited` is how many nanoseconds it took to read the recording. */
 void verifier_init(struct data_verifier *verifier, const struct data_file *file,
-		   const struct data_objects *objects,
-		   const struct data_order *order, uint64_t waited);
+		   const struct data_objects *objects, struct data_times times);
 void verifier_deinit(struct data_verifier *verifier);
 /*
  * With VERDICT_BUILD_ID, it has appended the id in hex. An object that is not a

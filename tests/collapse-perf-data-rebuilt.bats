@@ -104,6 +104,21 @@ unnamed() {
 	unnamed perf.data
 }
 
+@test "a-rebuilt-program-whose-stacks-perf-unwinds" {
+	record --call-graph dwarf,2048 -N ./app spin
+	record --call-graph dwarf,2048 -o - ./app spin >piped.data
+	rebuild
+	collapse-perf perf.data | symbolize >folded
+	lacks "$(cat folded)" impostor
+	has_stack 'app;(.*;)?\[app\]'
+	for option in --locations --no-locations; do
+		collapse-perf "$option" piped.data >folded 2>errors
+		lacks "$(cat folded)" impostor
+		has_stack 'app;.*;\[app\];\[app\];\[app\]'
+		has "$(cat errors)" "$PWD/app has changed"
+	done
+}
+
 @test "a-copy-of-the-same-program-still-names-frames" {
 	record -N ./app spin
 	cp app copy

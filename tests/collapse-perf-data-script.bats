@@ -5,7 +5,7 @@ load helpers
 load perf-data
 
 record_dwarf() {
-	build app -fomit-frame-pointer
+	[ -e perf.data ] || build app -fomit-frame-pointer
 	record --call-graph dwarf,2048 "$@" ./app spin
 }
 
@@ -34,6 +34,13 @@ record_dwarf() {
 	has "$output" "set TMPDIR"
 }
 
+@test "dwarf-stacks-of-a-tracepoint" {
+	perf record -q --no-bpf-event -e sched:sched_process_fork --call-graph dwarf ./app fork ||
+		skip "tracepoints may not be recorded here"
+	collapse-perf --no-locations --pid perf.data >folded
+	has_stack 'app-[0-9]+;.*;main;run_child;.*'
+}
+
 @test "a-name-that-starts-with-a-dash" {
 	record_dwarf
 	mv perf.data ./--help
@@ -54,11 +61,27 @@ record_dwarf() {
 	has_stack 'app;.*;main;middle;leaf'
 }
 
-@test "a-perf-that-fails-is-an-error" {
+@test "dwarf-stacks-from-before-a-cut" {
 	record_dwarf
-	head -c 400 perf.data >cut.data
-	run -1 --separate-stderr collapse-perf cut.data
-	same "$output" ""
+	record_dwarf -o - >piped.data
+	for file in perf.data piped.data; do
+		head -c $(($(wc -c <"$file") * 2 / 3)) "$file" | collapse-perf --no-locations >folded 2>errors
+		has "$(cat errors)" "truncated at offset"
+		has_stack 'app;_start;.*;main;middle;leaf'
+	done
+}
+
+@test "a-perf-that-fails-or-cannot-unwind-is-an-error" {
+	record_dwarf
+	perf script --no-inline >text
+	mkdir bin
+	printf '#!/bin/sh\ncat text; exit 3\n' >bin/perf
+	chmod +x bin/perf
+	PATH=$PWD/bin:$PATH run -1 collapse-perf perf.data
+	has "$output" "ended with status 3"
+	printf '#!/bin/sh\ngrep -v " (/" text\n' >bin/perf
+	PATH=$PWD/bin:$PATH run -1 collapse-perf perf.data
+	has "$output" "perf script found no frames"
 }
 
 @test "a-recording-that-is-a-folder" {

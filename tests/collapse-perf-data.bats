@@ -81,6 +81,20 @@ load perf-data
 	has_stack 'app;.*;main;.*;vfs_read_\[k\];.*'
 }
 
+@test "a-tracepoint" {
+	perf record -q --no-bpf-event -g -e sched:sched_process_fork ./app fork fork ||
+		skip "tracepoints may not be recorded here"
+	collapse-perf --no-locations perf.data >folded
+	has_stack 'app;(.*;)?[_A-Za-z]*[Ff]ork;.*clone.*'
+	same "$(total <folded)" 2
+}
+
+@test "a-return-to-the-start-of-a-function" {
+	record ./app signal
+	agrees perf.data
+	has_stack 'app;.*;in_handler;middle;leaf'
+}
+
 @test "the-vdso" {
 	record ./app clock
 	agrees perf.data
@@ -165,8 +179,11 @@ load perf-data
 
 @test "options-that-choose-samples-and-frames" {
 	record ./app spin fork
-	agrees perf.data --from 0.005 --to 0.02
-	[ "$(total <folded)" -le 16000000 ]
+	twentieth=$(perf script -G --ns -F time | awk 'NR == 1 { first = $1 } NR == 20 { printf "%.6f", $1 - first - 1e-5 }')
+	agrees perf.data --from "$twentieth"
+	for filter in --no-threads --event-filter=cpu-clock; do
+		same "$(collapse-perf "$filter" --weight samples --to "$twentieth" perf.data | total)" 19
+	done
 	agrees perf.data --skip-after middle
 	has_stack 'middle;leaf'
 	collapse-perf --time-order --no-locations perf.data >folded

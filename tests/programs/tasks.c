@@ -1,13 +1,14 @@
 /*
  * Spends CPU time in the ways that its arguments name, one after another:
- * spin, threads, fork, exec:PROGRAM, dlopen:LIBRARY, kernel, clock, faults and
- * jit. Built with -DPLUGIN=name, it is a library with that function.
+ * spin, threads, fork, exec:PROGRAM, dlopen:LIBRARY, signal, kernel, clock,
+ * faults and jit. Built with -DPLUGIN=name, it is a library with that function.
  */
 #define _GNU_SOURCE
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -100,6 +101,18 @@ static void run_plugin(const char *path)
 	dlclose(library);
 }
 
+static void in_handler(int number)
+{
+	(void)number;
+	middle();
+}
+
+static void run_handler(void)
+{
+	signal(SIGUSR1, in_handler);
+	raise(SIGUSR1);
+}
+
 static void read_zeros(void)
 {
 	static char room[1 << 20];
@@ -171,6 +184,8 @@ int main(int argc, char **argv)
 			run_child(colon + 1);
 		else if (strncmp(argv[i], "dlopen:", 7) == 0)
 			run_plugin(colon + 1);
+		else if (strcmp(argv[i], "signal") == 0)
+			run_handler();
 		else if (strcmp(argv[i], "kernel") == 0)
 			read_zeros();
 		else if (strcmp(argv[i], "clock") == 0)

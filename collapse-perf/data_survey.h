@@ -1,0 +1,34 @@
+/*
+ * A look at a recording that perf is going to read. perf's text says nothing of
+ * build ids, and where perf has none it takes names from a rebuilt file.
+ */
+#pragma once
+
+#include "data_modules.h"
+
+struct data_survey {
+	bool any_changed; /* a mapped file is no longer the recorded one */
+	struct data_file file;
+	/* Private. */
+	struct data_objects objects;
+	struct data_verifier verifier;
+	struct data_modules modules;
+	struct strtab paths;
+	struct ids path_objects;
+	bool keep_locations;
+	struct buf name;
+};
+
+/*
+ * Reads c->in's bytes again, from `path`, and reports damage in them. `started`
+ * is the os_now of when they began to arrive. Call survey_deinit even after a
+ * failure.
+ */
+bool survey_init(struct data_survey *survey, struct collapse *c,
+		 const char *path, uint64_t started);
+void survey_deinit(struct data_survey *survey);
+/*
+ * Gives the profile's located frames the recorded build ids, and takes the
+ * names from those in files that have changed.
+ */
+void survey_correct(struct data_survey *survey, bool keep_locations);
