@@ -18,6 +18,8 @@
 /* What jansson is given at a time: the document or one item of a lazy array. */
 #define JSON_MAX_VALUES 10000000
 #define JSON_MAX_BYTES ((size_t)256 << 20)
+/* In one array that is read whole. */
+#define JSON_MAX_INTS 50000000
 
 struct json_doc {
 	json_t *root;

@@ -273,13 +273,26 @@ static bool take_int(struct json_numbers *numbers, int64_t *value)
 			   numbers->what);
 }
 
+static bool keep(const struct json_numbers *numbers, struct json_ints *ints,
+		 int64_t value)
+{
+	if (ints->len == JSON_MAX_INTS)
+		return reader_fail(
+			numbers->doc->in,
+			"%s is longer than the limit of 50 million numbers",
+			numbers->what);
+	json_ints_push(ints, value);
+	return true;
+}
+
 bool json_numbers_ints(struct json_numbers *numbers, struct json_ints *ints)
 {
 	int64_t value;
 
 	ints->len = 0;
 	while (take_small(numbers, &value) || take_int(numbers, &value))
-		json_ints_push(ints, value);
+		if (!keep(numbers, ints, value))
+			return false;
 	return !numbers->doc->in->failed;
 }
 
@@ -306,7 +319,8 @@ bool json_ints_read_scaled(struct json_ints *ints, struct json_doc *doc,
 			return reader_fail(doc->in,
 					   "%s holds a number out of range",
 					   what);
-		json_ints_push(ints, value);
+		if (!keep(&numbers, ints, value))
+			return false;
 	}
 	return !doc->in->failed;
 }
