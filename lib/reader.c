@@ -135,6 +135,12 @@ bool reader_slurp(struct reader *in, struct span *all)
 
 	if (size <= READER_MAX_SLURP && size > in->data.len)
 		buf_reserve(&in->data, (size_t)size - in->data.len + STEP);
+	/* Doubling past the limit could run out of memory before naming it. */
+	if (size <= READER_MAX_SLURP &&
+	    reader_peek(in, READER_MAX_SLURP / 2).len >= READER_MAX_SLURP / 2) {
+		in->data.cap = in->data.len + READER_MAX_SLURP / 2 + 2 * STEP;
+		in->data.ptr = mem_resize(in->data.ptr, in->data.cap, 1);
+	}
 	if (size > READER_MAX_SLURP ||
 	    reader_peek(in, READER_MAX_SLURP + 1).len > READER_MAX_SLURP)
 		reader_fail(in,
