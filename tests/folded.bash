@@ -36,5 +36,5 @@ random_stacks() {
 # examples TOOL: prints the commands under EXAMPLES in a manual page.
 examples() {
 	sed -n '/^\.Sh EXAMPLES/,$p' "$ROOT/man/$1.1" |
-		awk '/^\.Ed/ { on = 0 } on; /^\.Bd/ { on = 1 }' | sed 's/\\e/\\/g'
+		awk '/^\.Ed/ { on = 0 } on; /^\.Bd/ { on = 1 } sub(/^\.Dl /, "")' | sed 's/\\e/\\/g'
 }
