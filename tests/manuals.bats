@@ -11,7 +11,7 @@ setup() {
 
 # The programs and files that the examples speak of.
 furnish() {
-	cp "$FIXTURES/bpftrace/kstack-ustack-comm.txt" bpftrace.txt
+	cp "$FIXTURES/bpftrace/perf-mode.txt" bpftrace.txt
 	cp "$FIXTURES/dtrace/ustack.txt" dtrace.txt
 	cp "$FIXTURES/jstack/three-dumps.txt" jstack.txt
 	cp "$FIXTURES/pprof/gperf-cpu.prof" cpu.prof
