@@ -97,18 +97,6 @@ bool text_find_row(struct span payload, struct span *row)
 	return text_parse_row(payload, false, &parsed) && parsed.has_module;
 }
 
-/* "1171.739270:" */
-static bool parse_time(struct span word, uint64_t *time)
-{
-	size_t point;
-
-	if (!char_is_digit(word.ptr[0]) || !span_take_last(&word, ":"))
-		return false;
-	point = span_find_char(word, '.');
-	return point != SPAN_NONE && word.len - point > 3 &&
-	       span_take_fixed(&word, 9, time) && !word.len;
-}
-
 static bool is_id(struct span word)
 {
 	span_take(&word, "-");
@@ -142,6 +130,19 @@ static bool ends_in_number(struct span text)
 
 	return span_take_last_word(&text, &word) &&
 	       (is_cpu(word) || parse_ids(word, &pid, &tid));
+}
+
+/* "1171.739270:". One that was shortened by hand must follow an id. */
+static bool parse_time(struct span before, struct span word, uint64_t *time)
+{
+	size_t point;
+
+	if (!char_is_digit(word.ptr[0]) || !span_take_last(&word, ":"))
+		return false;
+	point = span_find_char(word, '.');
+	return point != SPAN_NONE &&
+	       (word.len - point > 3 || ends_in_number(before)) &&
+	       span_take_fixed(&word, 9, time) && !word.len;
 }
 
 static bool consists_of(struct span word, const char *chars)
@@ -240,7 +241,7 @@ bool text_parse_header(struct span line, struct text_header *out)
 
 		if (word.ptr[word.len - 1] != ':' || word.len < 2)
 			continue;
-		if (parse_time(word, &out->time)) {
+		if (parse_time(before, word, &out->time)) {
 			out->has_time = true;
 			out->event = SPAN("");
 			parse_thread(before, out);

@@ -78,6 +78,10 @@ many() {
 	same "$(sample 'tmux: server  4242          9 cycles:' 'f (/a)' | collapse-perf)" 'tmux:_server;f 9'
 }
 
+@test "reads a time with few decimals" {
+	same "$(sample 'app 7 1.5: 3 cycles:' 'f (/a)' | collapse-perf)" 'app;f 3'
+}
+
 @test "a command that looks like an address is a command" {
 	printf '%16s  77 1.000000: 3 cycles:  %16x f+0x1 (/a)\n' dd 1 cafe 2 >text
 	same "$(collapse-perf text)" $'cafe;f 3\ndd;f 3'
