@@ -21,6 +21,28 @@ static void init(struct reader *in, const char *name, struct source *source)
 	*in = (struct reader){ .name = name, .source = source };
 }
 
+static bool refuse_folder(const char *path)
+{
+	struct buf inner = { 0 };
+	struct span bytes;
+	bool perf;
+
+	buf_printf(&inner, "%s/data", path);
+	perf = os_map(buf_string(&inner), &bytes);
+	if (perf) {
+		perf = span_starts(bytes, "PERFILE2");
+		os_unmap(bytes);
+	}
+	if (perf)
+		diag_error("%s: is the folder of perf record --threads; give "
+			   "%s instead",
+			   path, inner.ptr);
+	else
+		diag_error("%s: %s", path, strerror(EISDIR));
+	buf_deinit(&inner);
+	return false;
+}
+
 bool reader_open(struct reader *in, const char *path)
 {
 	int fd;
@@ -30,6 +52,8 @@ bool reader_open(struct reader *in, const char *path)
 		return true;
 	}
 	fd = os_open(path);
+	if (fd < 0 && errno == EISDIR)
+		return refuse_folder(path);
 	if (fd < 0)
 		return diag_error("%s: %s", path, strerror(errno));
 	init(in, path, source_from_fd(fd, true));

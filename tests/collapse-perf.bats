@@ -222,6 +222,13 @@ many() {
 	has "$output" 'limit of 200000 frames'
 }
 
+@test "points from a recording's folder to its file" {
+	mkdir perf.data
+	cp "$FIXTURES/perf-data/tasks.data" perf.data/data
+	run -1 collapse-perf perf.data
+	has "$output" 'give perf.data/data instead'
+}
+
 @test "wrong usage exits 2" {
 	run -2 collapse-perf --weight bytes
 	has "$output" 'expected period or samples'
