@@ -18,7 +18,8 @@ struct tally {
 	size_t timed, untimed, with_event, bare, headless, modules;
 	size_t neighbours; /* a row straight under a header or a row */
 	size_t gaps;	   /* a row after an empty line, but for the first */
-	size_t blanks, wide_gaps; /* runs of more empty lines than perf prints */
+	size_t blanks,
+		wide_gaps; /* runs of more empty lines than perf prints */
 	size_t rows, chained;
 	enum kind last;
 };

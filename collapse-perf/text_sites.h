@@ -42,7 +42,7 @@ struct text_sites {
 void text_sites_deinit(struct text_sites *sites);
 /* Returns `frame`, pointing at a new site for its row. */
 uint32_t text_sites_add(struct text_sites *sites, uint32_t frame,
-			const struct text_row *row);
+			const struct text_row *text);
 void text_sites_set_inlined(struct text_sites *sites, uint32_t frame);
 /* "MMAP2 7/7: [0x5615d000(0x1000) @ 0x1000 <3aab2d>]: r-xp /srv/app" */
 void text_sites_add_mapping(struct text_sites *sites, struct span record);
