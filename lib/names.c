@@ -9,7 +9,7 @@ static bool is_word_char(char c)
 	return char_is_alpha(c) || char_is_digit(c) || c == '_';
 }
 
-static struct span without_offset(struct span symbol)
+struct span name_without_offset(struct span symbol)
 {
 	struct span rest = symbol;
 
@@ -202,7 +202,7 @@ void name_from_symbol(struct buf *out, struct span symbol, unsigned flags)
 {
 	size_t start = out->len;
 
-	symbol = without_offset(span_trim(symbol));
+	symbol = name_without_offset(span_trim(symbol));
 	if (is_script(symbol, flags)) {
 		buf_add(out, symbol);
 	} else if (is_java(symbol, flags)) {

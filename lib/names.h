@@ -29,6 +29,8 @@ void name_from_module(struct buf *out, struct span path);
  */
 bool name_from_pepper(struct buf *out, struct span symbol);
 
+/* The symbol without a final "+0x1f". */
+struct span name_without_offset(struct span symbol);
 /* The letter of a final "_[k]", or 0. */
 static inline char name_mark(struct span name)
 {

@@ -76,6 +76,8 @@ app`main+0x2a;app`flush+0x44;libc.so.1`write 4'
 	warns "in:5: the value -4" 'a`main 3' collapse-dtrace in
 	{ cat good && printf '  %-30s %16s\n' sh 2; } >in
 	warns "1 row of an aggregation with no stack" 'a`main 3' collapse-dtrace in
+	{ printf '\n  %-30s %16s\n\n' 'unix`idle' 2 && cat good; } >in
+	warns "1 row of an aggregation with no stack" 'a`main 3' collapse-dtrace in
 	{ echo 'dtrace: 12 aggregation drops on CPU 0' && cat good; } >in
 	warns "samples were lost" 'a`main 3' collapse-dtrace in
 	head -c -2 good >in

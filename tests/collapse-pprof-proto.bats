@@ -62,7 +62,7 @@ proto() {
 
 @test "drop_frames takes a frame and its callees, but for keep_frames" {
 	sample="(2, [(1, (30, 20, 10)), (2, 5)])"
-	proto "$sample, (7, 7)" "(6, 'main|(?:in)+ner')" >a.pb
+	proto "$sample, (7, 7)" "(6, 'main|(?:in)?ner')" >a.pb
 	gives 'main;work;alloc 5' collapse-pprof a.pb
 	proto "$sample, (7, 7), (8, 8)" "(6, r'wor\w|all.*'), (6, 'work')" >a.pb
 	gives 'main;work 5' collapse-pprof a.pb

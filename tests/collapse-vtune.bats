@@ -76,6 +76,8 @@ RtlUserThreadStart;main;sum<int, long>;memset 214
 @test "a row that is cut short is left out with a warning" {
 	printf '%s\nmain,0.5,\n f,0.2' "$HEADER" >in
 	warns "in:3: cut short" 'main 500000' collapse-vtune in
+	printf '%s\nmain,0.5,\n ' "$HEADER" >in
+	warns "may be cut short" 'main 500000' collapse-vtune in
 	printf '%s\nmain,0.5,app.e' "$HEADER" >in
 	warns "may be cut short" 'app.e`main 500000' collapse-vtune in
 }

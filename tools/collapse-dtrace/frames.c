@@ -10,21 +10,9 @@ void frames_deinit(struct frames *frames)
 	buf_deinit(&frames->name);
 }
 
-/* Only a final "+0x1f": "operator+" and "a+b" are names. */
-static struct span without_offset(struct span line)
-{
-	struct span rest = line;
-
-	while (rest.len && char_hex(rest.ptr[rest.len - 1]) >= 0)
-		rest.len--;
-	if (rest.len < line.len && span_take_last(&rest, "+0x") && rest.len)
-		return rest;
-	return line;
-}
-
 static void add_run(struct frames *frames, struct collapse *c, struct span line)
 {
-	struct span symbol = without_offset(line), names, name;
+	struct span symbol = name_without_offset(line), names, name;
 	struct span offset = span_from(line, symbol.len);
 	size_t tick = span_find_char(symbol, '`');
 	/* A frame with no module comes from a runtime's ustack helper. */
@@ -66,7 +54,8 @@ static uint32_t intern(struct frames *frames, struct collapse *c,
 uint32_t frames_intern(struct frames *frames, struct collapse *c,
 		       struct span line)
 {
-	return intern(frames, c, frames->offsets ? line : without_offset(line));
+	return intern(frames, c,
+		      frames->offsets ? line : name_without_offset(line));
 }
 
 uint32_t frames_descend(struct frames *frames, struct collapse *c,
@@ -74,8 +63,9 @@ uint32_t frames_descend(struct frames *frames, struct collapse *c,
 {
 	/* A leaf's offset would split a function by instruction. */
 	if (is_leaf && frames->offsets)
-		line = intern(frames, c,
-			      without_offset(strtab_get(&frames->lines, line)));
+		line = intern(
+			frames, c,
+			name_without_offset(strtab_get(&frames->lines, line)));
 	for (const uint32_t *frame = &frames->runs.at[frames->starts.at[line]];
 	     *frame != PROFILE_NONE; frame++)
 		parent = profile_child(&c->profile, parent, *frame);

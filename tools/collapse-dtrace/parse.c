@@ -189,6 +189,16 @@ static bool on_frame(struct parser *p, struct span text)
 			  frames_intern(p->frames, p->c, text));
 }
 
+/* As "unix`idle      12" does, but not the frame "f at app.js line 7". */
+static bool ends_in_column(struct span text)
+{
+	size_t len = text.len;
+
+	while (text.len && char_is_digit(text.ptr[text.len - 1]))
+		text.len--;
+	return text.len < len && span_ends(text, "  ");
+}
+
 /* "libc.so.1`write+0x15" or "0x104d08831", however it is indented */
 static bool is_native_frame(struct span text)
 {
@@ -237,7 +247,7 @@ static bool on_line(struct parser *p, struct span line)
 	bool deep = indent >= FRAME_INDENT || line.ptr[0] == '\t';
 	struct counted row;
 
-	if (is_native_frame(text))
+	if (is_native_frame(text) && !ends_in_column(text))
 		return on_frame(p, text);
 	if (span_ends(text, "FUNCTION:NAME") && !p->lines.len) {
 		p->after_banner = true;
@@ -249,9 +259,8 @@ static bool on_line(struct parser *p, struct span line)
 	if (span_has(text, "- Distribution -"))
 		return reader_fail(p->in, "a quantize() histogram has no one "
 					  "value; use count() or sum()");
-	/* "f at app.js line 7" is a frame; "bash      12" is not. */
 	if (parse_counted(line, &row) &&
-	    (row.width || (indent && (!deep || row.digits.ptr[-2] == ' '))))
+	    (row.width || (indent && (!deep || ends_in_column(text)))))
 		return on_counted(p, line, &row);
 	if (is_bad_value(text)) {
 		reader_skip(p->in,

@@ -1,8 +1,9 @@
 #include "prune.h"
 
 /*
- * The patterns come from the recording, and regcomp copies a group for each
- * repetition: so counted and nested ones, and great lengths, are refused.
+ * The patterns come from the recording, and regcomp can take without end over
+ * counted repetition, repeated groups and anchors. So those are refused, as are
+ * great lengths; the lists of names that producers write need none of them.
  */
 #define MAX_PATTERN 8192
 #define MAX_NESTING 4
@@ -11,6 +12,15 @@
 static bool is_repeat(char c)
 {
 	return c == '*' || c == '+' || c == '?';
+}
+
+static bool may_follow(char c, char next)
+{
+	if (c == ')')
+		return next != '*' && next != '+';
+	if (c == '(' || c == '|')
+		return !is_repeat(next) && next != '|' && next != ')';
+	return !is_repeat(c) || !is_repeat(next);
 }
 
 static bool add_escape(struct buf *out, struct span *pattern)
@@ -53,6 +63,9 @@ static bool translate(struct buf *out, struct span pattern)
 {
 	unsigned depth = 0, repeats = 0;
 
+	span_take(&pattern, "^");
+	if (!span_ends(pattern, "\\$"))
+		span_take_last(&pattern, "$");
 	buf_str(out, "^(");
 	while (pattern.len) {
 		char c = pattern.ptr[0];
@@ -67,11 +80,10 @@ static bool translate(struct buf *out, struct span pattern)
 			span_take(&pattern, "?:");
 		if (is_repeat(c))
 			span_take(&pattern, "?");
-		if (c == '{' || !c || (c == '(' && ++depth > MAX_NESTING) ||
+		if (strchr("{^$", c) || (c == '(' && ++depth > MAX_NESTING) ||
 		    (c == ')' && !depth--) ||
 		    (is_repeat(c) && ++repeats > MAX_REPEATS) ||
-		    ((is_repeat(c) || c == '(') && pattern.len &&
-		     is_repeat(pattern.ptr[0])))
+		    (pattern.len && !may_follow(c, pattern.ptr[0])))
 			return false;
 		buf_char(out, c);
 	}

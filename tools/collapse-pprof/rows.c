@@ -9,7 +9,8 @@ struct rows {
 	struct values values;
 	struct span text; /* what is left */
 	struct ids stack;
-	bool has_names; /* Go wrote them under some row */
+	bool has_names;	  /* Go wrote them under some row */
+	bool may_be_bare; /* its producer may write neither names nor a map */
 };
 
 bool rows_take_line(struct reader *in, struct span *text, struct span *line)
@@ -61,15 +62,16 @@ static bool push_named(struct rows *rows, struct span line)
 /* Go names a row's frames under it, less those that its pprof would hide. */
 static bool push_names(struct rows *rows)
 {
-	for (;;) {
-		struct span rest = span_trim_left(rows->text), line;
+	struct span line = SPAN("");
 
-		if (!span_starts(rest, "#"))
-			return true;
-		rows_take_line(rows->pprof->in, &rows->text, &line);
-		if (span_take(&line, "#") && !push_named(rows, line))
+	while (span_starts(span_trim_left(rows->text), "#")) {
+		while (rows_take_line(rows->pprof->in, &rows->text, &line) &&
+		       !line.len)
+			;
+		if (!push_named(rows, span_from(line, 1)))
 			return false;
 	}
+	return true;
 }
 
 /*
@@ -176,11 +178,10 @@ static void check_ending(const struct rows *rows, struct span text)
 		reader_warn(in, "no empty line ends the last stack; the "
 				"profile may be cut short");
 	in->line = 0;
-	if (rows->values.kind == VALUES_HEAP && rows->stack.len &&
-	    !rows->has_names && !addresses->mapping_count &&
-	    !addresses->symbolized)
-		reader_warn(in, "no memory map follows the rows; the profile "
-				"may be cut short");
+	if (rows->stack.len && !rows->has_names && !addresses->mapping_count &&
+	    !addresses->symbolized && !rows->may_be_bare)
+		reader_warn(in, "no names and no memory map follow the rows; "
+				"the profile may be cut short");
 }
 
 bool rows_read(struct addresses *addresses, struct span text)
@@ -196,6 +197,9 @@ bool rows_read(struct addresses *addresses, struct span text)
 
 	addresses_read_map(addresses, text);
 	rows_take_line(pprof->in, &rows.text, &header);
+	rows.may_be_bare =
+		span_starts(header, "--- Stacks:") ||
+		(span_starts(header, "---") && !span_ends(header, ":"));
 	ok = values_init(&rows.values, pprof, header,
 			 addresses->mapping_count > 0) &&
 	     read_lines(&rows);
