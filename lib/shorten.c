@@ -135,6 +135,7 @@ static void fold_arguments(struct buf *out, struct span text, bool remove)
 	for (size_t at = 0, end; at < text.len; at = end) {
 		size_t open = arguments_start(text, at);
 		char last = at ? text.ptr[at - 1] : 0;
+		bool spaced = text.ptr[at] == ' ';
 		bool attached = is_word(last) || last & 0x80 ||
 				is_one_of(last, "$<>)]=");
 
@@ -144,11 +145,12 @@ static void fold_arguments(struct buf *out, struct span text, bool remove)
 		else if (remove)
 			continue;
 		else if (name_columns(slice(text, open, end)) <= 3)
-			buf_add(out, slice(text, open, end));
-		else if (text.ptr[open] == '<')
-			buf_str(out, "<" ELLIPSIS ">");
-		else
+			buf_add(out, slice(text, spaced ? at : open, end));
+		else if (text.ptr[open] == '(')
 			buf_str(out, "(" ELLIPSIS ")");
+		else
+			buf_str(out,
+				spaced ? " <" ELLIPSIS ">" : "<" ELLIPSIS ">");
 	}
 }
 

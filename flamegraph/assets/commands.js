@@ -42,7 +42,14 @@ export const COMMANDS = [
 	{ keys: ["Escape"], shown: ["Esc"], hint: "Undo a zoom, as Back does", run: (app) => app.escape() },
 	{ keys: ["0"], hint: "Reset zoom", run: (app) => app.resetZoom() },
 	{ keys: ["/"], hint: "Search (Alt+C: case, Alt+R: regex)", run: (app) => app.toolbar.search.focus() },
-	{ keys: ["n", "N"], hint: "Next and previous match", run: (app, key) => app.stepMatch(key === "n" ? 1 : -1) },
+	{
+		keys: ["n", "N"],
+		hint: "Next and previous match",
+		run: (app, key) => {
+			app.stepMatch(key === "n" ? 1 : -1);
+			app.focusGraph();
+		},
+	},
 	{ keys: ["1", "2", "3", "4"], hint: "Switch view", run: (app, key) => app.showView(VIEWS[Number(key) - 1]) },
 	{
 		keys: ["o"],

@@ -14,7 +14,7 @@ import { BoxCanvas, LABEL_PADDING, boxElement } from "./shapes.js";
 /** Up to this many boxes, all are elements. Beyond, only the wide ones. */
 const FEW_BOXES = 400;
 const WIDE_SHARE = 1 / 8;
-const GAP = 0.75;
+const GAP = 1;
 const RUN_COLOR = "rgba(140,136,128,.35)";
 
 export class Painter {
@@ -116,7 +116,7 @@ export class Painter {
 			const { box, x, width, run } = item;
 			const y = topOf(box.depth);
 			if (run) {
-				canvas.fill(RUN_COLOR, x, y, width, height);
+				if (width >= 0.3) canvas.fill(RUN_COLOR, x, y, width, height);
 				if (run.some((narrow) => model.search?.leadsToMatch(view, narrow))) matches.push(item);
 			} else if (width >= narrowest || settings.attributes.has(box.frame)) {
 				const look = this.lookOf(view, zoom, item, y);

@@ -12,7 +12,9 @@ import { isWithin, pathTo } from "./view.js";
 /** @import { Box, View } from "./view.js" */
 
 const SPARE_ROWS = 4;
-const NARROWEST_PIXELS = 1;
+/** The narrowest box, in pixels. Only a small profile has time for the finer. */
+const NARROWEST = { fine: 0.25, coarse: 1 };
+const SMALL_PROFILE = 10000;
 
 export class Pane {
 	/**
@@ -115,7 +117,8 @@ export class Pane {
 		const last = Math.min(visible.last + SPARE_ROWS, this.rows - 1);
 		const width = this.sheet.clientWidth;
 		const height = (last - first + 1) * this.rowHeight;
-		const narrowest = hasMinWidth ? minPixels + minShare * width : NARROWEST_PIXELS;
+		const small = this.view.tree.frame.length <= SMALL_PROFILE && !this.view.sources;
+		const narrowest = hasMinWidth ? minPixels + minShare * width : NARROWEST[small ? "fine" : "coarse"];
 
 		this.drawn = { first, last, width };
 		this.placed = placeBoxes(this.view, this.zoom, { ...this.drawn, narrowest, runs: !hasMinWidth });

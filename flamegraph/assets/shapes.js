@@ -107,7 +107,8 @@ export class BoxCanvas {
 	}
 
 	/**
-	 * Fills whole device pixels, which is both sharper and faster.
+	 * Fills whole device pixels, which is sharper and faster, unless that could
+	 * leave nothing.
 	 * @param {string} color
 	 * @param {number} x
 	 * @param {number} y
@@ -119,9 +120,10 @@ export class BoxCanvas {
 		const left = Math.round(x * ratio);
 		const top = Math.round(y * ratio);
 		const across = Math.round((x + width) * ratio) - left;
-		if (across === 0) return;
+		const down = Math.round((y + height) * ratio) - top;
 		pen.fillStyle = color;
-		pen.fillRect(left / ratio, top / ratio, across / ratio, (Math.round((y + height) * ratio) - top) / ratio);
+		if (width < 1) pen.fillRect(x, top / ratio, width, down / ratio);
+		else pen.fillRect(left / ratio, top / ratio, across / ratio, down / ratio);
 	}
 
 	/** @param {Look} look */

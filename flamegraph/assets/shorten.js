@@ -76,8 +76,9 @@ function foldArguments(text, remove) {
 		const attached = at > 0 && (WORD.test(text[at - 1]) || "<>)]=".includes(text[at - 1]));
 		if (!attached || !"<(".includes(text[open])) out += text.slice(at, end);
 		else if (remove) continue;
-		else if (end - open <= 3) out += text.slice(open, end);
-		else out += text[open] === "<" ? "<\u2026>" : "(\u2026)";
+		else if (end - open <= 3) out += text.slice(text[at] === " " ? at : open, end);
+		else if (text[open] === "(") out += "(\u2026)";
+		else out += text[at] === " " ? " <\u2026>" : "<\u2026>";
 	}
 	return out;
 }

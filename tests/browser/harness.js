@@ -36,7 +36,8 @@ function draw(input, ...options) {
 
 /** The boxes under a selector, with what a reader sees of each. */
 function boxesIn(page, selector) {
-	return page.$$eval(`${selector} g:has(> title)`, (groups) => groups.map((group) => {
+	// Not $$eval: Playwright's own :has() takes minutes on a large page.
+	return page.evaluate((query) => [...document.querySelectorAll(query)].map((group) => {
 		const rect = group.querySelector("rect");
 		return {
 			tooltip: group.querySelector("title").textContent,
@@ -49,7 +50,7 @@ function boxesIn(page, selector) {
 			y: Number(rect.getAttribute("y")),
 			width: Number(rect.getAttribute("width")),
 		};
-	}));
+	}), `${selector} g:has(> title)`);
 }
 
 /** A page with the viewer, and the things that a reader does there. */
