@@ -428,8 +428,12 @@ note_stragglers() {
 record_samply() {
 	recording=$scratch/profile.json
 	case $raw in *.gz) recording=$recording.gz ;; esac
-	symbols_flag=$("$profiler_path" record --help 2>&1 </dev/null |
-		sed -n 's/^ *\(--[a-z-]*presymbolicate\).*/\1/p' | head -n 1)
+	# symbolize reads ELF files itself, and more exactly than samply does.
+	symbols_flag=
+	if [ "$system" != linux ] || [ -n "$raw" ]; then
+		symbols_flag=$("$profiler_path" record --help 2>&1 </dev/null |
+			sed -n 's/^ *\(--[a-z-]*presymbolicate\).*/\1/p' | head -n 1)
+	fi
 	if [ -n "$pid" ]; then
 		set -- -p "$pid"
 	else

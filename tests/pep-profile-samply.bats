@@ -51,6 +51,13 @@ export profiler=samply
 	has "$(cat again)" 'main;spin '
 }
 
+@test "does not give stripped code the name of the symbol before it" {
+	need_recorder samply
+	compile stripped subject.c -s -Wl,--export-dynamic-symbol={_start,cpu_ms,main}
+	run -0 profile "$BATS_FILE_TMPDIR/stripped" spin 150
+	has "$output" 'without names, chiefly in stripped'
+}
+
 @test "agrees with perf on a program's inlined frames and their shares" {
 	need_recorder samply
 	need_recorder perf

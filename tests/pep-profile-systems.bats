@@ -117,7 +117,8 @@ esac'
 }
 
 @test "samples at 999 Hz, with the flag for symbols that this samply has" {
-	linux
+	macos
+	offer "$STAND_INS/samply"
 	alone -q "$SUBJECT"
 	has "$(cat samply.calls)" 'record --save-only --unstable-presymbolicate -r 999 -o '
 	SAMPLY_FLAG=--presymbolicate alone -q --frequency 50 "$SUBJECT"
