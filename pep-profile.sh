@@ -454,7 +454,10 @@ record_samply() {
 		while [ ! -s "$log" ] && [ $((ticks += 1)) -le 40 ]; do sleep 0.05; done
 		supervise "$recorder" stop_recorder
 	else
+		# A samply that is killed orphans the program, so learn its id.
+		while sleep 0.05 && stragglers=$(family "$recorder") && [ "$stragglers" = "$recorder" ]; do :; done
 		supervise "$recorder" announce_wait
+		[ ! -s "$recording" ] || stragglers=
 	fi
 }
 
@@ -526,11 +529,7 @@ record() {
 	trap 'die_of INT' INT
 	job=
 	[ -s "$recording" ] || explain_failure
-	collapse ${limit:+--to "$limit"} 2>"$scratch/notes"
-	set -- $?
-	# The path of a scratch file would tell the user nothing.
-	sed '/holds no samples/d; s|: .*/pep-profile\.[^/]*/[^:]*: |: |' "$scratch/notes" >&2
-	[ "$1" -eq 0 ] || explain_failure
+	collapse_fresh ${limit:+--to "$limit"} || explain_failure
 }
 
 # A profiler's exit status says little: this runs when there are no samples.
@@ -586,7 +585,7 @@ load() {
 	case $1 in
 	http://* | https://*)
 		fetch "$1"
-		collapse || fail "$server did not send a usable profile"
+		collapse_fresh || fail "$server sent no samples that can be drawn"
 		return
 		;;
 	-) cat >"$recording" ;;
@@ -667,6 +666,14 @@ collapse() {
 	ids='-[0-9?]+/[0-9]+$'
 	if [ -n "$threads" ]; then set -- "--rename=$ids="; else set -- "--hide=$ids"; fi
 	filter own folded-filter --ignore "^timeout$ids" "$@"
+}
+
+# The same for a scratch file, whose path would tell the user nothing.
+collapse_fresh() {
+	collapse "$@" 2>"$scratch/notes"
+	set -- $?
+	sed '/holds no samples/d; s|: .*/pep-profile\.[^/]*/[^:]*: |: |' "$scratch/notes" >&2
+	return "$1"
 }
 
 symbolize() {

@@ -119,6 +119,15 @@ outlives_its_target() {
 	grep -q spin subject.svg
 }
 
+parent() {
+	ps -o ppid= -p "$1" | tr -d ' '
+}
+
+# True once the profiler is the driver's only child, and it sleeps.
+driver_waits() {
+	[ "$(ps -o pid= --ppid "$driver" | wc -l)" = 1 ] && [ "$(ps -o state= -p "$driver")" = S ]
+}
+
 recorder_has_attached() {
 	local child
 	for child in $(ps -o pid= --ppid "$driver"); do
@@ -134,7 +143,8 @@ explains_no_samples() {
 	has "$output" 'no samples: subject probably used no CPU'
 	run -1 profile -F 1 "$SUBJECT"
 	has "$output" 'no samples: subject probably ended too soon'
-	[ ! -e subject.svg ] && [ ! -e out ]
+	[ ! -e subject.svg ]
+	[ ! -e out ]
 }
 
 travels() {

@@ -145,6 +145,22 @@ export profiler=perf
 	folded-diff --fail-above 10 <(symbolize one) <(symbolize two) >/dev/null
 }
 
+@test "SIGINT or SIGTERM to perf alone still gives a graph" {
+	need_recorder perf
+	need python3
+	local signal
+	for signal in INT TERM; do
+		rm -f pid subject.svg
+		start pep-profile --profiler perf "$SUBJECT" spin 60000
+		await_subject
+		kill "-$signal" "$(parent "$(cat pid)")"
+		finish
+		same "$status" 0
+		grep -q spin subject.svg
+		gone "$(cat pid)"
+	done
+}
+
 @test "a second Ctrl-C kills a program that nothing else ends" {
 	need_recorder perf
 	need python3

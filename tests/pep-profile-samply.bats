@@ -43,7 +43,8 @@ export profiler=samply
 	same "$(head -c 8 kept.json)" '{"meta":'
 	profile -q --raw kept.json.gz app spin 100
 	gzip -t kept.json.gz
-	[ -s kept.syms.json ] && [ -s kept.json.syms.json ]
+	[ -s kept.syms.json ]
+	[ -s kept.json.syms.json ]
 	pep-profile -q -i kept.json.gz --folded again
 	cmp out again
 	rm app
@@ -56,6 +57,19 @@ export profiler=samply
 	compile stripped subject.c -s -Wl,--export-dynamic-symbol={_start,cpu_ms,main}
 	run -0 profile "$BATS_FILE_TMPDIR/stripped" spin 150
 	has "$output" 'without names, chiefly in stripped'
+}
+
+@test "the program is not orphaned when samply is killed" {
+	need_recorder samply
+	need python3
+	start pep-profile --profiler samply "$SUBJECT" spin 60000
+	await_subject
+	eventually driver_waits
+	kill -TERM "$(parent "$(cat pid)")"
+	finish
+	same "$status" 1
+	has "$(cat messages)" 'samply recorded nothing'
+	gone "$(cat pid)"
 }
 
 @test "agrees with perf on a program's inlined frames and their shares" {

@@ -218,7 +218,8 @@ esac'
 	: >main.pep
 	run -1 alone main.pep
 	has "$output" 'needs an Administrator terminal'
-	[ ! -e samply.calls ] && [ ! -e pep-build.args ]
+	[ ! -e samply.calls ]
+	[ ! -e pep-build.args ]
 	echo 'main 5' >old.folded
 	alone -q -i old.folded
 }

@@ -82,6 +82,7 @@ serve() {
 	for place in missing empty page; do
 		run -1 pep-profile -q -i "$url/$place/pprof/profile"
 		has "$output" "$url/$place/pprof/profile"
+		lacks "$output" "$TMPDIR"
 	done
 	run -1 pep-profile -q -i "$url/mute/pprof/profile"
 	has "$output" "$url/mute/pprof/symbol"
