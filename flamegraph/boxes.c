@@ -185,8 +185,7 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 	struct span name = graph_name(graph, box->frame);
 	const struct frame_attributes *attributes =
 		nameattr_find(&graph->attributes, name);
-	uint64_t weight =
-		box->depth ? box->total[graph->layout.side] : graph->whole;
+	uint64_t weight = box->depth ? box->weight : graph->whole;
 	double x = MARGIN + (double)box->start * pen->scale;
 	double y = row_top(pen, box->depth),
 	       width = (double)weight * pen->scale;
@@ -219,6 +218,12 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 	buf_str(out, attributes && attributes->linked ? "</a>\n" : "\n");
 }
 
+static bool is_drawn(const struct pen *pen, const struct box *box)
+{
+	return !box->depth || (box->weight >= pen->selection.least &&
+			       box->depth < pen->selection.rows);
+}
+
 /* Extends the path in pen->text. */
 static void add_run(struct pen *pen, uint32_t depth, uint64_t start,
 		    uint64_t end)
@@ -246,21 +251,18 @@ static void write_narrow_runs(struct pen *pen)
 	uint32_t depth = 0;
 
 	pen->text.len = 0;
-	for (uint32_t i = 1; i < layout->box_count; i++) {
+	for (uint32_t i = 1; i < layout->box_count;) {
 		const struct box *box = &layout->boxes[i];
-		uint64_t weight = box->total[layout->side];
 
-		if (weight >= pen->selection.least ||
-		    box->depth >= pen->selection.rows ||
-		    layout->boxes[box->parent].total[layout->side] <
-			    pen->selection.least)
+		i = is_drawn(pen, box) ? i + 1 : box->end;
+		if (is_drawn(pen, box) || box->depth >= pen->selection.rows)
 			continue;
 		if (box->depth != depth || box->start != end) {
 			add_run(pen, depth, start, end);
 			start = box->start;
 			depth = box->depth;
 		}
-		end = box->start + weight;
+		end = box->start + box->weight;
 	}
 	add_run(pen, depth, start, end);
 	if (!pen->text.len)
@@ -287,11 +289,11 @@ void boxes_write(struct buf *out, const struct graph *graph,
 
 	if (!graph->settings->min_width.given)
 		write_narrow_runs(&pen);
-	for (uint32_t i = 0; i < layout->box_count; i++) {
+	for (uint32_t i = 0; i < layout->box_count;) {
 		const struct box *box = &layout->boxes[i];
 
-		if (i && (box->total[layout->side] < selection.least ||
-			  box->depth >= selection.rows))
+		i = is_drawn(&pen, box) ? i + 1 : box->end;
+		if (!is_drawn(&pen, box))
 			continue;
 		if (box->depth <= separator_depth)
 			separator_depth =

@@ -34,31 +34,38 @@ void embed_lines(struct buf *out, const char *name, struct span lines)
 	}
 }
 
-static uint64_t size_of(const struct box *box)
+static uint64_t size_of(const struct layout *layout, uint32_t box)
 {
-	return box->total[AFTER] > box->total[BEFORE] ? box->total[AFTER]
-						      : box->total[BEFORE];
+	const uint64_t *total;
+
+	if (!layout->counts)
+		return layout->boxes[box].weight;
+	total = layout->counts[box].total;
+	return total[AFTER] > total[BEFORE] ? total[AFTER] : total[BEFORE];
 }
 
-/* Each box, or if it is pruned its nearest ancestor that is not. */
+/*
+ * Each box, or if it is pruned its nearest ancestor that is not. NULL when
+ * nothing is pruned.
+ */
 static uint32_t *find_anchors(struct graph *graph)
 {
 	const struct layout *layout = &graph->layout;
-	uint32_t *anchors = mem_alloc(layout->box_count, sizeof *anchors);
-	size_t count = layout->box_count - 1;
-	uint64_t cutoff = 0;
+	uint32_t count = layout->box_count - 1, *anchors;
+	uint64_t *sizes, cutoff;
 
-	if (count > graph->settings->max_frames) {
-		uint64_t *sizes = mem_alloc(count, sizeof *sizes);
+	if (count <= graph->settings->max_frames)
+		return NULL;
+	sizes = mem_alloc(count, sizeof *sizes);
+	for (uint32_t i = 0; i < count; i++)
+		sizes[i] = size_of(layout, i + 1);
+	cutoff = layout_cutoff(sizes, count,
+			       (size_t)graph->settings->max_frames);
+	free(sizes);
 
-		for (size_t i = 0; i < count; i++)
-			sizes[i] = size_of(&layout->boxes[i + 1]);
-		cutoff = layout_cutoff(sizes, count,
-				       (size_t)graph->settings->max_frames);
-		free(sizes);
-	}
+	anchors = mem_alloc(layout->box_count, sizeof *anchors);
 	for (uint32_t i = 1; i < layout->box_count; i++) {
-		bool kept = size_of(&layout->boxes[i]) > cutoff;
+		bool kept = size_of(layout, i) > cutoff;
 
 		anchors[i] = kept ? i : anchors[layout->boxes[i].parent];
 		graph->pruned += !kept;
@@ -78,7 +85,7 @@ static struct lines gather_lines(const struct graph *graph,
 
 	for (size_t i = 0; i < layout->step_count; i++) {
 		const struct step *step = &layout->steps[i];
-		uint32_t box = anchors[step->box];
+		uint32_t box = anchors ? anchors[step->box] : step->box;
 		bool pruned = box != step->box;
 		size_t at = pruned ? shared[box] : 0;
 
@@ -109,7 +116,7 @@ static uint32_t *list_frames(struct graph *graph, const uint32_t *anchors,
 
 	for (uint32_t i = 1; i < graph->layout.box_count; i++)
 		indexes[graph->layout.boxes[i].frame] |=
-			anchors[i] == i ? DRAWN | LISTED : DRAWN;
+			!anchors || anchors[i] == i ? DRAWN | LISTED : DRAWN;
 	if (graph->pruned)
 		indexes[pruned_frame] |= DRAWN | LISTED;
 	for (uint32_t i = 0; i < count; i++) {

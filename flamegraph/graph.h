@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layout.h"
+#include "lib/writer.h"
 #include "nameattr.h"
 #include "palette_map.h"
 #include "settings.h"
@@ -50,6 +51,6 @@ static inline struct span graph_name(const struct graph *graph, uint32_t frame)
 				     : profile_name(&graph->profile, frame);
 }
 
-/* Appends the whole document, around what embed_profile wrote. */
-void page_write(struct buf *out, const struct graph *graph,
+/* Writes the whole document, around what embed_profile made. */
+void page_write(struct writer *writer, const struct graph *graph,
 		struct span embedded);

@@ -29,7 +29,6 @@ uint32_t *layout_sort_frames(const struct profile *profile)
 	return sorted;
 }
 
-/* The root's `start` counts the weight so far, until layout_init resets it. */
 static uint32_t add_box(struct layout *layout, uint32_t parent, uint32_t frame)
 {
 	layout->boxes = mem_grow(layout->boxes, &layout->box_cap,
@@ -38,7 +37,7 @@ static uint32_t add_box(struct layout *layout, uint32_t parent, uint32_t frame)
 		.frame = frame,
 		.parent = parent,
 		.depth = layout->boxes[parent].depth + 1,
-		.start = layout->boxes[0].start,
+		.start = layout->cursor,
 	};
 	return layout->box_count++;
 }
@@ -58,9 +57,13 @@ static void add_step(struct layout *layout, uint32_t box, uint64_t after,
 	}
 	layout->steps[count - 1].weight[AFTER] += after;
 	layout->steps[count - 1].weight[BEFORE] += before;
-	layout->boxes[box].self[AFTER] += after;
-	layout->boxes[box].self[BEFORE] += before;
-	layout->boxes[0].start += layout->side == AFTER ? after : before;
+}
+
+/* Called once all that stands above the box is placed. */
+static void close_box(struct layout *layout, uint32_t box)
+{
+	layout->boxes[box].end = layout->box_count;
+	layout->boxes[box].weight = layout->cursor - layout->boxes[box].start;
 }
 
 /* Lists of nodes, which end at the root's index. */
@@ -68,16 +71,54 @@ struct links {
 	uint32_t *child, *next;
 };
 
-/*
- * Links the children that have weight, in order of name, with no comparison:
- * nodes are listed by frame, then pushed on their parent's list from the last.
- */
+struct ranking {
+	const struct node *nodes;
+	uint32_t *ranks; /* by frame */
+};
+
+static int compare_ranks(uint32_t a, uint32_t b, void *arg)
+{
+	const struct ranking *r = arg;
+
+	return r->ranks[r->nodes[a].frame] < r->ranks[r->nodes[b].frame] ? -1
+									 : 1;
+}
+
+/* Most nodes have one child or none, so few lists need sorting. */
+static void sort_children(struct links links, const struct profile *profile,
+			  const uint32_t *sorted)
+{
+	struct ranking ranking = { profile->tree.nodes,
+				   mem_alloc(profile->frame_count,
+					     sizeof *ranking.ranks) };
+	struct ids children = { 0 };
+
+	for (uint32_t rank = 0; rank < profile->frame_count; rank++)
+		ranking.ranks[sorted[rank]] = rank;
+	for (uint32_t node = 0; node < profile->tree.node_count; node++) {
+		uint32_t *first = &links.child[node];
+
+		if (!links.next[*first])
+			continue;
+		for (; *first; *first = links.next[*first])
+			ids_push(&children, *first);
+		ids_sort(children.at, children.len, compare_ranks, &ranking);
+		while (children.len) {
+			uint32_t child = children.at[--children.len];
+
+			links.next[child] = *first;
+			*first = child;
+		}
+	}
+	ids_deinit(&children);
+	free(ranking.ranks);
+}
+
+/* Links the children that have weight, in order of name. */
 static struct links link_children(const struct profile *profile,
 				  const uint32_t *sorted)
 {
 	const struct tree *tree = &profile->tree;
-	uint32_t *by_frame = mem_alloc(profile->frame_count, sizeof *by_frame);
-	bool *used = mem_alloc(tree->node_count, sizeof *used);
 	struct links links = {
 		mem_alloc(tree->node_count, sizeof *links.child),
 		mem_alloc(tree->node_count, sizeof *links.next),
@@ -86,22 +127,13 @@ static struct links link_children(const struct profile *profile,
 	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
 		const struct node *node = &tree->nodes[i];
 
-		if (!used[i] && !node->self &&
+		if (!links.child[i] && !node->self &&
 		    !(tree->before && tree->before[i]))
 			continue;
-		used[node->parent] = true;
-		links.next[i] = by_frame[node->frame];
-		by_frame[node->frame] = i;
+		links.next[i] = links.child[node->parent];
+		links.child[node->parent] = i;
 	}
-	for (uint32_t rank = profile->frame_count; rank-- > 0;) {
-		for (uint32_t i = by_frame[sorted[rank]], next; i; i = next) {
-			next = links.next[i];
-			links.next[i] = links.child[tree->nodes[i].parent];
-			links.child[tree->nodes[i].parent] = i;
-		}
-	}
-	free(used);
-	free(by_frame);
+	sort_children(links, profile, sorted);
 	return links;
 }
 
@@ -117,14 +149,20 @@ static void place_by_name(struct layout *layout, const struct profile *profile,
 
 		add_step(layout, box, tree->nodes[node].self,
 			 tree->before ? tree->before[node] : 0);
+		parent = box;
 		if (links.child[node]) {
 			node = links.child[node];
-			parent = box;
 			continue;
 		}
-		while (node && !links.next[node]) {
-			node = tree->nodes[node].parent;
+		/* A box's own weight lies to the right of its children. */
+		for (; node; node = tree->nodes[node].parent) {
+			layout->cursor += layout->side == AFTER
+						  ? tree->nodes[node].self
+						  : tree->before[node];
+			close_box(layout, parent);
 			parent = layout->boxes[parent].parent;
+			if (links.next[node])
+				break;
 		}
 		node = links.next[node];
 	}
@@ -148,33 +186,40 @@ static void place_by_time(struct layout *layout, const struct tree *tree)
 			continue;
 		for (; node && !open[node]; node = tree->nodes[node].parent)
 			ids_push(&fresh, node);
-		for (; last != node; last = tree->nodes[last].parent)
+		for (; last != node; last = tree->nodes[last].parent) {
+			close_box(layout, open[last]);
 			open[last] = 0;
+		}
 		for (; fresh.len; last = node) {
 			node = fresh.at[--fresh.len];
 			open[node] = add_box(layout, open[last],
 					     tree->nodes[node].frame);
 		}
 		add_step(layout, open[last], event->weight, event->before);
+		layout->cursor +=
+			layout->side == AFTER ? event->weight : event->before;
 	}
+	for (; last; last = tree->nodes[last].parent)
+		close_box(layout, open[last]);
 	ids_deinit(&fresh);
 	free(open);
 }
 
-/* Leaves a box's own weight to the right of its children, as the viewer does.
- */
-static void pack_left(struct layout *layout)
+static struct counts *count_both_sides(const struct layout *layout)
 {
-	uint64_t *used = mem_alloc(layout->box_count, sizeof *used);
+	struct counts *counts = mem_alloc(layout->box_count, sizeof *counts);
 
-	for (uint32_t i = 1; i < layout->box_count; i++) {
-		struct box *box = &layout->boxes[i];
-
-		box->start =
-			layout->boxes[box->parent].start + used[box->parent];
-		used[box->parent] += box->total[layout->side];
+	for (int side = AFTER; side <= BEFORE; side++) {
+		for (size_t i = 0; i < layout->step_count; i++)
+			counts[layout->steps[i].box].self[side] +=
+				layout->steps[i].weight[side];
+		for (uint32_t i = layout->box_count - 1; i > 0; i--) {
+			counts[i].total[side] += counts[i].self[side];
+			counts[layout->boxes[i].parent].total[side] +=
+				counts[i].total[side];
+		}
 	}
-	free(used);
+	return counts;
 }
 
 void layout_init(struct layout *layout, const struct profile *profile,
@@ -188,24 +233,15 @@ void layout_init(struct layout *layout, const struct profile *profile,
 		place_by_time(layout, &profile->tree);
 	else
 		place_by_name(layout, profile, sorted);
-	layout->boxes[0].start = 0;
-
-	for (uint32_t i = layout->box_count - 1; i > 0; i--) {
-		struct box *box = &layout->boxes[i];
-
-		for (int count = AFTER; count <= BEFORE; count++) {
-			box->total[count] += box->self[count];
-			layout->boxes[box->parent].total[count] +=
-				box->total[count];
-		}
-	}
-	if (!profile->timed)
-		pack_left(layout);
+	close_box(layout, 0);
+	if (profile->tree.before)
+		layout->counts = count_both_sides(layout);
 }
 
 void layout_deinit(struct layout *layout)
 {
 	free(layout->boxes);
+	free(layout->counts);
 	free(layout->steps);
 	*layout = (struct layout){ 0 };
 }

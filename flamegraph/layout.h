@@ -9,10 +9,17 @@ enum side {
 	BEFORE
 };
 
+/* Small, since most of a large graph's time goes to filling these. */
 struct box {
 	uint32_t frame; /* PROFILE_NONE for the root */
 	uint32_t parent, depth;
-	uint64_t start; /* the weight to its left, on the layout's side */
+	uint32_t end; /* the first box that is not above this one */
+	/* On the layout's side: the weight to its left, and its own total. */
+	uint64_t start, weight;
+};
+
+/* Of a box in a differential graph, by side. */
+struct counts {
 	uint64_t total[2], self[2];
 };
 
@@ -25,11 +32,13 @@ struct step {
 struct layout {
 	struct box *boxes; /* in preorder, from the root */
 	uint32_t box_count;
-	struct step *steps; /* from left to right */
+	struct counts *counts; /* by box; NULL unless differential */
+	struct step *steps;    /* from left to right */
 	size_t step_count;
 	enum side side;
 	/* Private. */
 	size_t box_cap, step_cap;
+	uint64_t cursor; /* the weight placed so far */
 };
 
 /* All frames in byte order of their names. The caller frees it. */

@@ -2,7 +2,6 @@
 #include "embed.h"
 #include "lib/folded.h"
 #include "lib/mem.h"
-#include "lib/xml.h"
 #include "numbers.h"
 #include "paint.h"
 
@@ -106,17 +105,10 @@ static bool paint(struct graph *graph)
 
 static bool print(const struct graph *graph, struct span embedded)
 {
-	struct buf page = { 0 }, ascii = { 0 };
-	bool utf8 = strcmp(graph->settings->encoding, "UTF-8") == 0;
 	struct writer out;
 
-	page_write(&page, graph, embedded);
-	if (!utf8)
-		xml_to_ascii(&ascii, buf_span(&page));
 	writer_init(&out);
-	writer_add(&out, buf_span(utf8 ? &page : &ascii));
-	buf_deinit(&page);
-	buf_deinit(&ascii);
+	page_write(&out, graph, embedded);
 	return writer_close(&out);
 }
 

@@ -64,7 +64,7 @@ static void add_change(struct buf *out, const struct graph *graph,
 void numbers_of_box(struct buf *out, const struct graph *graph,
 		    const struct box *box)
 {
-	uint64_t weight = box->total[graph->layout.side];
+	uint64_t weight = box->weight;
 
 	numbers_count(out, graph, box->depth ? weight : graph->whole);
 	buf_str(out, ", ");
@@ -81,15 +81,15 @@ void numbers_unseen(struct buf *out, const struct layout *layout)
 	enum side other = layout->side == AFTER ? BEFORE : AFTER;
 	uint64_t unseen = 0;
 
-	if (!layout->boxes[0].total[other])
+	if (!layout->counts)
 		return;
 	for (uint32_t i = 1; i < layout->box_count; i++)
-		if (!layout->boxes[i].total[layout->side])
-			unseen += layout->boxes[i].self[other];
+		if (!layout->boxes[i].weight)
+			unseen += layout->counts[i].self[other];
 	if (!unseen)
 		return;
 	buf_str(out, "Not drawn: ");
-	units_percent(out, unseen, layout->boxes[0].total[other]);
+	units_percent(out, unseen, layout->counts[0].total[other]);
 	buf_str(out, other == BEFORE ? " of before, in frames that vanished"
 				     : " of after, in frames that are new");
 }

@@ -81,12 +81,25 @@ static double write_picture(struct buf *out, const struct graph *graph,
 	return height;
 }
 
-void page_write(struct buf *out, const struct graph *graph,
+static void emit(struct writer *writer, const struct settings *settings,
+		 struct span part)
+{
+	struct buf ascii = { 0 };
+
+	if (strcmp(settings->encoding, "UTF-8") != 0) {
+		xml_to_ascii(&ascii, part);
+		part = buf_span(&ascii);
+	}
+	writer_add(writer, part);
+	buf_deinit(&ascii);
+}
+
+void page_write(struct writer *writer, const struct graph *graph,
 		struct span embedded)
 {
 	const struct settings *settings = graph->settings;
 	double width = settings->width ? settings->width : NOMINAL_WIDTH;
-	struct buf picture = { 0 };
+	struct buf picture = { 0 }, text = { 0 }, *out = &text;
 
 	write_start_tag(out, settings, width,
 			write_picture(&picture, graph, width));
@@ -96,7 +109,9 @@ void page_write(struct buf *out, const struct graph *graph,
 	}
 	write_asset(out, "style", ASSET(page_style));
 	buf_str(out, "<metadata>\n");
-	buf_add(out, embedded);
+	emit(writer, settings, buf_span(out));
+	emit(writer, settings, embedded);
+	out->len = 0;
 	if (settings->script)
 		embed_viewer(out, graph);
 	buf_str(out, "</metadata>\n");
@@ -105,7 +120,9 @@ void page_write(struct buf *out, const struct graph *graph,
 		write_asset(out, "style", ASSET(viewer_style));
 		write_asset(out, "script", ASSET(viewer_script));
 	}
-	buf_add(out, buf_span(&picture));
-	buf_str(out, "</svg>\n");
+	emit(writer, settings, buf_span(out));
+	emit(writer, settings, buf_span(&picture));
+	writer_str(writer, "</svg>\n");
+	buf_deinit(out);
 	buf_deinit(&picture);
 }

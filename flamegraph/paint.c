@@ -89,7 +89,10 @@ static bool has_mark(const struct graph *graph, char mark)
 
 const uint64_t *paint_counts(const struct graph *graph, const struct box *box)
 {
-	return graph->color_by == BY_SELF_CHANGE ? box->self : box->total;
+	const struct counts *counts =
+		&graph->layout.counts[box - graph->layout.boxes];
+
+	return graph->color_by == BY_SELF_CHANGE ? counts->self : counts->total;
 }
 
 static uint64_t distance(const uint64_t *counts)
@@ -146,7 +149,7 @@ static double change_of(const struct graph *graph, const struct box *box)
 uint32_t paint_box(const struct graph *graph, const struct box *box, bool waker)
 {
 	if (graph->color_by == BY_WIDTH)
-		return color_of_width((double)box->total[graph->layout.side] /
+		return color_of_width((double)box->weight /
 				      (double)graph->whole);
 	if (graph->color_by != BY_NAME)
 		return color_of_change(change_of(graph, box));

@@ -33,10 +33,14 @@ static uint64_t default_least(const struct graph *graph, double width)
 	uint64_t *weights = mem_alloc(layout->box_count, sizeof *weights);
 	size_t count = 0;
 
-	for (uint32_t i = 0; i < layout->box_count; i++)
-		if (layout->boxes[i].total[layout->side] >= finest &&
-		    layout->boxes[i].depth < MOST_ROWS)
-			weights[count++] = layout->boxes[i].total[layout->side];
+	for (uint32_t i = 0; i < layout->box_count;) {
+		const struct box *box = &layout->boxes[i];
+		bool kept = box->weight >= finest && box->depth < MOST_ROWS;
+
+		if (kept)
+			weights[count++] = box->weight;
+		i = kept ? i + 1 : box->end;
+	}
 	cutoff = layout_cutoff(weights, count, USUAL_BOXES);
 	free(weights);
 	return cutoff >= coarsest ? coarsest : cutoff ? cutoff + 1 : finest;
@@ -57,10 +61,14 @@ struct selection selection_make(const struct graph *graph, double page_width)
 								   : width)),
 	};
 
-	for (uint32_t i = 1; i < layout->box_count; i++)
-		if (layout->boxes[i].total[layout->side] >= s.least &&
-		    layout->boxes[i].depth <= MOST_ROWS)
-			in_row[layout->boxes[i].depth]++;
+	for (uint32_t i = 1; i < layout->box_count;) {
+		const struct box *box = &layout->boxes[i];
+		bool kept = box->weight >= s.least && box->depth <= MOST_ROWS;
+
+		if (kept)
+			in_row[box->depth]++;
+		i = kept ? i + 1 : box->end;
+	}
 	while (s.rows < MOST_ROWS && in_row[s.rows] &&
 	       (min->given || s.count < MOST_BOXES))
 		s.count += in_row[s.rows++];
