@@ -71,7 +71,7 @@ export function buildTree(profile, edits) {
 	const start = newWeights(count);
 	const stackStart = newWeights(leaf.length);
 
-	for (const side of SIDES) {
+	for (const side of SIDES.slice(profile.differential ? 0 : 1)) {
 		const [own, sum, first] = [self[side], total[side], start[side]];
 		let offset = 0;
 		first.fill(Infinity);
