@@ -104,7 +104,8 @@ struct text_layout text_guess_layout(struct span head)
 		t.wide_gaps += t.rows && t.blanks == 5;
 		if (!line.len)
 			t.last = BLANK;
-		else if (!text_is_comment(line) && !text_is_prompt(line))
+		else if (!text_is_comment(line) && !text_is_prompt(line) &&
+			 !text_is_source(line) && !text_is_trailer(line))
 			t.last = count_line(&t, line);
 	}
 	/* A stray "Warning:" in a text with no headers is not one. */

@@ -43,6 +43,55 @@ static bool take_module(struct span *text, bool modules, struct span *module)
 	return balanced && modules;
 }
 
+static bool is_page_size(struct span word)
+{
+	uint64_t size;
+
+	return span_is(word, "N/A") ||
+	       (span_take_u64(&word, &size) && word.len == 1 &&
+		(word.ptr[0] == 'K' || word.ptr[0] == 'M' ||
+		 word.ptr[0] == 'G'));
+}
+
+static bool is_labelled_field(struct span text)
+{
+	return span_starts(text, " ABI:") || span_starts(text, " ilen: ") ||
+	       span_starts(text, " insn: ");
+}
+
+bool text_is_trailer(struct span text)
+{
+	struct span rest = text, word;
+	bool any = false;
+
+	if (is_labelled_field(text))
+		return true;
+	/* A physical address fills its columns exactly; a frame's has one more.
+	 */
+	for (; span_take_word(&rest, &word); any = true)
+		if (!is_page_size(word) &&
+		    !(text.len - rest.len == ADDRESS_WIDTH && is_hex(word)))
+			return false;
+	return any && span_starts(text, " ");
+}
+
+/* "work (/srv/app) insn: 48 89 c1". Only a module sets off unlabelled ones. */
+static struct span without_trailer(struct span text)
+{
+	if (span_ends(text, ")"))
+		return text;
+	for (size_t at = 1; at < text.len; at++) {
+		struct span rest = span_from(text, at);
+
+		if (text.ptr[at] != ' ')
+			continue;
+		if (text.ptr[at - 1] == ')' ? text_is_trailer(rest)
+					    : is_labelled_field(rest))
+			return span_trim_right(span_head(text, at));
+	}
+	return text;
+}
+
 static bool take_file_offset(struct span *module, uint64_t *offset)
 {
 	size_t at = span_find_last(*module, '+');
@@ -64,6 +113,7 @@ bool text_parse_row(struct span line, bool modules, struct text_row *out)
 	    (text.len && !char_is_space(text.ptr[0])))
 		return false;
 	out->padded = text.ptr - line.ptr > ADDRESS_WIDTH;
+	text = without_trailer(text);
 	out->has_module = take_module(&text, modules, &module);
 	out->inlined = out->has_module && span_is(module, "inlined");
 	if (!out->has_module || out->inlined)
@@ -76,22 +126,32 @@ bool text_parse_row(struct span line, bool modules, struct text_row *out)
 
 /*
  * The last address that is padded: with "-F +addr" another comes before it.
- * Text that lost its padding must start with the address.
+ * A tracepoint's free text may hold padded numbers too, so unless `anywhere`,
+ * it takes an address at the start or a module at the end.
  */
-bool text_find_row(struct span payload, struct span *row)
+static bool find_padded_row(struct span text, bool anywhere, struct span *row)
 {
-	struct span rest = payload, before = payload, word;
-	struct text_row parsed;
-	bool first = true, found = false;
+	struct span rest = without_trailer(span_trim_right(text)), word;
+	size_t len = rest.len, at = 0;
+	bool found = false;
 
-	for (; span_take_word(&rest, &word); before = rest, first = false) {
-		if (before.len - rest.len > ADDRESS_WIDTH && is_hex(word) &&
-		    (first || span_ends(span_trim_right(rest), ")"))) {
-			*row = before;
+	anywhere |= span_ends(rest, ")");
+	for (; span_take_word(&rest, &word); at = len - rest.len) {
+		if (len - rest.len - at > ADDRESS_WIDTH && is_hex(word) &&
+		    (anywhere || found || !at)) {
+			*row = span_from(text, at);
 			found = true;
 		}
 	}
-	if (found)
+	return found;
+}
+
+/* Text that lost its padding must start with the address. */
+bool text_find_row(struct span payload, struct span *row)
+{
+	struct text_row parsed;
+
+	if (find_padded_row(payload, false, row))
 		return true;
 	*row = payload;
 	return text_parse_row(payload, false, &parsed) && parsed.has_module;
@@ -248,6 +308,8 @@ bool text_parse_header(struct span line, struct text_header *out)
 			parse_after_time(rest, out);
 			return true;
 		}
+		if (span_is(word, "ilen:") || span_is(word, "insn:"))
+			break;
 		/* "tmux: server 77 cycles:" has a colon in its name. */
 		if (!out->event.len ||
 		    (!ends_in_number(front) && before.len - front.len < 64 &&
@@ -270,7 +332,8 @@ void text_parse_bare_header(struct span line, struct text_header *out)
 	struct span rest = line, word, row;
 
 	*out = (struct text_header){ 0 };
-	if (span_take_word(&rest, &word) && text_find_row(rest, &row)) {
+	if (span_take_word(&rest, &word) &&
+	    (find_padded_row(rest, true, &row) || text_find_row(rest, &row))) {
 		out->payload = row;
 		line.len = (size_t)(row.ptr - line.ptr);
 	}

@@ -39,6 +39,11 @@ bool text_parse_header(struct span line, struct text_header *out);
 void text_parse_bare_header(struct span line, struct text_header *out);
 /* The part of a payload that is the frame of a sample with no call chain. */
 bool text_find_row(struct span payload, struct span *row);
+/*
+ * The fields that follow a sample's frames, on the same line or under a chain:
+ * registers, the instruction, a physical address and page sizes.
+ */
+bool text_is_trailer(struct span text);
 /* "  a.c:9 (inlined)". *place is "a.c:9", or empty when perf did not know. */
 bool text_parse_srcline(struct span line, struct span *place, bool *inlined);
 /* A line of --show-*-events. *record is what follows "PERF_RECORD_". */
@@ -48,6 +53,12 @@ static inline bool text_is_comment(struct span line)
 {
 	return span_is(line, "#") || span_starts(line, "# ") ||
 	       span_starts(line, "#\t");
+}
+
+/* "|15       h *= 3;", from -F +srccode */
+static inline bool text_is_source(struct span line)
+{
+	return span_take(&line, "|") && line.len && char_is_digit(line.ptr[0]);
 }
 
 /* Judges from the first lines of a text. */

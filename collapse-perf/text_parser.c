@@ -136,9 +136,6 @@ static bool add_srcline(struct text_parser *p, struct span line)
 
 	if (!in_sample(p) || !p->frames.len)
 		return false;
-	/* "-F +srccode" */
-	if (span_starts(line, "|"))
-		return true;
 	if (!text_parse_srcline(line, &place, &inlined))
 		return false;
 	text_sample_srcline(p, place, inlined);
@@ -177,7 +174,9 @@ static void add_text(struct text_parser *p, struct span raw, struct span line)
 		add_header(p, raw, &header);
 	} else if (is_row && (row.padded || (bare ? tabbed : row.has_module))) {
 		add_row(p, raw, &row);
-	} else if (add_srcline(p, line) || text_is_comment(line)) {
+	} else if ((in_sample(p) && text_is_trailer(line)) ||
+		   text_is_source(line) || add_srcline(p, line) ||
+		   text_is_comment(line)) {
 		return;
 	} else if (bare && !tabbed && !text_is_prompt(line) &&
 		   span_find_char(line, '\0') == SPAN_NONE) {

@@ -54,7 +54,8 @@ many() {
 		perf record -q -N --no-bpf-event -F 999 "$mode" -o perf.data ./app 1 >/dev/null
 		perf script | collapse-perf --weight samples --no-threads -q >want
 		for fields in ip,sym,symoff,dso comm,ip,sym,dso comm,pid,ip,sym,dso period,ip,sym,dso \
-			comm,tid,period,event,ip,sym,dso event,ip,sym,dso time,ip,sym,dso +misc,+pid; do
+			comm,tid,period,event,ip,sym,dso event,ip,sym,dso time,ip,sym,dso +misc,+pid \
+			+insn,+insnlen comm,ip,sym,dso,insn +srccode; do
 			perf script -F "$fields" | collapse-perf --weight samples --no-threads >got 2>warnings
 			same "$fields $(cat got warnings)" "$fields $(cat want)"
 		done
@@ -96,6 +97,28 @@ many() {
 
 @test "the address of a sample's data is not one of its frames" {
 	same "$(sample "$HEAD     7f0000001000 [unknown] (//anon)" 'f (/a)' | collapse-perf)" 'app;f 5'
+}
+
+@test "fields that perf prints after the frames are neither names nor samples" {
+	local head tail
+	for head in "$HEAD" 'app'; do
+		for tail in ' ABI:2    AX:0x1    BX:0x2 ' ' ilen: 3 insn: 48 89 c1' ' insn: 55' \
+			'               0' '       1b2c3d4e5 4K' ' N/A 2M'; do
+			printf '%s \n\t%16x f (/a)\n%s\n' "$head" 1 "$tail" "$head" 2 "$tail" >text
+			same "$tail $(collapse-perf --weight samples text 2>&1)" "$tail app;f 2"
+			printf '%s  %16x f+0x1 (/a (b) c)%s\n' "$HEAD" 1 "$tail" >text
+			same "$tail $(collapse-perf text 2>&1)" "$tail app;f 5"
+		done
+		printf '%s \n\t%16x f (/a)\n\n|15       h *= 3;\n' "$head" 1 "$head" 2 >text
+		same "$(collapse-perf --weight samples text 2>&1)" 'app;f 2'
+	done
+	same "$(printf 'app  %16x f (/a) ilen: 1 insn: c3\n' 1 | collapse-perf)" 'app;f 1'
+	same "$(printf '%s  %16x f insn: 55\n' "$HEAD" 1 | collapse-perf)" 'app;f 5'
+}
+
+@test "finds the frame of a line that has no module" {
+	same "$(printf '%16s  4242 [001]  %16x f\n' 'my app' 4660 | collapse-perf 2>&1)" 'my_app;f 1'
+	same "$(printf '%s %16x %16x f\n' "$HEAD" 0 4660 | collapse-perf 2>&1)" 'app;f 5'
 }
 
 @test "reads modules with odd parentheses" {
