@@ -157,6 +157,9 @@ static bool is_java(struct span symbol, unsigned flags)
 	if (span_starts(rest, ":::") ||
 	    (owner.ptr[0] == 'L' && span_starts(rest, ";")))
 		return true;
+	/* An agent cuts a long name short, before its method. */
+	if ((flags & NAME_JIT) && !rest.len && owner.ptr[0] == 'L')
+		return span_has(owner, "/");
 	if (span_has(symbol, ".(") || span_has(symbol, "operator->"))
 		return false;
 	return (span_has(owner, "/") && span_starts(rest, "::")) ||

@@ -7,7 +7,16 @@ static int lower_hex(char c)
 	return c >= 'A' && c <= 'F' ? -1 : char_hex(c);
 }
 
-/* "read__all_40io_2ffile" becomes "read_all@io/file". */
+static bool stands_for_itself(char c)
+{
+	return char_is_alpha(c) || char_is_digit(c) || c == '.';
+}
+
+/*
+ * "read__all_40io_2ffile" becomes "read_all@io/file". Pepper escapes only what
+ * it must and has no controls in names, so "_Parse_64bit" is some other
+ * language's.
+ */
 static bool decode(struct buf *out, struct span code)
 {
 	while (code.len) {
@@ -22,8 +31,10 @@ static bool decode(struct buf *out, struct span code)
 				return false;
 			c = (char)(char_hex(code.ptr[1]) * 16 +
 				   char_hex(code.ptr[2]));
+			if (stands_for_itself(c) || (unsigned char)c < ' ')
+				return false;
 			len = 3;
-		} else if (!char_is_alpha(c) && !char_is_digit(c) && c != '.') {
+		} else if (!stands_for_itself(c)) {
 			return false;
 		}
 		buf_char(out, c);

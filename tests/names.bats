@@ -73,6 +73,8 @@ check_names() {
 		_Py_add_one
 		_PROCEDURE_LINKAGE_TABLE_
 		_Pbad_ff
+		_Parse_64bit
+		_Predict_16x16
 	EOF
 }
 
@@ -80,6 +82,7 @@ check_names() {
 	check_names /tmp/perf-7.map <<-'EOF'
 		Ljava/util/Map;::get->Ljava/lang/String;::hashCode => java/util/Map:::get;java/lang/String:::hashCode_[i]
 		java/io/File.read([BII)I => java/io/File.read
+		Lorg/example/CutShortByTheAgen => org/example/CutShortByTheAgen
 		JS:*a->b(c) /srv/app.js:3:1
 		RegExp:(a;b) => RegExp:(a:b)
 		LazyCompile:~f 'x' "y"
