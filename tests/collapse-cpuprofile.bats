@@ -100,6 +100,9 @@ JSON
 		{name: "ProfileChunk", pid: $n, tid: 8, id: "0x1", args: {data: {cpuProfile: ($p | {nodes, samples}), timeDeltas: $p.timeDeltas}}}]}' >trace.json
 	same "$(collapse-cpuprofile -q trace.json | total)" 6
 	same "$(collapse-cpuprofile -q --from 0.5 trace.json)" $'t2;main 1\nt2;main;work 2'
+	# A trace promises no order, so a chunk may come before its profile.
+	jq '.traceEvents |= reverse' trace.json >reversed.json
+	same "$(collapse-cpuprofile -q --from 0.5 reversed.json)" $'t2;main 1\nt2;main;work 2'
 }
 
 @test "a reformatted profile with CRLF gives the same stacks" {

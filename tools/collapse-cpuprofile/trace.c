@@ -26,7 +26,7 @@ static uint64_t thread_key(const json_t *event)
 }
 
 /* Chunks come from a thread of the profiler's own, so go by process and id. */
-static struct run *run_of(struct trace *t, const json_t *event)
+static struct stream *stream_of(struct trace *t, const json_t *event)
 {
 	const json_t *id = json_member(event, "id");
 	uint32_t known = t->keys.count, index;
@@ -43,7 +43,17 @@ static struct run *run_of(struct trace *t, const json_t *event)
 		t->streams[index] =
 			(struct stream){ *t->blank, thread_key(event) };
 	}
-	return &t->streams[index].run;
+	return &t->streams[index];
+}
+
+/* A trace promises no order, so samples may come before their start. */
+static void set_start(struct run *run, int64_t start)
+{
+	if (run->start || !start)
+		return;
+	for (size_t i = 0; i < run->times.len; i++)
+		run->times.at[i] += start;
+	run->start = start;
 }
 
 /* {"cpuProfile": {"nodes": [...], "samples": [...]}, "timeDeltas": [...]} */
@@ -55,7 +65,7 @@ static bool add_chunk(struct run *run, const json_t *data)
 	const json_t *timing = json_member(part, "timeDeltas") ? part : data;
 
 	if (json_member(timing, "startTime"))
-		run->start = run_time(timing, "startTime", 0);
+		set_start(run, run_time(timing, "startTime", 0));
 	if (json_member(timing, "endTime"))
 		run->end = run_time(timing, "endTime", 0);
 	return (!nodes || calls_add_list(&run->calls, nodes)) &&
@@ -67,6 +77,7 @@ static bool add_event(struct trace *t, const json_t *event)
 {
 	struct span name = json_text(json_member(event, "name"));
 	const json_t *args = json_member(event, "args");
+	struct stream *stream;
 
 	if (span_is(name, "thread_name"))
 		map64_set(&t->thread_frames, thread_key(event),
@@ -76,7 +87,10 @@ static bool add_event(struct trace *t, const json_t *event)
 	    !(span_is(name, "Profile") || span_is(name, "ProfileChunk") ||
 	      span_is(name, "CpuProfile")))
 		return true;
-	return add_chunk(run_of(t, event), json_member(args, "data"));
+	stream = stream_of(t, event);
+	if (span_is(name, "Profile"))
+		stream->thread = thread_key(event);
+	return add_chunk(&stream->run, json_member(args, "data"));
 }
 
 static uint32_t thread_root(struct trace *t, uint64_t thread)
