@@ -151,7 +151,7 @@ static void add_line(struct strtab *lines, const char *type, struct span id,
 	fields->len = 0;
 }
 
-static bool looks_differential(const struct profile *profile)
+bool folded_looks_differential(const struct profile *profile)
 {
 	const struct tree *tree = &profile->tree;
 
@@ -176,7 +176,7 @@ static void add_meta(struct strtab *lines, const struct profile *profile)
 		record_add(&fields, "unit", span_of(profile->unit));
 	if (profile->timed)
 		record_add(&fields, "order", SPAN("time"));
-	if (fields.len && looks_differential(profile))
+	if (folded_looks_differential(profile))
 		record_add(&fields, "counts", SPAN("1"));
 	add_line(lines, "meta", SPAN("profile"), &fields);
 	if (sampling.lost || (sampling.samples && !implied)) {

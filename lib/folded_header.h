@@ -20,3 +20,5 @@ void folded_header_write(const struct profile *profile, const bool *live,
 bool folded_is_count(struct span word);
 /* True when the stack's text could pass for a stack and a count. */
 bool folded_ends_in_count(struct span stack);
+/* True for a profile of one count whose stacks all end in a number. */
+bool folded_looks_differential(const struct profile *profile);

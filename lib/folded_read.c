@@ -210,6 +210,17 @@ static bool add_stack(struct parser *p, struct span line)
 	return true;
 }
 
+/* JavaScript has functions called "$", which sort first: "$ (app.js:5) 12". */
+static bool is_prompt(struct span line)
+{
+	struct span stack = line, count;
+
+	if (take_count(&stack, &count) &&
+	    (span_is(stack, "$") || span_starts(stack, "$ (")))
+		return false;
+	return text_is_prompt(line);
+}
+
 static bool add_line(struct parser *p, struct span line)
 {
 	struct span text;
@@ -221,7 +232,7 @@ static bool add_line(struct parser *p, struct span line)
 	if (span_starts(text, "# "))
 		return folded_header_read(&p->header, p->profile, p->in, text,
 					  p->flags);
-	if (!p->stacks && text_is_prompt(text)) {
+	if (!p->stacks && is_prompt(text)) {
 		reader_skip(p->in, "a shell prompt");
 		return true;
 	}

@@ -266,6 +266,10 @@ int folded_print(struct profile *profile, unsigned flags)
 {
 	struct writer out;
 
+	if (!(flags & (FOLDED_LOCATIONS | FOLDED_META)) &&
+	    folded_looks_differential(profile))
+		diag_warn("every stack ends in a number, which will be read "
+			  "as a first count unless there is a # meta record");
 	writer_init(&out);
 	folded_write(profile, &out, flags);
 	return writer_close(&out) ? STATUS_OK : STATUS_FAILED;

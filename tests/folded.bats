@@ -50,6 +50,16 @@ refuses() {
 @test "a record keeps names that end in numbers from passing for two counts" {
 	printf '# meta profile unit=samples 0\na;worker 7 5\nb 1\n' | folded-filter --focus worker >one
 	same "$(folded-filter one one | tail -n 1)" 'a;worker 7 10'
+	printf 'pool 1;a 5\npool 2;b 7\n' >unitless
+	same "$(folded-filter --reverse unitless | folded-filter --reverse)" "$(cat unitless)"
+	run -0 folded-filter --reverse --plain unitless
+	has "$output" 'every stack ends in a number'
+}
+
+@test "a root frame called by a dollar sign is not a shell prompt" {
+	reads '$ 5\n$;f 2\n' $'$ 5\n$;f 2'
+	reads '$ (app.js:5) 2\n' '$ (app.js:5) 2'
+	reads '$ head -n 5\na 1\n' 'a 1'
 }
 
 @test "tags and records survive cat and sort" {
