@@ -52,20 +52,19 @@ static bool has_feature(const struct data_file *file, unsigned feature)
 	return file->features[feature / 64] >> feature % 64 & 1;
 }
 
-/* Shows exactly `len` bytes, or notes that the input ends before them. */
-static bool peek(struct data_file *file, size_t len, struct span *bytes)
+bool data_file_peek(struct data_file *file, size_t len, struct span *bytes)
 {
 	*bytes = span_head(reader_peek(file->in, len), len);
 	file->cut |= bytes->len < len;
 	return bytes->len == len;
 }
 
-static bool skip(struct data_file *file, uint64_t len)
+bool data_file_skip(struct data_file *file, uint64_t len)
 {
 	struct span bytes;
 
 	while (len && !file->cut) {
-		peek(file, len < CHUNK ? (size_t)len : CHUNK, &bytes);
+		data_file_peek(file, len < CHUNK ? (size_t)len : CHUNK, &bytes);
 		reader_consume(file->in, bytes.len);
 		len -= bytes.len;
 	}
@@ -141,7 +140,7 @@ static bool open_file_form(struct data_file *file)
 	struct section records, events;
 	struct span head;
 
-	if (!peek(file, FILE_HEADER_SIZE, &head))
+	if (!data_file_peek(file, FILE_HEADER_SIZE, &head))
 		return fail_short_header(file, head);
 	records = section_at(head, HEADER_RECORDS);
 	events = section_at(head, HEADER_ATTRS);
@@ -163,7 +162,7 @@ static bool open_file_form(struct data_file *file)
 	if (!section_within(events, records.offset))
 		return data_corrupt(file->in, HEADER_ATTRS,
 				    "the events lie outside the header");
-	if (!peek(file, records.offset, &head))
+	if (!data_file_peek(file, records.offset, &head))
 		return fail_short_header(file, head);
 	if (!read_events(file, head))
 		return false;
@@ -181,7 +180,7 @@ bool data_file_open(struct data_file *file, struct reader *in)
 	struct span head;
 
 	*file = (struct data_file){ .in = in, .end = UINT64_MAX };
-	if (!peek(file, PIPE_HEADER_SIZE, &head))
+	if (!data_file_peek(file, PIPE_HEADER_SIZE, &head))
 		return fail_short_header(file, head);
 	if (!span_starts(head, "PERFILE2")) {
 		file->needs_perf = span_starts(head, "2ELIFREP")
@@ -208,152 +207,6 @@ void data_file_close(struct data_file *file)
 	buf_deinit(&file->unpacked);
 }
 
-/* Unknown types are skipped, but these are not types at all. */
-static bool check_header(struct data_file *file, struct span record,
-			 uint64_t offset)
-{
-	if (record_size(record) < RECORD_HEADER_SIZE)
-		return data_corrupt(file->in, offset,
-				    "a record is smaller than its own header");
-	if (!record_type(record) || record_type(record) > UINT16_MAX)
-		return data_corrupt(file->in, offset,
-				    "a record has an impossible type");
-	return true;
-}
-
-/* The next record as it stands in the file. */
-static bool next_stored(struct data_file *file, struct data_record *record)
-{
-	struct span bytes;
-	uint64_t room;
-	size_t size;
-
-	record->offset = file->in->offset;
-	room = file->end - record->offset;
-	if (!room || file->cut)
-		return false;
-	bytes = reader_peek(file->in, RECORD_HEADER_SIZE);
-	if (bytes.len < RECORD_HEADER_SIZE) {
-		file->cut = bytes.len || file->end != UINT64_MAX;
-		return false;
-	}
-	if (!check_header(file, bytes, record->offset))
-		return false;
-	size = record_size(bytes);
-	record->bytes = span_head(bytes, size);
-	if (size <= room && bytes.len < size &&
-	    !peek(file, size, &record->bytes))
-		return false;
-	if (size > room || record_extra_size(record->bytes) > room - size)
-		return data_corrupt(file->in, record->offset,
-				    "a record runs past the end of the "
-				    "records");
-	reader_consume(file->in, size);
-	return true;
-}
-
-static bool start_unpacking(struct data_file *file,
-			    const struct data_record *record)
-{
-	struct span body = span_from(record->bytes, RECORD_HEADER_SIZE), size;
-
-	if (record_type(record->bytes) == RECORD_COMPRESSED)
-		file->packed = body;
-	else if (!data_take(&body, 1, 8, &size) ||
-		 !data_take(&body, data_u64(size, 0), 1, &file->packed))
-		return data_corrupt(file->in, record->offset,
-				    "compressed data is longer than its "
-				    "record");
-	if (!file->zstd)
-		file->zstd = ZSTD_createDCtx();
-	if (!file->zstd)
-		return reader_fail(file->in, "out of memory");
-	file->packed_offset = record->offset;
-	file->unpacking = true;
-	return true;
-}
-
-/* All compressed records are one stream, cut with no regard for its content. */
-static bool unpack_more(struct data_file *file)
-{
-	struct buf *bytes = &file->unpacked;
-	ZSTD_inBuffer from = { file->packed.ptr, file->packed.len, 0 };
-	ZSTD_outBuffer to = { NULL, CHUNK, 0 };
-	size_t result;
-
-	if (file->unpacked_at) {
-		bytes->len -= file->unpacked_at;
-		memmove(bytes->ptr, bytes->ptr + file->unpacked_at, bytes->len);
-		file->unpacked_at = 0;
-	}
-	to.dst = buf_reserve(bytes, CHUNK);
-	result = ZSTD_decompressStream(file->zstd, &to, &from);
-	if (ZSTD_isError(result))
-		return data_corrupt(file->in, file->packed_offset,
-				    "compressed records do not decompress");
-	bytes->len += to.pos;
-	file->packed = span_from(file->packed, from.pos);
-	file->unpacking = file->packed.len || to.pos == to.size;
-	return true;
-}
-
-static bool next_unpacked(struct data_file *file, struct data_record *record)
-{
-	do {
-		struct span rest =
-			span_from(buf_span(&file->unpacked), file->unpacked_at);
-
-		if (rest.len < RECORD_HEADER_SIZE)
-			continue;
-		if (!check_header(file, rest, file->packed_offset))
-			return false;
-		if (data_take(&rest, record_size(rest), 1, &record->bytes)) {
-			record->offset = file->packed_offset;
-			file->unpacked_at += record->bytes.len;
-			return true;
-		}
-	} while (file->unpacking && unpack_more(file));
-	return false;
-}
-
-/* Deals with one of perf's own records. */
-static bool absorb(struct data_file *file, const struct data_record *record)
-{
-	uint32_t type = record_type(record->bytes);
-	const char *problem;
-
-	if (type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2)
-		return start_unpacking(file, record);
-	if (type == RECORD_ATTR && !file->needs_perf &&
-	    attr_needs_perf(span_from(record->bytes, RECORD_HEADER_SIZE)))
-		return data_corrupt(file->in, record->offset,
-				    "an event that only perf can read starts "
-				    "in mid-stream");
-	problem = facts_add_record(&file->facts, record->bytes);
-	if (problem)
-		return data_corrupt(file->in, record->offset, problem);
-	return skip(file, record_extra_size(record->bytes));
-}
-
-bool data_file_next(struct data_file *file, struct data_record *record)
-{
-	if (!file->in->offset)
-		skip(file, file->start);
-	for (;;) {
-		uint32_t type;
-
-		if (file->zstd && next_unpacked(file, record))
-			return true;
-		if (file->in->failed || !next_stored(file, record))
-			return false;
-		type = record_type(record->bytes);
-		if (type < RECORD_ATTR || type == RECORD_FINISHED_ROUND)
-			return true;
-		if (!absorb(file, record))
-			return false;
-	}
-}
-
 static bool read_feature(struct data_file *file, unsigned feature,
 			 struct section section)
 {
@@ -364,13 +217,13 @@ static bool read_feature(struct data_file *file, unsigned feature,
 		return data_corrupt(file->in, file->end,
 				    "the list of tables names an impossible "
 				    "place");
-	if (!skip(file, section.offset - file->in->offset) ||
-	    !peek(file, section.size, &bytes))
+	if (!data_file_skip(file, section.offset - file->in->offset) ||
+	    !data_file_peek(file, section.size, &bytes))
 		return false;
 	problem = facts_add_feature(&file->facts, feature, bytes);
 	if (problem)
 		return data_corrupt(file->in, section.offset, problem);
-	return skip(file, section.size);
+	return data_file_skip(file, section.size);
 }
 
 /* A section for each feature bit stands first, then what they point to. */
@@ -383,7 +236,7 @@ static void read_features(struct data_file *file)
 	for (unsigned i = 0; i < FEATURE_COUNT; i++) {
 		if (!has_feature(file, i))
 			continue;
-		if (!peek(file, SECTION_SIZE, &bytes))
+		if (!data_file_peek(file, SECTION_SIZE, &bytes))
 			return;
 		sections[i] = section_at(bytes, 0);
 		if (!section_within(sections[i], INT64_MAX)) {
@@ -400,7 +253,7 @@ static void read_features(struct data_file *file)
 		    !read_feature(file, i, sections[i]))
 			return;
 	if (end > file->in->offset)
-		skip(file, end - file->in->offset);
+		data_file_skip(file, end - file->in->offset);
 }
 
 bool data_file_finish(struct data_file *file)

@@ -62,6 +62,10 @@ void data_file_mend(const struct data_file *file, struct buf *head);
 /* Reports damage at an offset. Always returns false. */
 bool data_corrupt(struct reader *in, uint64_t offset, const char *problem);
 
+/* For data_stream.c. These set `cut` and return false if the input ends. */
+bool data_file_peek(struct data_file *file, size_t len, struct span *bytes);
+bool data_file_skip(struct data_file *file, uint64_t len);
+
 /* In data_facts.c. Those that return a string say what is wrong, or NULL. */
 bool facts_want_feature(uint64_t feature);
 const char *facts_add_feature(struct data_facts *facts, uint64_t feature,

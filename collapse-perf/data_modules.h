@@ -18,6 +18,6 @@ struct data_modules {
  * The object's module in c->profile, or 0 if no file can safely name its
  * addresses. It warns of the first few files that have changed or gone.
  */
-uint32_t modules_get(struct data_modules *modules, uint32_t object);
+uint32_t modules_get(struct data_modules *modules, uint32_t index);
 /* Also warns of how many more such files there were. */
 void modules_deinit(struct data_modules *modules);

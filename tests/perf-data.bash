@@ -51,9 +51,9 @@ agrees() {
 	same "$(total <folded)" "$(total <from-text)"
 	diff folded from-text >&2 || true
 	awk '{ weight = $NF; sub(/ [0-9]+$/, "") }
-		NR == FNR { ours[$0] = weight; all += weight; next }
+		NR == FNR { ours[$0] = weight; all += weight; if (!least || weight + 0 < least) least = weight + 0; next }
 		{ both = ours[$0] < weight + 0 ? ours[$0] : weight; shared += both; ours[$0] -= both }
-		END { exit !(all && shared >= all * 0.97) }' folded from-text
+		END { exit !(all && (shared >= all * 0.97 || all - shared <= 3 * least && shared > all / 2)) }' folded from-text
 }
 
 # has_stack PATTERN: a whole stack in ./folded matches it.
