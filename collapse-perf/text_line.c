@@ -59,12 +59,21 @@ static bool is_labelled_field(struct span text)
 	       span_starts(text, " insn: ");
 }
 
+/* " 0x4a/0x9c/P/-/-/0" */
+static bool is_branch(struct span text)
+{
+	struct span word;
+
+	return span_starts(text, " 0x") && span_take_word(&text, &word) &&
+	       span_has(word, "/0x");
+}
+
 bool text_is_trailer(struct span text)
 {
 	struct span rest = text, word;
 	bool any = false;
 
-	if (is_labelled_field(text))
+	if (is_labelled_field(text) || is_branch(text))
 		return true;
 	/* A physical address fills its columns exactly; a frame's has one more.
 	 */

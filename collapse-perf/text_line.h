@@ -41,7 +41,7 @@ void text_parse_bare_header(struct span line, struct text_header *out);
 bool text_find_row(struct span payload, struct span *row);
 /*
  * The fields that follow a sample's frames, on the same line or under a chain:
- * registers, the instruction, a physical address and page sizes.
+ * registers, branches, the instruction, a physical address and page sizes.
  */
 bool text_is_trailer(struct span text);
 /* "  a.c:9 (inlined)". *place is "a.c:9", or empty when perf did not know. */

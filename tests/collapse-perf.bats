@@ -103,7 +103,7 @@ many() {
 	local head tail
 	for head in "$HEAD" 'app'; do
 		for tail in ' ABI:2    AX:0x1    BX:0x2 ' ' ilen: 3 insn: 48 89 c1' ' insn: 55' \
-			'               0' '       1b2c3d4e5 4K' ' N/A 2M'; do
+			'               0' '       1b2c3d4e5 4K' ' N/A 2M' ' 0x4a(/a)/0x9c(/a)/P/-/-/0 '; do
 			printf '%s \n\t%16x f (/a)\n%s\n' "$head" 1 "$tail" "$head" 2 "$tail" >text
 			same "$tail $(collapse-perf --weight samples text 2>&1)" "$tail app;f 2"
 			printf '%s  %16x f+0x1 (/a (b) c)%s\n' "$HEAD" 1 "$tail" >text
