@@ -27,7 +27,7 @@ struct parser {
 		SUMMARIES,
 		IMAGES
 	} section;
-	size_t margin; /* the column of the threads' counts; 0 until known */
+	size_t margin; /* the column of the threads' counts, or SPAN_NONE */
 	bool after_blank;
 	struct level *levels;
 	size_t depth, cap;
@@ -183,7 +183,7 @@ static void other_line(struct parser *p, struct span line)
 		if (p->section != BEFORE)
 			end_report(p);
 		p->section = GRAPH;
-		p->margin = 0;
+		p->margin = SPAN_NONE;
 		p->after_blank = false;
 	} else if (p->section == SUMMARIES && span_is(line, "Binary Images:")) {
 		p->section = IMAGES;
@@ -196,14 +196,16 @@ static void other_line(struct parser *p, struct span line)
 static bool graph_line(struct parser *p, struct span line)
 {
 	size_t indent = indent_of(line);
+	bool counted;
 
 	if (!span_trim_left(span_from(line, indent)).len) {
 		p->after_blank = !p->in->unterminated;
 		return true;
 	}
-	if (!p->margin && char_is_digit(line.ptr[indent]))
+	counted = char_is_digit(line.ptr[indent]);
+	if (p->margin == SPAN_NONE && counted)
 		p->margin = indent;
-	if (p->margin && indent >= p->margin) {
+	if (indent >= p->margin && (indent || counted)) {
 		p->after_blank = false;
 		return add_line(p, line, indent);
 	}

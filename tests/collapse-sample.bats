@@ -161,3 +161,7 @@ plain() {
 @test "a report has no times" {
 	run -2 collapse-sample --to 1 "$APP"
 }
+
+@test "a report that lost its margin, as Markdown shows it, gives the same stacks" {
+	same "$(sed 's/^    //' "$APP" | collapse-sample --idle 2>&1)" "$(collapse-sample --idle "$APP")"
+}
