@@ -237,3 +237,12 @@ scaled() {
 	examples folded-diff | bash -e -o pipefail
 	has "$(cat diff.svg)" long_function
 }
+
+@test "the gate refuses counts that seem to be of another unit than the one named" {
+	printf '# meta profile unit=nanoseconds 0\nmain;work 400000000\n' >periods
+	echo 'main;work 900' >samples
+	run -1 folded-diff --fail-above 10 periods samples
+	has "$output" 'only BEFORE names its unit'
+	run -0 folded-diff --normalize --fail-above 10 periods samples
+	run -0 folded-diff --fail-above 10 periods <(echo 'main;work 390000000')
+}

@@ -1,5 +1,6 @@
 #include "likeness.h"
 
+#include "lib/diag.h"
 #include "lib/share.h"
 #include "lib/table.h"
 #include "lib/units.h"
@@ -209,10 +210,27 @@ static void explain_stacks(struct buf *note, const struct likeness *likeness,
 	}
 }
 
+static uint64_t ratio_of(uint64_t a, uint64_t b)
+{
+	return a > b ? a / b : b / a;
+}
+
+bool likeness_check_units(const struct profile sides[SIDES])
+{
+	const struct profile *before = &sides[BEFORE], *after = &sides[AFTER];
+
+	if (!before->unit == !after->unit ||
+	    ratio_of(before->tree.total, after->tree.total) < UNIT_RATIO)
+		return true;
+	return diag_error("only %s names its unit, and the totals are too far "
+			  "apart to assume the same; collapse both with --meta",
+			  before->unit ? "BEFORE" : "AFTER");
+}
+
 static void explain_totals(struct buf *note, const struct profile *pair)
 {
 	uint64_t before = pair->tree.before_total, after = pair->tree.total;
-	uint64_t ratio = before > after ? before / after : after / before;
+	uint64_t ratio = ratio_of(before, after);
 
 	if (ratio < UNIT_RATIO)
 		return;

@@ -23,3 +23,5 @@ void likeness_match_roots(const struct likeness *likeness,
 /* Fills in the notes. `matched` says that likeness_match_roots has run. */
 void likeness_explain(struct likeness *likeness, const struct profile *pair,
 		      bool matched);
+/* Fails, reporting it, when one side's unit is unknown and seems another. */
+bool likeness_check_units(const struct profile sides[SIDES]);

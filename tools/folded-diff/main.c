@@ -52,6 +52,9 @@ static bool read_pair(struct profile sides[SIDES], struct noise *noise,
 	}
 	if (!pair_agree(sides))
 		return false;
+	/* Samples set against periods would pass any gate. */
+	if (s->gate && !s->normalize && !likeness_check_units(sides))
+		return false;
 	noise_init(noise, sides);
 	pair_align(sides, s->strip_hex);
 	pair_join(sides);
