@@ -61,7 +61,8 @@ static int parse_options(const struct collapser *collapser, struct collapse *c,
 		  option_seconds, &c->to },
 		{ "time-order", 0, NULL,
 		  times || collapser->has_order
-			  ? "write the stacks in the order they happened"
+			  ? "write the stacks in the order they happened; "
+			    "with --meta, later stages keep it"
 			  : NULL,
 		  option_flag, &c->profile.timed },
 		{ "verbose", 'v', NULL, "print the weight of each input",
