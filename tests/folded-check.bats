@@ -89,7 +89,7 @@ check() {
 
 @test "reports lost samples" {
 	check '' '# meta profile unit=samples 0' '# meta sampling samples=300 weight=300 lost=100 0' 'main 300'
-	has "${lines[1]}" '100 samples (25%) lost in recording: lower the rate'
+	has "${lines[1]}" '100 samples (25%) lost in recording: record at a lower rate'
 }
 
 @test "reports too few samples, whatever they weigh" {

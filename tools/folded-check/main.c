@@ -102,7 +102,7 @@ static void report_count(struct buf *out, const struct profile *profile)
 			add_share(out, lost, samples + lost);
 			buf_char(out, ')');
 		}
-		buf_str(out, " lost in recording: lower the rate with -F\n");
+		buf_str(out, " lost in recording: record at a lower rate\n");
 	}
 	if (samples && samples < ENOUGH_SAMPLES) {
 		buf_str(out, "only ");
