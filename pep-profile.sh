@@ -1,6 +1,20 @@
 #!/bin/sh
 # Runs a program under a profiler and chains the suite's filters to draw it.
 # It parses no profile: all that is known of formats lives in those filters.
+#
+# It is one file so that it can be copied. The last part tells the whole story:
+#
+#   Messages            errors, and what --verbose shows
+#   Paths               finding the filters; outputs that are safe to write
+#   Processes           starting, timing and ending children; Ctrl-C
+#   Recording           pep-build, and samply, perf or sample -> $recording
+#   Earlier recordings  a file, a stream or a URL -> $recording
+#   Drawing             collapse, symbolize, draw: files in $scratch
+#   Options             their values and defaults
+#   Main                the command line, then each step in order
+
+# The variables below would replace exported ones of the same name.
+environment=$(export -p)
 
 set -uf
 
@@ -153,7 +167,11 @@ is_input() {
 	return 1
 }
 
-is_stream() { [ "$1" = - ] || { [ -e "$1" ] && [ ! -f "$1" ]; } || [ "$1" = /dev/stdout ]; }
+# What can be read only once, and written but never replaced.
+is_stream() {
+	case $1 in - | /dev/std* | /dev/fd/*) return 0 ;; esac
+	[ -e "$1" ] && [ ! -f "$1" ] && [ ! -d "$1" ]
+}
 
 # Finds every problem with the outputs before any time is spent on recording.
 check_outputs() {
@@ -191,9 +209,11 @@ deliver() {
 	- | /dev/stdout) cat "$1" || fail "cannot write to standard output" ;;
 	*)
 		if is_stream "$2"; then
-			cat "$1" >"$2"
+			cat "$1" >>"$2"
 		else
 			start_file "$2"
+			# The portable way to take over its permissions.
+			[ ! -e "$final" ] || cp -p "$final" "$partial" 2>/dev/null
 			cat "$1" >"$partial" && mv -f "$partial" "$final"
 		fi || fail "cannot write $2"
 		;;
@@ -245,6 +265,12 @@ end() {
 	settle "$@" || kill -KILL $(family "$@") 2>/dev/null
 }
 
+# Becomes the command, in the user's own environment. For the background only.
+become() {
+	command eval "$environment" 2>/dev/null
+	exec "$@"
+}
+
 # Starts a child that keeps our standard input and can be stopped by Ctrl-C. A
 # shell takes both away from background commands, and dash cannot undo the latter.
 launch() {
@@ -256,10 +282,10 @@ launch() {
 		set -- perl -e '@SIG{"INT", "QUIT"} = ("DEFAULT") x 2; exec { $ARGV[0] } @ARGV; exit 127' -- "$@"
 	fi
 	if [ -n "$log" ]; then
-		"$@" >"$log" 2>&1 &
+		become "$@" >"$log" 2>&1 &
 	else
 		# The fallback is for a closed standard input.
-		{ "$@" <&9 9<&- & } 9<&0 || { "$@" & }
+		{ become "$@" <&9 9<&- & } 9<&0 || { become "$@" & }
 	fi
 	job=$!
 }
@@ -367,7 +393,7 @@ build_program() {
 	set -- "$builder" "$program" -O -g --frame-pointers -o "$executable" $imports
 	unset IFS
 	trace "$@"
-	"$@" >&2 &
+	become "$@" >&2 &
 	job=$!
 	wait "$job" || fail "pep-build could not build $program"
 	job=
@@ -517,6 +543,8 @@ record_sample() {
 round_up() { awk -v n="$1" 'BEGIN { printf "%d\n", int(n) + (n > int(n)) }'; }
 
 record() {
+	# A slip in this path must not cost a recording.
+	[ -z "$symbolizer" ] || echo 'f 1' | "$tools/symbolize" --symbolizer "$symbolizer" >/dev/null || exit 1
 	choose_profiler
 	executable=$program
 	case $program in *.pep) build_program ;; esac
@@ -588,16 +616,8 @@ load() {
 		collapse_fresh || fail "$server sent no samples that can be drawn"
 		return
 		;;
-	-) cat >"$recording" ;;
-	*)
-		# A pipe can be read only once.
-		if [ -e "$1" ] && [ ! -f "$1" ] && [ ! -d "$1" ]; then
-			cat "$1" >"$recording"
-		else
-			recording=$1
-		fi
-		;;
-	esac || fail "cannot read $1"
+	esac
+	if is_stream "$1"; then cat "$1" >"$recording" || fail "cannot read $1"; else recording=$1; fi
 	collapse ${2:+--to "$2"} || exit $(($? == 2 ? 2 : 1))
 }
 
@@ -609,6 +629,7 @@ load_before() {
 }
 
 keep_recording() {
+	[ -n "$raw" ] || return 0
 	if [ -s "$scratch/answers" ]; then
 		# What pprof --raw writes: the server's names, then its bytes.
 		{
@@ -617,7 +638,11 @@ keep_recording() {
 		} >"$scratch/raw" || fail "cannot write $raw"
 		recording=$scratch/raw
 	fi
+	# As perf leaves it: it holds kernel addresses, and may hold stack memory.
+	mask=$(umask)
+	[ "$format" != perf-data ] || umask 077
 	deliver "$recording" "$raw"
+	umask "$mask"
 	if [ "$format" = samply ] && [ -f "$(symbols_of "$recording")" ] && ! is_stream "$raw"; then
 		deliver "$(symbols_of "$recording")" "$(symbols_of "$raw")"
 	fi
@@ -720,10 +745,9 @@ aside() {
 }
 
 check_health() {
-	case $kind:$format in
-	perf:*) set -- --call-graph "$call_graph" ;;
-	*:samply) set -- --call-graph dwarf ;;
-	*:perf*) set -- --call-graph fp ;;
+	case $format in
+	perf*) set -- --call-graph "$call_graph" ;;
+	samply) set -- --call-graph dwarf ;;
 	*) set -- ;;
 	esac
 	aside health folded-check ${threads:+--threads} "$@"
@@ -851,6 +875,8 @@ name_subject() {
 	! is_input "$output" || output=${output%.svg}.new.svg
 }
 
+# Main
+
 output='' duration='' pid='' input='' program='' forms='' imports='' profiler=''
 symbolizer='' title='' titled='' folded='' raw='' portable='' before='' lines=''
 idle='' threads='' top='' open='' verbose='' quiet=''
@@ -913,9 +939,11 @@ scratch=$(operand "$(real_path "$scratch")")
 check_outputs "$output" "$folded" "$portable" "$raw" "$(is_stream "$raw" || symbols_of "$raw")"
 [ -z "$before" ] || load_before
 if [ -n "$input" ]; then load "$input" "$duration"; else record "$@"; fi
+# A recording cannot be made again, so it is kept as soon as it is whole: a
+# server's only with its names.
+[ -n "$server" ] || keep_recording
 name_stacks
-# A recording cannot be made again, so it is kept even if drawing fails.
-[ -z "$raw" ] || keep_recording
+[ -z "$server" ] || keep_recording
 draw
 check_health
 [ -z "$folded" ] || aside folded folded-filter --plain --no-marks

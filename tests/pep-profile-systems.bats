@@ -85,13 +85,36 @@ esac'
 	has "$output" 'there is no process'
 }
 
-@test "finds a bad output or --diff before it runs the program" {
+@test "finds a bad output, --diff or --symbolizer before it runs the program" {
 	linux
 	run -1 alone "$SUBJECT" -o missing/out.svg
 	run -1 alone "$SUBJECT" --raw missing/out.json
 	run -1 alone "$SUBJECT" --diff missing
+	run -1 alone "$SUBJECT" --symbolizer missing
 	run -2 alone "$SUBJECT" --raw out.json --folded out.syms.json
 	[ ! -e runs ]
+}
+
+@test "the program and pep-build get the environment as it was given" {
+	linux
+	fake show 'echo "$name|$version|$output|${title-unset}"'
+	fake pep-build 'echo "built $name" && cp "${0%/*}/show" "$6"'
+	: >main.pep
+	unset title
+	name=$'it\'s\n$(x)' version=7 output='' alone -q main.pep >out 2>&1
+	same "$(cat out)" $'built it\'s\n$(x)\nit\'s\n$(x)|7||unset'
+}
+
+@test "--raw keeps the recording even if naming its frames fails" {
+	linux
+	offer_basics
+	mkdir bin
+	ln -s "$BIN"/collapse-* bin/
+	cp "$BIN/pep-profile" bin/
+	fake symbolize 'exit 1'
+	mv "$OWN_PATH/symbolize" bin/
+	run -1 env PATH="$OWN_PATH" bin/pep-profile "$SUBJECT" --raw kept.json
+	[ -s kept.json ]
 }
 
 @test "runs with standard input closed" {

@@ -98,6 +98,24 @@ perf_text() {
 	run -2 pep-profile -i app.folded -o - --folded -
 }
 
+@test "/dev/stdin, /dev/stderr and /dev/fd/N are streams even when they are files" {
+	echo 'main;work 500' >stacks
+	echo earlier | tee log >other
+	pep-profile -q -i /dev/stdin --folded /dev/stderr <stacks 2>>log
+	same "$(cat log)" $'earlier\nmain;work 500'
+	pep-profile -q -i stacks --folded /dev/fd/7 7>>other
+	same "$(cat other)" $'earlier\nmain;work 500'
+}
+
+@test "a file that is replaced keeps its permissions, and perf.data is private" {
+	umask 022
+	: >out.svg
+	chmod 640 out.svg
+	pep-profile -q -i "$(find "$FIXTURES/perf-data" -name '*.data*' | sort | head -n 1)" \
+		-o out.svg --raw kept --folded new
+	same "$(find out.svg -perm 640; find kept -perm 600; find new -perm 644)" $'out.svg\nkept\nnew'
+}
+
 @test "--folded has sample counts, and no thread, tag, mark or record" {
 	perf_text 3 >perf.txt
 	pep-profile -q -i perf.txt --folded out
