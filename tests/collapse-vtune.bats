@@ -82,6 +82,14 @@ RtlUserThreadStart;main;sum<int, long>;memset 214
 	warns "may be cut short" 'app.e`main 500000' collapse-vtune in
 }
 
+@test "a tree that ends in a caller is cut short" {
+	head -n 4 "$REPORT" >in
+	printf '  f,0.5,\n  g,0.0,\n' >>in
+	warns 'in:6: the last row has neither time nor callees' 'ntdll.dll`RtlUserThreadStart;f 500000' collapse-vtune in
+	report "$HEADER" 'main,0.5,' ' waits,0,' ' sleeps,0,'
+	same "$(collapse-vtune in 2>&1)" 'main 500000'
+}
+
 @test "input with no time is refused" {
 	refuses "is empty" collapse-vtune /dev/null
 	refuses 'no header with a column "Function Stack"' collapse-vtune <<<"vtune: Error: no result"

@@ -22,6 +22,8 @@ struct parser {
 	struct outline outline;
 	bool under_total, has_mended;
 	size_t total_depth;
+	/* Whether the last row has no time; whether one with no callee had. */
+	bool timeless, has_timeless_leaf;
 	/* Each distinct module and function, and its frame. */
 	struct strtab keys;
 	struct ids frames;
@@ -107,10 +109,13 @@ static bool add_time(struct parser *p, uint32_t node)
 		decimals = 3;
 	else
 		span_take_last(&text, "s");
+	p->timeless = false;
 	if (!field.len && p->time < p->csv.count)
 		return true;
-	if (csv_decimal(&p->csv, span_trim(text), decimals, &time))
+	if (csv_decimal(&p->csv, span_trim(text), decimals, &time)) {
+		p->timeless = !time;
 		return collapse_add(p->c, node, time);
+	}
 	if (p->has_mended)
 		return reader_fail(p->in,
 				   "expected seconds, not \"%.*s\"; the "
@@ -164,6 +169,8 @@ static bool add_row(struct parser *p)
 	} else {
 		frame = frame_of(p, name);
 	}
+	if (p->timeless && depth < p->outline.base + p->outline.path.len)
+		p->has_timeless_leaf = true;
 	return outline_place(&p->outline, p->in, &p->c->profile, depth, frame,
 			     &node) &&
 	       add_time(p, node);
@@ -176,6 +183,10 @@ bool parse_vtune(struct collapse *c, struct reader *in, bool modules)
 
 	while (ok && csv_next(&p.csv))
 		ok = add_row(&p);
+	/* A function is listed for the time in it or below it. */
+	if (ok && p.timeless && !p.has_timeless_leaf && p.outline.path.len > 1)
+		reader_warn(in, "the last row has neither time nor callees; "
+				"the report may be cut short");
 	ok = ok && csv_finish(&p.csv);
 	csv_deinit(&p.csv);
 	ids_deinit(&p.outline.path);
