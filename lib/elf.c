@@ -82,6 +82,36 @@ bool elf_is_code(const struct elf *elf, uint64_t vaddr)
 	return false;
 }
 
+/* E8 with a distance, or FF /2 with an operand of one to six bytes. */
+static bool follows_x86_call(struct span bytes, uint64_t end)
+{
+	for (unsigned len = 2; len <= 7; len++)
+		if ((bytes_little(bytes, end - len, 2) & 0x38ff) == 0x10ff)
+			return true;
+	return bytes_little(bytes, end - 5, 1) == 0xe8;
+}
+
+/* BL, or BLR with or without authentication. */
+static bool follows_arm64_call(struct span bytes, uint64_t end)
+{
+	uint64_t word = bytes_little(bytes, end - 4, 4);
+
+	return (word & 0xfc000000) == 0x94000000 ||
+	       (word & 0xfefff000) == 0xd63f0000;
+}
+
+bool elf_may_follow_call(const struct elf *elf, uint64_t vaddr)
+{
+	uint64_t last;
+
+	if (!elf_vaddr_to_offset(elf, vaddr - 1, &last))
+		return true;
+	if (elf->image.machine == ELF_EM_X86_64)
+		return follows_x86_call(elf->image.bytes, last + 1);
+	return elf->image.machine != ELF_EM_AARCH64 ||
+	       follows_arm64_call(elf->image.bytes, last + 1);
+}
+
 bool elf_code_shares_first_page(const struct elf *elf)
 {
 	bool first = true;

@@ -70,6 +70,11 @@ bool elf_vaddr_to_offset(const struct elf *elf, uint64_t vaddr,
 uint64_t elf_base(const struct elf *elf);
 /* Whether `vaddr` lies in an executable segment. */
 bool elf_is_code(const struct elf *elf, uint64_t vaddr);
+/*
+ * False only when no call instruction ends just before `vaddr`, which is known
+ * on x86-64 and arm64.
+ */
+bool elf_may_follow_call(const struct elf *elf, uint64_t vaddr);
 /* As in a small file from lld: the code is not the first PT_LOAD, but is near.
  */
 bool elf_code_shares_first_page(const struct elf *elf);

@@ -5,6 +5,8 @@
 #include "lib/elf.h"
 
 enum {
+	ELF_EM_X86_64 = 62,
+	ELF_EM_AARCH64 = 183,
 	ELF_ET_EXEC = 2,
 	ELF_PT_LOAD = 1,
 	ELF_PT_NOTE = 4,

@@ -8,8 +8,6 @@
 #include "lib/map64.h"
 
 enum {
-	EM_X86_64 = 62,
-	EM_AARCH64 = 183,
 	R_X86_64_IRELATIVE = 37,
 	R_AARCH64_IRELATIVE = 1032,
 	STT_GNU_IFUNC = 10,
@@ -121,8 +119,9 @@ static void read_relocations(struct plt *plt, struct elf_section section)
 	const struct elf_image *image = plt->image;
 	struct elf_table table = elf_table(image, section.link);
 	struct map64 by_resolver = { 0 };
-	uint32_t indirect = image->machine == EM_X86_64 ? R_X86_64_IRELATIVE
-							: R_AARCH64_IRELATIVE;
+	uint32_t indirect = image->machine == ELF_EM_X86_64
+				    ? R_X86_64_IRELATIVE
+				    : R_AARCH64_IRELATIVE;
 
 	for (size_t at = 0; at + RELA_SIZE <= section.bytes.len;
 	     at += RELA_SIZE) {
@@ -151,11 +150,11 @@ void elf_add_plt(struct elf *elf)
 	struct plt plt = { elf, image, .lowest_slot = UINT64_MAX };
 	unsigned tables = 0;
 
-	if (image->wide && image->machine == EM_X86_64) {
+	if (image->wide && image->machine == ELF_EM_X86_64) {
 		find_x86_stubs(&plt, elf_section_named(image, ".plt"), 16);
 		find_x86_stubs(&plt, elf_section_named(image, ".plt.sec"), 16);
 		find_x86_stubs(&plt, elf_section_named(image, ".plt.got"), 8);
-	} else if (image->wide && image->machine == EM_AARCH64) {
+	} else if (image->wide && image->machine == ELF_EM_AARCH64) {
 		find_arm64_stubs(&plt, elf_section_named(image, ".plt"));
 	}
 	for (uint32_t i = 1; plt.stubs.len && i < image->section_count; i++) {

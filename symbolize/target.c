@@ -16,13 +16,44 @@ static int by_location(uint32_t a, uint32_t b, void *arg)
 static void target_init(struct target *target, const struct module *module,
 			const struct settings *settings, struct site *sites)
 {
+	uint64_t bias;
+
 	*target = (struct target){ module, settings, .sites = sites };
 	strtab_intern(&target->strings, SPAN(""));
 	target->twin = target_field_is(target, "inlined", "1");
+	/* Only pprof's modules have a bias, and they come with no names. */
+	target->by_calls =
+		!*module->build_id && target_field_hex(target, "bias", &bias);
 	target->name_flags =
 		target_is(target, "jit") ? NAME_JIT : NAME_DROP_VERSION;
 	if (!settings->demangle || target_field_is(target, "demangle", "no"))
 		target->name_flags |= NAME_NO_DEMANGLE;
+}
+
+/*
+ * Not all that has a callee made a call: a coroutine's root is made up, and an
+ * unwinder may give the leaf a second time.
+ */
+static void weigh_callers(struct targets *targets,
+			  const struct profile *profile)
+{
+	const struct node *nodes = profile->tree.nodes;
+	const struct frame *frames = profile->frames;
+	uint64_t *totals = profile_totals(profile);
+
+	for (uint32_t i = 1; i < profile->tree.node_count; i++) {
+		struct node caller = nodes[nodes[i].parent];
+		struct site *site;
+
+		if (nodes[i].parent == PROFILE_ROOT ||
+		    caller.parent == PROFILE_ROOT ||
+		    !targets->at[frames[caller.frame].module].by_calls)
+			continue;
+		site = &targets->sites[targets->site_of[caller.frame]];
+		if (site->address + 1 != frames[nodes[i].frame].address)
+			site->calling += (double)totals[i];
+	}
+	free(totals);
 }
 
 void targets_init(struct targets *targets, const struct profile *profile,
@@ -30,6 +61,7 @@ void targets_init(struct targets *targets, const struct profile *profile,
 {
 	struct ids located = { 0 };
 	uint32_t sites = 0;
+	bool by_calls = false;
 
 	for (uint32_t i = 0; i < profile->frame_count; i++)
 		if (profile->frames[i].module)
@@ -59,7 +91,10 @@ void targets_init(struct targets *targets, const struct profile *profile,
 			target->site_count++;
 		}
 		targets->site_of[located.at[i]] = sites - 1;
+		by_calls |= target->by_calls;
 	}
+	if (by_calls)
+		weigh_callers(targets, profile);
 	ids_deinit(&located);
 }
 

@@ -35,6 +35,8 @@ struct site {
 	bool repeated; /* a twin's, whose frames the original gives */
 	bool placed;   /* `vaddr` is known */
 	uint64_t vaddr;
+	/* The weight of its callees; 0 unless the target is `by_calls`. */
+	double calling;
 };
 
 /* Why some sites have no name, or fewer than they might. */
@@ -65,7 +67,8 @@ struct target {
 	struct strtab strings;
 	enum problem problem;
 	unsigned name_flags;
-	bool twin; /* "inlined=1": its frames are named already */
+	bool twin;     /* "inlined=1": its frames are named already */
+	bool by_calls; /* only its callers can show a file to be another */
 	/* Private: what each symbol was turned into. */
 	struct strtab symbols;
 	struct ids symbol_names;

@@ -72,6 +72,28 @@ static bool agrees_with_names(struct binary *binary,
 	return outside <= open / 8 || target_is(target, "runtime");
 }
 
+/*
+ * In another build, return addresses no longer follow calls. A few never do, as
+ * under a signal handler, and some recorders leave the 1 on them.
+ */
+static bool agrees_with_calls(const struct elf *elf,
+			      const struct target *target)
+{
+	double all = 0, astray = 0;
+
+	for (size_t i = 0; i < target->site_count; i++) {
+		const struct site *site = &target->sites[i];
+
+		if (!site->placed || site->calling <= 0)
+			continue;
+		all += site->calling;
+		if (!elf_may_follow_call(elf, site->vaddr + 1) &&
+		    !elf_may_follow_call(elf, site->vaddr))
+			astray += site->calling;
+	}
+	return astray <= all / 4;
+}
+
 static bool has_code_id(const struct target *target)
 {
 	struct buf code_id = { 0 };
@@ -90,7 +112,8 @@ bool verify_contents(struct binary *binary, const struct target *target)
 		return true;
 	if (binary->is_elf && target_field_hex(target, "code-hash", &hash))
 		return hash == elf_code_hash(&binary->elf);
-	return agrees_with_names(binary, target);
+	return agrees_with_names(binary, target) &&
+	       (!binary->is_elf || agrees_with_calls(&binary->elf, target));
 }
 
 /* 0 when it is unknown. */

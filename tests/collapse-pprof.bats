@@ -126,6 +126,26 @@ $MAIN;keep_small 12800000" collapse-pprof --weight alloc_space "$P/gperf-remote-
 	has "$(collapse-pprof deleted.prof)" "/app bias=0x1000 inode=7 changed=1"
 }
 
+@test "a rebuilt program is refused even when its date and inode do not tell" {
+	need g++
+	local flags=(-O1 -g -fno-omit-frame-pointer '-Wl,--no-as-needed')
+	g++ "${flags[@]}" "$ROOT/tests/programs/gperf.cpp" -o app -ltcmalloc 2>/dev/null ||
+		skip "gperftools is not installed"
+	HEAPPROFILE=hp ./app heap
+	collapse-pprof hp.0001.heap >located
+	mkdir copy
+	cp app copy/
+	echo '__asm__(".text; .fill 83, 1, 0x90");' >first.cpp
+	g++ "${flags[@]}" first.cpp "$ROOT/tests/programs/gperf.cpp" -o other -ltcmalloc
+	cat other >app
+	run -0 symbolize located
+	has "$output" 'app: changed since the recording'
+	has "$output" ';[app];[app] '
+	has "$(symbolize --debug-dir copy located)" ';main;keep_large 8388608'
+	cp other copy/app
+	has "$(symbolize --debug-dir copy located 2>&1)" 'app: changed since the recording'
+}
+
 @test "a fresh heap profile names the functions that hold the memory" {
 	need g++
 	g++ -O1 -g -fno-omit-frame-pointer -Wl,--no-as-needed "$ROOT/tests/programs/gperf.cpp" \
