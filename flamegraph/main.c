@@ -1,4 +1,5 @@
 /* flamegraph: folded stacks to one self-contained, interactive SVG. */
+#include "chart.h"
 #include "embed.h"
 #include "lib/folded.h"
 #include "lib/mem.h"
@@ -18,6 +19,10 @@ static bool read_input(struct graph *graph, const struct files *files)
 	profile->timed = settings->chart;
 	if (!folded_read_files(profile, files, FOLDED_PAIRS))
 		return false;
+	if (chart_is_sorted(profile))
+		diag_warn("the stacks are in sorted order, so this chart is "
+			  "probably no time line; collapse with --time-order "
+			  "--meta");
 	if (!settings->bases.len)
 		return true;
 	profile_base(profile, settings->bases.at, settings->bases.len);

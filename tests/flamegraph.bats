@@ -258,3 +258,8 @@ write (40 samples, 40.00%)'
 	same "$(flamegraph -q --max-frames 2 --flamechart in.folded | collapse-svg -q)" \
 		$'m;[pruned] 1\nm;big 50\nm;[pruned] 2\nm 7'
 }
+
+@test "--flamechart warns of input that was sorted" {
+	has "$(seq -f 'main;f%g 1' 10 30 | flamegraph --flamechart 2>&1 >/dev/null)" 'probably no time line'
+	same "$(seq -f 'main;f%g 1' 1 30 | flamegraph --flamechart 2>&1 >/dev/null)" ''
+}

@@ -16,9 +16,14 @@ export function parseColor(hex) {
 	return parseInt(hex.slice(-6), 16);
 }
 
+/** @type {Map<number, string>} A canvas parses a string that it has seen only once. */
+const cssColors = new Map();
+
 /** @param {number} color */
 export function cssColor(color) {
-	return `rgb(${color >> 16},${(color >> 8) & 255},${color & 255})`;
+	let css = cssColors.get(color);
+	if (!css) cssColors.set(color, (css = `rgb(${color >> 16},${(color >> 8) & 255},${color & 255})`));
+	return css;
 }
 
 /**

@@ -15,6 +15,8 @@ export class Labels {
 		this.fit = settings.cutRight ? cutRight : shorten;
 		/** @type {Map<string, string[]>} Labels by name and by room. */
 		this.known = new Map();
+		/** The width of each ASCII character, and last the ellipsis's. */
+		this.advances = new Float64Array(128);
 		this.ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
 		this.ruler.font = `${settings.fontSize}px sans-serif`;
 		// A family that CSS cannot parse changes nothing.
@@ -27,7 +29,13 @@ export class Labels {
 
 	/** @param {string} text */
 	widthOf(text) {
-		return this.settings.fontWidth ? text.length * this.column : this.ruler.measureText(text).width;
+		if (this.settings.fontWidth) return text.length * this.column;
+		if (/[^ -~\u2026]/.test(text)) return this.ruler.measureText(text).width;
+		// Adding up is far faster than shaping, and kerning hardly ever widens.
+		let width = 0;
+		for (let i = 0; i < text.length; i++)
+			width += this.advances[Math.min(text.charCodeAt(i), 127)] ||= this.ruler.measureText(text[i]).width;
+		return width;
 	}
 
 	/**

@@ -14,7 +14,7 @@ import { formatChange, formatCount, formatPercent } from "./format.js";
  * @property {(fn: number) => HTMLElement} cell
  */
 
-const PAGE_ROWS = 60;
+const PAGE_ROWS = 40;
 /** In pixels, from table.css and app.css. */
 const FONT_SIZE = 13;
 const NAME_MARGINS = 48;

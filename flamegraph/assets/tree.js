@@ -36,9 +36,10 @@ function applyEdits({ frames, ids, stacks }, edits) {
 	/** @type {Stacks} */
 	const out = { parent: [-1], frame: [stacks.frame[0]], leaf: [], before: [], after: [] };
 	const moved = new Int32Array(stacks.parent.length);
+	const actionOf = frames.map(({ fn }) => actions.get(fn));
 	for (let node = 1; node < moved.length; node++) {
 		const parent = moved[stacks.parent[node]];
-		const action = actions.get(frames[stacks.frame[node]].fn);
+		const action = actionOf[stacks.frame[node]];
 		if (parent < 0 || action === "drop") {
 			moved[node] = -1;
 		} else if (action === "hide") {
