@@ -54,10 +54,11 @@ names_threads() {
 	run -1 grep timeout out
 }
 
+# The subject lingers, since samply gives up if it ends before samply has seen the key.
 stops_on_ctrl_c() {
 	need python3
 	run -0 python3 "$ROOT/tests/type_at.py" $'\003' pid \
-		pep-profile --profiler "$profiler" "$SUBJECT" thread 100 spin 60000
+		pep-profile --profiler "$profiler" "$SUBJECT" linger 2 thread 100 spin 60000
 	has "$output" 'wrote subject.svg'
 	gone "$(cat pid)"
 }

@@ -158,6 +158,21 @@ esac'
 	same "$(cat all)" $'main;spin 150\nmain;wait 50'
 }
 
+@test "says so when Ctrl-C makes samply quit without saving" {
+	need python3
+	linux
+	fake samply 'case $* in *--help* | *probe*) exit ;; esac
+echo $$ >pid
+sleep 60'
+	offer_basics
+	start env PATH="$OWN_PATH" "$BIN/pep-profile" "$SUBJECT"
+	await_subject
+	kill -INT -- "-$driver"
+	finish
+	same "$status" 1
+	has "$(cat messages)" 'samply quit on Ctrl-C before it had saved'
+}
+
 @test "a profiler that was asked for and refuses is not replaced" {
 	linux
 	fake perf 'echo "Access to performance monitoring is limited." >&2; exit 255'

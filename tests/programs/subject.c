@@ -7,6 +7,7 @@
  *	sleep MS     wait
  *	fork         leave a child that waits for ever; its id is in ./child
  *	ignore N     ignore that signal
+ *	linger N     on that signal, take a moment to end
  *	cat          copy a line from standard input to standard output
  *	echo ...     print the remaining arguments, each in brackets
  *	exit N, crash
@@ -65,6 +66,12 @@ static void *helper(void *ms)
 	return NULL;
 }
 
+static void linger(int number)
+{
+	usleep(300000);
+	_exit(128 + number);
+}
+
 static void note(const char *file, const char *mode, pid_t pid)
 {
 	FILE *out = fopen(file, mode);
@@ -100,6 +107,8 @@ int main(int argc, char **argv)
 			note("child", "w", child);
 		} else if (!strcmp(word, "ignore")) {
 			signal(atoi(argv[++i]), SIG_IGN);
+		} else if (!strcmp(word, "linger")) {
+			signal(atoi(argv[++i]), linger);
 		} else if (!strcmp(word, "cat")) {
 			if (fgets(line, sizeof line, stdin))
 				printf("read %s", line);
