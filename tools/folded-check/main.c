@@ -87,7 +87,8 @@ static void report_unnamed(struct buf *out, const struct health *health,
 			     "--perf-basic-prof does\n");
 	else
 		buf_str(out, ": build with -g and do not strip, or install "
-			     "the debug symbols\n");
+			     "the debug symbols; the binary must be here and "
+			     "unchanged\n");
 }
 
 static void report_count(struct buf *out, const struct profile *profile)
