@@ -43,6 +43,8 @@ Run a program under a profiler, or read a recording, and write a flame graph.
                            how perf walks stacks (default: fp)
   -I, --import-path DIR    passed to pep-build; repeatable
       --symbolizer PATH    which llvm-symbolizer, or none
+      --debug-dir DIR      also look here for binaries and debug files;
+                           repeatable
   -l, --lines              one frame per running line
       --threads            start each stack with its thread's name
       --idle               keep samply's samples that used no CPU
@@ -543,8 +545,6 @@ record_sample() {
 round_up() { awk -v n="$1" 'BEGIN { printf "%d\n", int(n) + (n > int(n)) }'; }
 
 record() {
-	# A slip in this path must not cost a recording.
-	[ -z "$symbolizer" ] || echo 'f 1' | "$tools/symbolize" --symbolizer "$symbolizer" >/dev/null || exit 1
 	choose_profiler
 	executable=$program
 	case $program in *.pep) build_program ;; esac
@@ -703,10 +703,23 @@ collapse_fresh() {
 	return "$1"
 }
 
+# shellcheck disable=SC2086 # $naming holds one option on each line.
 symbolize() {
 	result=$1
 	shift
-	filter "$result" symbolize ${symbolizer:+--symbolizer "$symbolizer"} "$@"
+	IFS=$nl
+	set -- $naming "$@"
+	unset IFS
+	filter "$result" symbolize "$@"
+}
+
+# A slip in one of symbolize's paths must not cost a recording.
+check_naming() {
+	[ -n "$naming" ] || return 0
+	echo 'f 1' >"$scratch/trial"
+	last=$scratch/trial
+	symbolize tried || exit 1
+	pipeline='' last=/dev/null
 }
 
 name_stacks() {
@@ -793,7 +806,8 @@ set_option() {
 	-i | --input) input=$(operand "$2") forms=$forms. ;;
 	-I | --import-path) imports=$imports$nl-I$nl$(operand "$2") ;;
 	--profiler) profiler=$(operand "$2") ;;
-	--symbolizer) symbolizer=$(operand "$2") ;;
+	--symbolizer) naming=$naming$nl--symbolizer=$(operand "$2") ;;
+	--debug-dir) naming=$naming$nl--debug-dir=$(operand "$2") ;;
 	--title) title=$2 titled=1 ;;
 	--renderer) renderer=$2 ;;
 	--folded) folded=$(operand "$2") ;;
@@ -880,7 +894,7 @@ name_subject() {
 # Main
 
 output='' duration='' pid='' input='' program='' forms='' imports='' profiler=''
-symbolizer='' title='' titled='' folded='' raw='' portable='' before='' lines=''
+naming='' title='' titled='' folded='' raw='' portable='' before='' lines=''
 idle='' threads='' top='' open='' verbose='' quiet=''
 frequency=999 renderer=builtin call_graph=fp
 kind='' server='' limit='' wrapped='' log='' piped='' partial='' pipeline='' last=/dev/null
@@ -939,6 +953,7 @@ trap 'die_of PIPE' PIPE
 scratch=$(operand "$(real_path "$scratch")")
 
 check_outputs "$output" "$folded" "$portable" "$raw" "$(is_stream "$raw" || symbols_of "$raw")"
+check_naming
 [ -z "$before" ] || load_before
 if [ -n "$input" ]; then load "$input" "$duration"; else record "$@"; fi
 # A recording cannot be made again, so it is kept as soon as it is whole: a

@@ -116,6 +116,17 @@ perf_text() {
 	same "$(find out.svg -perm 640; find kept -perm 600; find new -perm 644)" $'out.svg\nkept\nnew'
 }
 
+@test "--debug-dir finds a binary that has moved" {
+	need nm
+	mkdir 'my copy' empty
+	echo 'int main(void) { return 0; }' | "${TEST_CC:-cc}" -x c - -o 'my copy/app'
+	printf '# module 0000000a addr=vaddr path=/gone/app 0\n[app]@0000000a+0x%s 500\n' \
+		"$(nm 'my copy/app' | awk '$3 == "main" { print $1 }' | sed 's/^0*//')" >located
+	run -0 pep-profile -i located
+	has "$output" '--debug-dir finds a copy'
+	same "$(pep-profile -q -i located --debug-dir 'my copy' --debug-dir empty --folded -)" 'main 500'
+}
+
 @test "--folded has sample counts, and no thread, tag, mark or record" {
 	perf_text 3 >perf.txt
 	pep-profile -q -i perf.txt --folded out
