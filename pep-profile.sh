@@ -620,7 +620,9 @@ load() {
 		;;
 	esac
 	if is_stream "$1"; then cat "$1" >"$recording" || fail "cannot read $1"; else recording=$1; fi
-	collapse ${2:+--to "$2"} || exit $(($? == 2 ? 2 : 1))
+	collapse ${2:+--to "$2"} && return
+	[ $? -ne 2 ] || [ -z "${2-}" ] || usage "--duration: $1 has no times"
+	exit 1
 }
 
 load_before() {
@@ -686,6 +688,7 @@ collapse() {
 	perf*) filter located collapse-perf --locations --weight samples --kernel ${wrapped:+--tid} "$@" ;;
 	sample) filter located collapse-sample --locations --idle --no-modules "$@" ;;
 	samply) filter located collapse-samply --kernel ${idle:+--idle} "$@" ;;
+	folded | svg) filter located collapse-guess ${before:+--weight after} "$@" ;;
 	*) filter located collapse-guess ${idle:+--idle} "$@" ;;
 	esac || return
 	[ -n "$wrapped" ] || return 0

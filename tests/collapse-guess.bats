@@ -197,3 +197,9 @@ is() {
 	run -1 alone/collapse-guess <<<'main 5'
 	has "$output" 'folded-filter is not installed beside'
 }
+
+@test "--weight after keeps the later counts of differential stacks" {
+	printf 'main;gone 1 0\nmain;save 2 7\n' >pairs
+	same "$(collapse-guess --weight after pairs)" 'main;save 7'
+	same "$(collapse-guess --weight after <<<'main 3')" 'main 3'
+}

@@ -152,7 +152,7 @@ perf_text() {
 	same "$(total <out)" 3
 	stacks
 	run -2 pep-profile -i app.folded -d 1
-	has "$output" 'has no times'
+	has "$output" 'pep-profile: --duration: app.folded has no times'
 }
 
 @test "warns of a recording that is too small, cut short or unnamed" {
@@ -349,6 +349,22 @@ perf_text() {
 	perf_text 5 >after.txt
 	pep-profile -q -i after.txt --diff before.txt
 	has "$(collapse-svg after.svg)" 'main;work;vfs_read_[k] 2 5'
+}
+
+@test "--diff takes the later counts of a differential graph, on either side" {
+	printf 'main;gone 100 0\nmain;save 200 700\n' | flamegraph >earlier.svg
+	printf 'main;save 400\n' >now
+	pep-profile -q -i now --diff earlier.svg
+	same "$(collapse-svg now.svg | grep -v '^# ')" 'main;save 700 400'
+	pep-profile -q -i earlier.svg --diff now -o back.svg
+	same "$(collapse-svg back.svg | grep -v '^# ')" 'main;save 400 700'
+}
+
+@test "--diff names a portable profile from its own symbols" {
+	printf '%s\n' '# module 0000000a addr=vaddr path=/gone/app 0' \
+		'# symbol 0000000a+0x10 depth=0 name=work file=w.c line=4 0' '[app]@0000000a+0x10 300' >portable
+	pep-profile -l -i portable --diff portable
+	same "$(collapse-svg portable.svg | grep -v '^# ')" 'work (w.c:4) 300 300'
 }
 
 @test "--diff refuses another unit" {

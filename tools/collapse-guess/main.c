@@ -35,6 +35,11 @@ static bool are_alike(const struct input *inputs, size_t count)
 	return true;
 }
 
+static bool wants_later_counts(const struct settings *s)
+{
+	return s->weight && !strcmp(s->weight, "after");
+}
+
 static int add_up(const struct settings *s, struct input *inputs, size_t count)
 {
 	struct profile sum;
@@ -45,6 +50,11 @@ static int add_up(const struct settings *s, struct input *inputs, size_t count)
 	sum.timed = s->time_order;
 	for (size_t i = 0; i < count && status == STATUS_OK; i++)
 		status = run_tool(s, &inputs[i], 1, &sum);
+	if (wants_later_counts(s)) {
+		free(sum.tree.before);
+		sum.tree.before = NULL;
+		sum.tree.before_total = 0;
+	}
 	if (sum.module_count > 1)
 		flags |= FOLDED_LOCATIONS;
 	if (status == STATUS_OK)
@@ -66,7 +76,7 @@ static int collapse(const struct settings *s, struct input *inputs,
 					  inputs[i].path,
 					  format_description(format));
 	}
-	if (are_alike(inputs, count))
+	if (are_alike(inputs, count) && !wants_later_counts(s))
 		return run_tool(s, inputs, count, NULL);
 	return add_up(s, inputs, count);
 }
