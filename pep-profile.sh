@@ -565,7 +565,7 @@ explain_failure() {
 	if [ "$system" = linux ] && [ "$kind" != sample ] && ! can_record "$kind" "$profiler_path"; then
 		cat "$scratch/probe.log" >&2
 		fail "$kind cannot record here$(paranoid_hint)"
-	elif [ ! -s "$recording" ] && [ "$kind" = samply ] && [ "$interrupts" -gt 0 ]; then
+	elif [ ! -s "$recording" ] && [ "$kind" = samply ] && [ "$interrupted$interrupts" != 0 ]; then
 		fail "samply quit on Ctrl-C before it had saved, as it does at a second one or on a busy machine; record again"
 	elif [ ! -s "$recording" ]; then
 		[ -z "$log" ] || cat "$log" >&2
