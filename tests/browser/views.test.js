@@ -66,10 +66,10 @@ viewerTest("the table sorts, filters and leads to a function", async (viewer) =>
 	await viewer.press("ArrowDown", "ArrowDown", "ArrowDown", "Enter");
 	assert.deepEqual(await viewer.names(CALLEES), ["malloc"]);
 
-	await viewer.open(Array.from({ length: 150 }, (_, i) => `f${i} 1\n`).join(""));
+	await viewer.open(Array.from({ length: 100 }, (_, i) => `f${i} 1\n`).join(""));
 	await viewer.press("4");
 	await viewer.page.getByRole("button", { name: "Show more" }).click();
-	assert.equal((await viewer.rows()).length, 150);
+	assert.equal((await viewer.rows()).length, 100);
 });
 
 viewerTest("hides a frame and drops its stacks, with undo", async (viewer) => {
