@@ -31,6 +31,14 @@ ROWS = [
             "ours on a file": 'collapse-perf "$INPUT"',
             "the pipe alone": 'cat "$INPUT" | wc -c',
         },
+        [times_less(4, "wall", "inferno")],
+    ),
+    Row(
+        "collapse-perf-pipe-1-thread",
+        "the same on one thread, which leaves a core for the pipe's writer",
+        PERF,
+        'cat "$INPUT" | collapse-perf -n 1',
+        {"ours on a file": 'collapse-perf -n 1 "$INPUT"'},
         [at_most(1.5, "wall", "ours on a file")],
     ),
     Row(
