@@ -13,7 +13,8 @@ struct perf_options {
 	 */
 	struct strings skip_after;
 	uint64_t threads; /* 0: one for each core */
-	/* Without a filter, the first event of the first input; see events.c. */
+	/* Without a filter, the first event of the first input; see events.c.
+	 */
 	struct buf first_event;
 };
 

@@ -16,7 +16,7 @@ struct source {
 	struct source *below;
 	const char *problem;
 	uint64_t pulled, size; /* the size is 0 when unknown */
-	uint64_t dense_lines; /* pulled while it looked like a bomb */
+	uint64_t dense_lines;  /* pulled while it looked like a bomb */
 	/* Bytes that source_peek has pulled and source_read has yet to give. */
 	struct buf ahead;
 	size_t ahead_at;
