@@ -3,6 +3,9 @@
 
 #include "perf.h"
 
+/* The columns in which perf sets an address. */
+#define ADDRESS_WIDTH 16
+
 /* "\t    11f2 work+0x9 (/srv/app)" */
 struct text_row {
 	struct perf_row row;
@@ -39,6 +42,8 @@ bool text_parse_header(struct span line, struct text_header *out);
 void text_parse_bare_header(struct span line, struct text_header *out);
 /* The part of a payload that is the frame of a sample with no call chain. */
 bool text_find_row(struct span payload, struct span *row);
+/* The same for a padded address only, as in text with no event before it. */
+bool text_find_padded_row(struct span text, bool anywhere, struct span *row);
 /*
  * The fields that follow a sample's frames, on the same line or under a chain:
  * registers, branches, the instruction, a physical address and page sizes.

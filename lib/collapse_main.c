@@ -6,20 +6,6 @@
 
 #include <inttypes.h>
 
-static const char *set_locations(void *target, const char *value)
-{
-	(void)value;
-	*(int *)target = 1;
-	return NULL;
-}
-
-static const char *clear_locations(void *target, const char *value)
-{
-	(void)value;
-	*(int *)target = 0;
-	return NULL;
-}
-
 static const char *clear_demangling(void *target, const char *value)
 {
 	(void)value;
@@ -43,8 +29,8 @@ static int parse_options(const struct collapser *collapser, struct collapse *c,
 		  option_flag, &c->meta },
 		{ "locations", 0, NULL,
 		  "write where each frame is, for symbolize; implies --meta",
-		  set_locations, &c->locations },
-		{ "no-locations", 0, NULL, "write names only", clear_locations,
+		  option_yes, &c->locations },
+		{ "no-locations", 0, NULL, "write names only", option_no,
 		  &c->locations },
 		{ "no-threads", 0, NULL,
 		  "no root frame for the thread or process", option_unflag,

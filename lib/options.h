@@ -32,6 +32,8 @@ struct strings {
 
 option_fn option_flag;	  /* bool: sets it */
 option_fn option_unflag;  /* bool: clears it */
+option_fn option_yes;	  /* int: 1, where -1 means not given */
+option_fn option_no;	  /* int: 0 */
 option_fn option_string;  /* const char * */
 option_fn option_strings; /* struct strings */
 option_fn option_u64;	  /* uint64_t */

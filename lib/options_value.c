@@ -17,6 +17,20 @@ const char *option_unflag(void *target, const char *value)
 	return NULL;
 }
 
+const char *option_yes(void *target, const char *value)
+{
+	(void)value;
+	*(int *)target = 1;
+	return NULL;
+}
+
+const char *option_no(void *target, const char *value)
+{
+	(void)value;
+	*(int *)target = 0;
+	return NULL;
+}
+
 const char *option_string(void *target, const char *value)
 {
 	*(const char **)target = value;

@@ -2,20 +2,6 @@
 #include "lib/folded.h"
 #include "lib/mem.h"
 
-static const char *set_locations(void *target, const char *value)
-{
-	(void)value;
-	*(int *)target = 1;
-	return NULL;
-}
-
-static const char *clear_locations(void *target, const char *value)
-{
-	(void)value;
-	*(int *)target = 0;
-	return NULL;
-}
-
 static int print_formats(const struct input *inputs, size_t count)
 {
 	struct writer out;
@@ -93,9 +79,9 @@ int main(int argc, char **argv)
 		{ "meta", 0, NULL, "write the record that gives the unit",
 		  option_flag, &s.meta },
 		{ "locations", 0, NULL,
-		  "tag frames with their addresses, for symbolize",
-		  set_locations, &s.locations },
-		{ "no-locations", 0, NULL, "write no tags", clear_locations,
+		  "tag frames with their addresses, for symbolize", option_yes,
+		  &s.locations },
+		{ "no-locations", 0, NULL, "write no tags", option_no,
 		  &s.locations },
 		{ "no-threads", 0, NULL,
 		  "no root frame for the thread or process", option_flag,

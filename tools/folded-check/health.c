@@ -162,9 +162,9 @@ static void measure_names(const struct profile *profile, bool native,
 		health->unnamed += self[f];
 		if (self[f] > most ||
 		    (self[f] == most &&
-		     span_compare(library, health->library) > 0)) {
+		     span_compare(library, health->module) > 0)) {
 			most = self[f];
-			health->library = library;
+			health->module = library;
 		}
 	}
 	free(self);
@@ -186,7 +186,7 @@ static bool uses_c_library(const struct profile *profile)
 struct health health_measure(const struct profile *profile,
 			     struct health_options options)
 {
-	struct health health = { .library = SPAN("") };
+	struct health health = { .module = SPAN("") };
 
 	if (options.native)
 		measure_roots(profile, options.threads, &health);

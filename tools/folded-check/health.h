@@ -15,9 +15,9 @@ struct health {
 	uint64_t single;   /* of stacks with only one machine frame */
 	uint64_t unnamed;  /* of stacks whose running function has no name */
 	/* The largest part of `unnamed`: "libz.so.1", or "" if not known. */
-	struct span library;
+	struct span module;
 };
 
-/* `library` lasts as long as the profile. */
+/* `module` lasts as long as the profile. */
 struct health health_measure(const struct profile *profile,
 			     struct health_options options);

@@ -69,7 +69,7 @@ static void report_cut(struct buf *out, const struct health *health,
 static void report_unnamed(struct buf *out, const struct health *health,
 			   uint64_t total)
 {
-	struct span library = health->library;
+	struct span library = health->module;
 
 	if (!is_real_share(health->unnamed, total))
 		return;

@@ -31,7 +31,7 @@ ROWS = [
             "ours on a file": 'collapse-perf "$INPUT"',
             "the pipe alone": 'cat "$INPUT" | wc -c',
         },
-        [times_less(4, "wall", "inferno")],
+        [times_less(4, "wall", "inferno"), at_most(1.5, "wall", "ours on a file")],
     ),
     Row(
         "collapse-perf-pipe-1-thread",
