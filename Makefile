@@ -94,8 +94,7 @@ LIBS = -ljansson -lexpat $(DEMANGLER) -lz -lzstd -lm $(SYSTEM_LIBS) $(LDLIBS)
 
 TOOL_DIRS = $(patsubst %/main.c,%,$(wildcard */main.c tools/*/main.c))
 TOOLS = $(notdir $(TOOL_DIRS))
-DRIVER = $(basename $(wildcard pep-profile.sh))
-PROGRAMS = $(TOOLS:%=%$(EXE)) $(DRIVER)
+PROGRAMS = $(TOOLS:%=%$(EXE)) pep-profile
 LIB_SOURCES = $(filter-out $(OTHER_SYSTEM),$(wildcard lib/*.c))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
@@ -137,11 +136,14 @@ $(BUILD)/bin/$(notdir $1)$(EXE): $(call objects,$(wildcard $1/*.c)) \
 endef
 $(foreach dir,$(TOOL_DIRS),$(eval $(call tool,$(dir))))
 
-# Prints the driver with the tools' folder in it, for a copy that is put elsewhere.
-driver_for = DIR=$(call quote,$(call quote,$1)) \
-	awk '/^tools_dir=/ { $$0 = "tools_dir=" ENVIRON["DIR"] } 1' pep-profile.sh
+# Prints the driver as one file that knows the tools' folder, so that a copy of
+# it works anywhere.
+DRIVER_PARTS = $(sort $(wildcard lib/driver/*.sh))
+driver_for = { sed '/^. BEGIN PARTS/,$$d' pep-profile.sh && cat $(DRIVER_PARTS) && \
+	sed '1,/^. END PARTS/d' pep-profile.sh; } | DIR=$(call quote,$(call quote,$1)) \
+	awk '/^tools_dir=/ { $$0 = "tools_dir=" ENVIRON["DIR"] } 1'
 
-$(BUILD)/bin/pep-profile: pep-profile.sh
+$(BUILD)/bin/pep-profile: pep-profile.sh $(DRIVER_PARTS)
 	$(call step,GEN) $(call driver_for,$(abspath $(@D))) >$@ && chmod +x $@
 
 # Installing

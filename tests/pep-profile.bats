@@ -263,6 +263,7 @@ perf_text() {
 	ln -s first linked/pep-profile
 	cp "$BIN/pep-profile" copied/
 	cp "$ROOT/pep-profile.sh" 'check out/'
+	ln -s "$ROOT/lib" 'check out/lib'
 	ln -s "$BIN" 'check out/build/bin'
 	offer_basics
 	PATH=$OWN_PATH linked/pep-profile -q -i app.folded
@@ -272,6 +273,15 @@ perf_text() {
 	./stray -q -i app.folded
 	run -1 env PATH="$OWN_PATH" ./stray -i app.folded
 	has "$output" 'cannot find collapse-guess'
+}
+
+@test "a copy of the source alone needs the built driver, and says so" {
+	stacks
+	mkdir tools
+	cp "$BIN/collapse-guess" tools/
+	cp "$ROOT/pep-profile.sh" tools/pep-profile
+	run -1 tools/pep-profile -i app.folded
+	has "$output" 'copy build/bin/pep-profile instead'
 }
 
 @test "runs under bash as it does under sh" {
