@@ -48,6 +48,18 @@ static bool read_meta(struct folded_header *header, struct profile *profile,
 			   unit, profile->unit);
 }
 
+static bool read_type(struct profile *profile, struct reader *in,
+		      struct span fields)
+{
+	const char *type = field_string(profile, fields, "type");
+
+	return !*type || profile_set_type(profile, span_of(type)) ||
+	       reader_fail(in,
+			   "counts %s, but earlier stacks count %s; collapse "
+			   "both with one --weight",
+			   type, profile->type);
+}
+
 static void read_sampling(struct profile *profile, struct span fields)
 {
 	struct span weight = span_of(field_string(profile, fields, "weight"));
@@ -123,6 +135,8 @@ bool folded_header_read(struct folded_header *header, struct profile *profile,
 	meta = span_is(record.type, "meta");
 	if (meta && span_is(record.id, "profile"))
 		return read_meta(header, profile, in, record.fields, flags);
+	if (meta && span_is(record.id, "weight"))
+		return read_type(profile, in, record.fields);
 	if (meta && span_is(record.id, "sampling")) {
 		header->has_sampling = true;
 		read_sampling(profile, record.fields);
@@ -179,6 +193,9 @@ static void add_meta(struct strtab *lines, const struct profile *profile)
 	if (folded_looks_differential(profile))
 		record_add(&fields, "counts", SPAN("1"));
 	add_line(lines, "meta", SPAN("profile"), &fields);
+	if (profile->type)
+		record_add(&fields, "type", span_of(profile->type));
+	add_line(lines, "meta", SPAN("weight"), &fields);
 	if (sampling.lost || (sampling.samples && !implied)) {
 		record_add_u64(&fields, "samples", sampling.samples);
 		record_add(&fields, "weight", SPAN(""));

@@ -138,12 +138,23 @@ const char *profile_string(struct profile *profile, struct span text)
 	return strtab_get(&profile->strings, id).ptr;
 }
 
+static bool set_once(struct profile *profile, const char **word,
+		     struct span value)
+{
+	if (*word)
+		return span_is(value, *word);
+	*word = profile_string(profile, value);
+	return true;
+}
+
 bool profile_set_unit(struct profile *profile, struct span unit)
 {
-	if (profile->unit)
-		return span_is(unit, profile->unit);
-	profile->unit = profile_string(profile, unit);
-	return true;
+	return set_once(profile, &profile->unit, unit);
+}
+
+bool profile_set_type(struct profile *profile, struct span type)
+{
+	return set_once(profile, &profile->type, type);
 }
 
 uint32_t profile_module_by_key(struct profile *profile, uint32_t key)

@@ -76,6 +76,7 @@ struct profile {
 	/* Whole lines of the records that only pass through, as "# symbol". */
 	struct strtab records;
 	const char *unit;  /* see units.h; NULL when unknown */
+	const char *type;  /* what the unit is of, as "inuse_space"; or NULL */
 	unsigned decimals; /* weights count steps of 10^-decimals */
 	struct sampling sampling;
 	bool timed; /* keep a time line; set it before adding any weight */
@@ -117,6 +118,8 @@ uint32_t profile_module_by_key(struct profile *profile, uint32_t key);
 const char *profile_string(struct profile *profile, struct span text);
 /* Sets the unit. False, changing nothing, when it already has another. */
 bool profile_set_unit(struct profile *profile, struct span unit);
+/* The same for the type. */
+bool profile_set_type(struct profile *profile, struct span type);
 
 /* The stack that is `parent` with `frame` on top, made if it is new. */
 uint32_t profile_child(struct profile *profile, uint32_t parent,

@@ -39,6 +39,17 @@ proto() {
 	sums 31669900 collapse-pprof --weight inuse_space "$P/go-heap.pb.gz" "$P/go-allocs.pb.gz"
 }
 
+@test "bytes in use and bytes allocated stay apart in every later stage" {
+	local mixed='counts alloc_space, but earlier stacks count inuse_space'
+	collapse-pprof --meta "$P/go-heap.pb.gz" >held
+	collapse-pprof --meta "$P/go-allocs.pb.gz" | symbolize | folded-filter --hide x >made
+	refuses "$mixed" collapse-guess "$P/go-heap.pb.gz" - <"$P/go-allocs.pb.gz"
+	refuses "$mixed" flamegraph held made
+	refuses 'BEFORE counts inuse_space and AFTER counts alloc_space' folded-diff held made
+	has "$(folded-export --format pprof made | collapse-pprof --meta)" '# meta weight type=alloc_space 0'
+	has "$(folded-diff --subtract made <(cat made made))" '# meta weight type=alloc_space 0'
+}
+
 @test "unnamed locations are those of the profile it was converted from" {
 	offsets() { grep -v '^# ' | sed 's/@[0-9a-f]\{8\}//g' | sort; }
 	same "$(collapse-pprof --weight samples "$P/gperf-unnamed.pb.gz" | offsets)" \

@@ -19,9 +19,14 @@ static bool fail_type(struct pprof *pprof, const struct sample_type *types,
 }
 
 /* The unit "count" does not say of what, but the type's name does. */
+static bool has_own_unit(const struct sample_type *type)
+{
+	return type->unit.len && !span_is(type->unit, "count");
+}
+
 static struct span unit_of(const struct sample_type *type)
 {
-	if (type->unit.len && !span_is(type->unit, "count"))
+	if (has_own_unit(type))
 		return type->unit;
 	if (span_ends(type->name, "_objects"))
 		return SPAN("objects");
@@ -32,6 +37,13 @@ static struct span unit_of(const struct sample_type *type)
 	if (!type->name.len || span_is(type->name, "sample"))
 		return SPAN("samples");
 	return type->name;
+}
+
+/* Bytes may be in use or allocated, and a time may be CPU or delay. */
+static bool unit_says_it_all(const struct sample_type *type)
+{
+	return !type->name.len ||
+	       (!has_own_unit(type) && !span_ends(type->name, "_objects"));
 }
 
 bool pprof_choose(struct pprof *pprof, const struct sample_type *types,
@@ -51,13 +63,12 @@ bool pprof_choose(struct pprof *pprof, const struct sample_type *types,
 	type = &types[*chosen];
 	if (!collapse_unit(c, profile_string(&c->profile, unit_of(type))))
 		return false;
-	if (pprof->counted && !span_is(type->name, pprof->counted))
-		return reader_fail(pprof->in,
-				   "this counts %.*s and an earlier input %s; "
-				   "choose one with --weight",
-				   SPAN_ARG(type->name), pprof->counted);
-	pprof->counted = profile_string(&c->profile, type->name);
-	return true;
+	return unit_says_it_all(type) ||
+	       profile_set_type(&c->profile, type->name) ||
+	       reader_fail(pprof->in,
+			   "this counts %.*s and an earlier input %s; choose "
+			   "one with --weight",
+			   SPAN_ARG(type->name), c->profile.type);
 }
 
 uint32_t pprof_hex_frame(struct pprof *pprof, uint64_t address)

@@ -8,7 +8,6 @@ struct pprof {
 	struct collapse *c;
 	struct reader *in;
 	bool all_frames;
-	const char *counted; /* the sample type of earlier inputs, or NULL */
 };
 
 /* One of the values that each sample has: "inuse_space" in "bytes". */

@@ -6,17 +6,31 @@
 #include "lib/table.h"
 #include "lib/walk.h"
 
+static bool same_if_known(const char *before, const char *after)
+{
+	return !before || !after || strcmp(before, after) == 0 ||
+	       diag_error("different units: BEFORE counts %s and AFTER counts "
+			  "%s; collapse both with one --weight",
+			  before, after);
+}
+
+static void take_unit(struct profile *to, const struct profile *from)
+{
+	if (from->unit)
+		profile_set_unit(to, span_of(from->unit));
+	if (from->type)
+		profile_set_type(to, span_of(from->type));
+}
+
 bool pair_agree(struct profile sides[SIDES])
 {
 	struct profile *before = &sides[BEFORE], *after = &sides[AFTER];
 	struct profile *coarser =
 		before->decimals < after->decimals ? before : after;
 
-	if (before->unit && after->unit &&
-	    strcmp(before->unit, after->unit) != 0)
-		return diag_error("different units: BEFORE counts %s and AFTER "
-				  "counts %s; collapse both with one --weight",
-				  before->unit, after->unit);
+	if (!same_if_known(before->unit, after->unit) ||
+	    !same_if_known(before->type, after->type))
+		return false;
 	if (before->decimals != after->decimals &&
 	    !profile_set_decimals(coarser, before->decimals + after->decimals -
 						   coarser->decimals))
@@ -127,8 +141,7 @@ void pair_join(struct profile sides[SIDES])
 		pair->tree.before[to[i]] += before->tree.nodes[i].self;
 	pair->tree.before_total = before->tree.total;
 	free(to);
-	if (before->unit)
-		profile_set_unit(pair, span_of(before->unit));
+	take_unit(pair, before);
 	/* It described AFTER alone. */
 	pair->sampling = (struct sampling){ 0 };
 }
@@ -188,8 +201,7 @@ bool pair_subtract(const struct profile *pair, struct profile *rest)
 	struct span worst = SPAN("");
 
 	rest->decimals = pair->decimals;
-	if (pair->unit)
-		profile_set_unit(rest, span_of(pair->unit));
+	take_unit(rest, pair);
 	for (uint32_t i = 1; i < tree->node_count; i++) {
 		uint64_t before = tree->before[i], after = tree->nodes[i].self;
 		struct span name = profile_name(pair, tree->nodes[i].frame);

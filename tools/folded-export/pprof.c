@@ -167,7 +167,7 @@ static void encode(struct encoder *e, const struct scale *scale)
 	for (size_t i = 0; i < job->frames.len; i++)
 		add_frame(e, i);
 	add_string(e, SPAN(""));
-	add_string(e, span_of(job->type ? job->type : scale->type));
+	add_string(e, span_of(scale->type));
 	add_string(e, buf_span(&scale->unit));
 	add_string(e, span_of(job->name ? job->name : ""));
 	for (size_t i = 0; i < job->frames.len; i++)
@@ -181,6 +181,8 @@ bool export_pprof(const struct job *job, struct writer *out)
 	bool ok;
 
 	choose_scale(&scale, job->profile);
+	if (job->type || job->profile->type)
+		scale.type = job->type ? job->type : job->profile->type;
 	if (job->profile->tree.total > INT64_MAX / scale.factor)
 		ok = diag_error("the total weight passes pprof's limit of "
 				"2^63 - 1");
