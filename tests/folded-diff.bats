@@ -195,6 +195,18 @@ scaled() {
 	has "$output" "renamed from 'app' to 'app2'"
 }
 
+@test "a thread's frame on one side alone is no renamed process" {
+	sed 's/^app;//' before >bare
+	for sides in 'before bare' 'bare before'; do
+		# shellcheck disable=SC2086
+		run -0 folded-diff --report $sides
+		has "$output" "only one seems to start its stacks with a thread's name"
+		lacks "$output" renamed
+	done
+	sed 's/^app/main/' before >after
+	has "$(folded-diff --report before after)" "renamed from 'app' to 'main'"
+}
+
 @test "a renamed process that grew still fails the gate" {
 	run -3 folded-diff --fail-above 10 before <(sed 's/^app/app2/' after)
 }

@@ -83,22 +83,43 @@ static bool same_functions(const struct profile *pair, const uint32_t *under)
 	return same;
 }
 
+static bool calls(const struct tree *tree, uint32_t node, uint32_t frame)
+{
+	for (uint32_t i = node + 1; i < tree->node_count; i++)
+		if (tree->nodes[i].parent == node &&
+		    tree->nodes[i].frame == frame)
+			return true;
+	return false;
+}
+
+/* "app;main;work" against "main;work" */
+static bool is_extra_root(const struct tree *tree, uint32_t root,
+			  uint32_t other)
+{
+	uint32_t frame = tree->nodes[other].frame;
+
+	return calls(tree, root, frame) && !calls(tree, other, frame);
+}
+
 void likeness_init(struct likeness *likeness, const struct profile *pair)
 {
+	const struct tree *tree = &pair->tree;
 	uint64_t *before = profile_totals_before(pair);
 	uint64_t *after = profile_totals(pair);
 	uint32_t lone[SIDES] = { lone_root(pair, before, after),
 				 lone_root(pair, after, before) };
 
-	*likeness =
-		(struct likeness){ .roots = { PROFILE_NONE, PROFILE_NONE } };
-	if (lone[BEFORE] != PROFILE_NONE && lone[AFTER] != PROFILE_NONE &&
-	    same_functions(pair, lone))
-		for (int side = 0; side < SIDES; side++)
-			likeness->roots[side] =
-				pair->tree.nodes[lone[side]].frame;
 	free(after);
 	free(before);
+	*likeness =
+		(struct likeness){ .roots = { PROFILE_NONE, PROFILE_NONE } };
+	if (lone[BEFORE] == PROFILE_NONE || lone[AFTER] == PROFILE_NONE ||
+	    !same_functions(pair, lone))
+		return;
+	likeness->extra_root = is_extra_root(tree, lone[BEFORE], lone[AFTER]) ||
+			       is_extra_root(tree, lone[AFTER], lone[BEFORE]);
+	for (int side = 0; side < SIDES && !likeness->extra_root; side++)
+		likeness->roots[side] = tree->nodes[lone[side]].frame;
 }
 
 void likeness_deinit(struct likeness *likeness)
@@ -172,8 +193,12 @@ static bool lacks_symbol(struct span name)
 	return span_starts(name, "[");
 }
 
-static const char *why_unlike(const struct profile *pair)
+static const char *why_unlike(const struct likeness *likeness,
+			      const struct profile *pair)
 {
+	if (likeness->extra_root)
+		return "only one seems to start its stacks with a thread's "
+		       "name; collapse both with --no-threads, or neither";
 	if (mostly(pair, BEFORE, holds_address) &&
 	    mostly(pair, AFTER, holds_address))
 		return "their frames hold addresses, which -s strips";
@@ -194,7 +219,8 @@ static void explain_stacks(struct buf *note, const struct likeness *likeness,
 
 	if (little && (matched || !renamed))
 		buf_printf(note, "the profiles share almost nothing: %s%s",
-			   why_unlike(pair), renamed ? "; also " : "");
+			   why_unlike(likeness, pair),
+			   renamed ? "; also " : "");
 	if (renamed) {
 		struct span old = profile_name(pair, likeness->roots[BEFORE]);
 		struct span now = profile_name(pair, likeness->roots[AFTER]);

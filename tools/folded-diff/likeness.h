@@ -10,6 +10,8 @@
 struct likeness {
 	/* The root frames of a renamed process, or PROFILE_NONE. */
 	uint32_t roots[SIDES];
+	/* One side has a frame, such as a thread's, under the other's root. */
+	bool extra_root;
 	/* What the user should know; those that do not apply are empty. */
 	struct buf notes[LIKENESS_NOTES];
 };
