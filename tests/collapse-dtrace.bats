@@ -37,6 +37,11 @@ my app;77;app`main 9' collapse-dtrace "$D/keys.txt"
 	gives $'sh 2\nvi;a`main 3' collapse-dtrace after
 }
 
+@test "takes inferno's --nthreads" {
+	gives "$(collapse-dtrace "$D/keys.txt")" collapse-dtrace -n 4 "$D/keys.txt"
+	run -2 collapse-dtrace --nthreads many "$D/keys.txt"
+}
+
 @test "a pid before a stack is not taken for a value" {
 	{
 		printf '\n %8d\n' 41 && value 2

@@ -16,6 +16,7 @@ static bool parse(struct collapse *c, struct reader *in, void *arg)
 int main(int argc, char **argv)
 {
 	struct dtrace dtrace = { .frames.modules = true, .unit = "samples" };
+	uint64_t threads;
 	const struct option_row options[] = {
 		{ "includeoffset", 0, NULL,
 		  "keep the offset of each frame but the leaf", option_flag,
@@ -26,6 +27,9 @@ int main(int argc, char **argv)
 		  "what the values count, for --meta: samples (the default), "
 		  "nanoseconds, bytes and so on",
 		  option_string, &dtrace.unit },
+		{ "nthreads", 'n', "N",
+		  "accepted for inferno's sake; no effect", option_u64,
+		  &threads },
 		{ 0 },
 	};
 	const struct collapser collapser = {
