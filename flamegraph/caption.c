@@ -86,7 +86,8 @@ static void put_key(struct flow *flow, const struct key *key)
 {
 	buf_str(&flow->text, key->label);
 	start_item(flow, 1.4);
-	put_swatch(flow, key->mark ? color_of_change(0) : key->color,
+	put_swatch(flow,
+		   key->color == COLOR_NONE ? color_of_change(0) : key->color,
 		   key->mark);
 	flow->x += 0.4 * flow->size;
 	put_text(flow, "");

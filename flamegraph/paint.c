@@ -32,10 +32,14 @@ uint32_t paint_ink(const struct settings *settings)
 	return color_is_dark(paint_background(settings)) ? LIGHT_INK : DARK_INK;
 }
 
-static void add_key(struct graph *graph, const char *label, uint32_t color,
-		    char mark)
+/* A kind of frame that has both a colour and a mark shows them in one key. */
+static struct key *key_of(struct graph *graph, const char *label)
 {
-	graph->keys[graph->key_count++] = (struct key){ label, color, mark };
+	for (size_t i = 0; i < graph->key_count; i++)
+		if (strcmp(graph->keys[i].label, label) == 0)
+			return &graph->keys[i];
+	graph->keys[graph->key_count] = (struct key){ label, COLOR_NONE, 0 };
+	return &graph->keys[graph->key_count++];
 }
 
 static uint32_t color_of_name(const struct settings *settings,
@@ -75,8 +79,8 @@ static void paint_names(struct graph *graph, struct palette_map *map)
 	}
 	for (unsigned key = 0; key < PALETTE_MAX_KEYS; key++)
 		if (used[key] && palette->keys[key].label)
-			add_key(graph, palette->keys[key].label,
-				palette_swatch(palette, key), 0);
+			key_of(graph, palette->keys[key].label)->color =
+				palette_swatch(palette, key);
 }
 
 static bool has_mark(const struct graph *graph, char mark)
@@ -129,9 +133,9 @@ void paint_init(struct graph *graph, struct palette_map *map)
 	graph->marks = graph->color_by != BY_NAME ||
 		       !settings->palette->shows_kinds || map;
 	if (graph->marks && has_mark(graph, 'i'))
-		add_key(graph, "inlined", COLOR_NONE, 'i');
+		key_of(graph, "inlined")->mark = 'i';
 	if (graph->marks && has_mark(graph, 'k'))
-		add_key(graph, "kernel", COLOR_NONE, 'k');
+		key_of(graph, "kernel")->mark = 'k';
 }
 
 static double change_of(const struct graph *graph, const struct box *box)

@@ -78,6 +78,16 @@ hues() {
 	same "$(captions | tail -n 3 | xargs)" 'standard library other Rust not Rust'
 }
 
+@test "the legend names each kind of frame once" {
+	stacks 'a_[i];read_[k] 1'
+	for options in '--colors js' '--colors perl' '--colors hot' '--cp' '--cp --colors java'; do
+		# shellcheck disable=SC2086 # several words
+		draw $options
+		same "$(captions | grep -x 'inlined\|kernel' | sort | xargs)" 'inlined kernel'
+		same "$(xpath 'count(//*[@class="pep-ink"]/*[local-name()="path"])')" 2
+	done
+}
+
 @test "chain colours what follows a separator as a waker" {
 	stacks 'a;--;b;c 1' 'a;d 1' 'e_[w] 1'
 	draw --colors chain

@@ -26,9 +26,9 @@ function rampOf({ colors, model, settings }) {
 export function legendOf(app) {
 	const { colors, settings } = app;
 	const keys = settings.legend.map(({ label, color, mark }) => {
-		const fill = cssColor(mark ? colors.ofChange(0) : colors.toned(parseColor(color)));
+		const fill = cssColor(color ? colors.toned(parseColor(color)) : colors.ofChange(0));
 		const swatch = svg("svg", { width: 12, height: 12 }, svg("rect", { width: 12, height: 12, rx: 2, fill }));
-		if (mark) swatch.append(markOf(mark, 0, 12, 12, colors.dark ? "#fff" : "#000"));
+		if (mark) swatch.append(markOf(mark, 0, 12, 12, colors.dark && !color ? "#fff" : "#000"));
 		return html("span", {}, swatch, label === "inlined" ? html("em", {}, label) : label);
 	});
 	return settings.colorBy === "name" ? keys : [rampOf(app), ...keys];

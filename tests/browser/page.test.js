@@ -134,6 +134,9 @@ viewerTest("a legend and marks tell kernel and inlined frames apart", async (vie
 	await viewer.open(KINDS, "--colors", "hot");
 	assert.equal(await viewer.text(".pep-legend span"), "inlined | kernel");
 	assert.deepEqual((await viewer.boxes()).filter(({ mark }) => mark).map(({ label }) => label), ["small", "read"]);
+	await viewer.open(KINDS, "--colors", "js");
+	assert.equal(await viewer.text(".pep-legend span"), "built-in | kernel | system | inlined");
+	assert.equal(await viewer.page.getAttribute(".pep-legend svg:has(path) rect", "fill"), "rgb(242,159,60)");
 	await viewer.open(STACKS);
 	assert.equal(await viewer.text(".pep-legend"), "");
 });
