@@ -3,6 +3,7 @@
 #include "embed.h"
 #include "lib/folded.h"
 #include "lib/mem.h"
+#include "lib/units.h"
 #include "numbers.h"
 #include "paint.h"
 
@@ -44,18 +45,31 @@ static enum side choose_side(const struct graph *graph)
 								    : AFTER;
 }
 
+/* The counts take on the decimals of --total, which would else be rounded. */
+static bool scale_total(struct profile *profile, struct span text,
+			uint64_t *weight)
+{
+	struct span fraction = text, whole;
+
+	span_take_until(&fraction, '.', &whole);
+	fraction = span_head(fraction, UNITS_MAX_DECIMALS);
+	while (span_take_last(&fraction, "0"))
+		;
+	return profile_set_decimals(profile, (unsigned)fraction.len) &&
+	       span_take_fixed(&text, profile->decimals, weight);
+}
+
 static bool set_whole(struct graph *graph, enum side side)
 {
-	const struct profile *profile = &graph->profile;
+	struct profile *profile = &graph->profile;
 	const char *total = graph->settings->total;
-	uint64_t sum = side == AFTER ? profile->tree.total
-				     : profile->tree.before_total;
-	struct span text = span_of(total ? total : "0");
+	uint64_t sum;
 
-	if (!span_take_fixed(&text, profile->decimals, &graph->whole))
-		return diag_error("--total %s is too large for counts with %u "
-				  "decimals",
-				  total, profile->decimals);
+	if (total && !scale_total(profile, span_of(total), &graph->whole))
+		return diag_error("--total %s and the counts, in steps of "
+				  "their finest decimal, pass 2^64 - 1",
+				  total);
+	sum = side == AFTER ? profile->tree.total : profile->tree.before_total;
 	if (total && graph->whole < sum)
 		diag_warn("ignored --total %s, which is less than the sum of "
 			  "the stacks",

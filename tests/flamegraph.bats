@@ -95,6 +95,18 @@ write (40 samples, 40.00%)'
 	has "$output" 'all (100 samples, 100%)'
 }
 
+@test "--total may have more decimals than the counts" {
+	stacks 'a 2'
+	draw --total 2.50
+	same "$(tooltips)" $'all (2.5 samples, 100%)\na (2 samples, 80.00%)'
+	collapse-svg out.svg | cmp - in.folded
+	run -0 --separate-stderr flamegraph --total 1.6 in.folded
+	has "$stderr" 'ignored --total 1.6'
+	flamegraph --total 10000000000000000000.0 in.folded >out.svg
+	run -1 --separate-stderr flamegraph --total 10000000000000000000.5 in.folded
+	has "$stderr" '2^64'
+}
+
 @test "--factor changes counts, not shares" {
 	draw --factor 0.25
 	has "$(tooltips)" 'load (7.5 samples, 30.00%)'
