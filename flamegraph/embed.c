@@ -52,7 +52,7 @@ static uint32_t *find_anchors(struct graph *graph)
 {
 	const struct layout *layout = &graph->layout;
 	uint32_t count = layout->box_count - 1, *anchors;
-	uint64_t *sizes, cutoff;
+	uint64_t *sizes, cutoff, spare = graph->settings->max_frames;
 
 	if (count <= graph->settings->max_frames)
 		return NULL;
@@ -61,12 +61,17 @@ static uint32_t *find_anchors(struct graph *graph)
 		sizes[i] = size_of(layout, i + 1);
 	cutoff = layout_cutoff(sizes, count,
 			       (size_t)graph->settings->max_frames);
+	for (uint32_t i = 0; i < count; i++)
+		spare -= sizes[i] > cutoff;
 	free(sizes);
 
+	/* Ties get the spare places in preorder, so callers come first. */
 	anchors = mem_alloc(layout->box_count, sizeof *anchors);
 	for (uint32_t i = 1; i < layout->box_count; i++) {
-		bool kept = size_of(layout, i) > cutoff;
+		uint64_t size = size_of(layout, i);
+		bool kept = size > cutoff || (size == cutoff && spare);
 
+		spare -= kept && size == cutoff;
 		anchors[i] = kept ? i : anchors[layout->boxes[i].parent];
 		graph->pruned += !kept;
 	}

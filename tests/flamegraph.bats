@@ -271,6 +271,12 @@ write (40 samples, 40.00%)'
 		$'m;[pruned] 1\nm;big 50\nm;[pruned] 2\nm 7'
 }
 
+@test "pruning keeps as many frames as it may, also of equal width" {
+	stacks 'a;b;c;d 1' 'e 1' 'z 2'
+	same "$(flamegraph -q --max-frames 3 in.folded | collapse-svg -q)" $'[pruned] 1\na;b;[pruned] 1\nz 2'
+	same "$(flamegraph -q --max-frames 5 in.folded | collapse-svg -q)" $'[pruned] 1\na;b;c;d 1\nz 2'
+}
+
 @test "--flamechart warns of input that was sorted" {
 	has "$(seq -f 'main;f%g 1' 10 30 | flamegraph --flamechart 2>&1 >/dev/null)" 'probably no time line'
 	same "$(seq -f 'main;f%g 1' 1 30 | flamegraph --flamechart 2>&1 >/dev/null)" ''
