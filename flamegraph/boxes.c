@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "lib/mem.h"
 #include "lib/names.h"
 #include "lib/shorten.h"
 #include "lib/text.h"
@@ -12,6 +13,7 @@
 /* A name stands once in the embedded tree, but in a tooltip for each box. */
 #define LONGEST_NAME 2000
 #define PADDING 4
+#define THINNEST_BAR 0.5
 /* A cut name needs three characters and its ellipsis to say anything. */
 #define FEWEST_COLUMNS 4
 
@@ -224,47 +226,58 @@ static bool is_drawn(const struct pen *pen, const struct box *box)
 			       box->depth < pen->selection.rows);
 }
 
-/* Extends the path in pen->text. */
-static void add_run(struct pen *pen, uint32_t depth, uint64_t start,
-		    uint64_t end)
-{
-	double width = (double)(end - start) * pen->scale;
+/* Narrow boxes on one parent that no bar stands for yet. */
+struct run {
+	uint64_t weight, end;
+};
 
-	if (width < 0.5)
+/* Moves the run to the path in pen->text, if it is wide enough to be seen. */
+static void add_run(struct pen *pen, uint32_t depth, struct run *run)
+{
+	double width = (double)run->weight * pen->scale;
+
+	if (width < THINNEST_BAR)
 		return;
 	buf_char(&pen->text, 'M');
-	numbers_pixels(&pen->text, MARGIN + (double)start * pen->scale);
+	numbers_pixels(&pen->text,
+		       MARGIN + (double)(run->end - run->weight) * pen->scale);
 	buf_char(&pen->text, ' ');
 	numbers_pixels(&pen->text, row_top(pen, depth) + box_height(pen) / 2);
 	buf_char(&pen->text, 'h');
 	numbers_pixels(&pen->text, width);
+	run->weight = 0;
 }
 
 /*
  * Boxes that are too narrow would leave a gap that reads as their parent's own
- * time, so each run of them becomes one grey bar.
+ * time, so each run of them becomes one grey bar. A run that is itself too
+ * narrow joins the next one on the same parent.
  */
 static void write_narrow_runs(struct pen *pen)
 {
 	const struct layout *layout = &pen->graph->layout;
-	uint64_t start = 0, end = 0;
-	uint32_t depth = 0;
+	uint32_t rows = pen->selection.rows;
+	struct run *runs = mem_alloc(rows + 1, sizeof *runs); /* by depth */
 
 	pen->text.len = 0;
 	for (uint32_t i = 1; i < layout->box_count;) {
 		const struct box *box = &layout->boxes[i];
+		struct run *run = &runs[box->depth];
 
 		i = is_drawn(pen, box) ? i + 1 : box->end;
-		if (is_drawn(pen, box) || box->depth >= pen->selection.rows)
-			continue;
-		if (box->depth != depth || box->start != end) {
-			add_run(pen, depth, start, end);
-			start = box->start;
-			depth = box->depth;
+		if (is_drawn(pen, box)) {
+			add_run(pen, box->depth + 1, run + 1);
+			run[1].weight = 0;
+		} else if (box->depth < rows) {
+			if (box->start != run->end)
+				add_run(pen, box->depth, run);
+			run->weight += box->weight;
+			run->end = box->start + box->weight;
 		}
-		end = box->start + box->weight;
 	}
-	add_run(pen, depth, start, end);
+	for (uint32_t depth = 1; depth < rows; depth++)
+		add_run(pen, depth, &runs[depth]);
+	free(runs);
 	if (!pen->text.len)
 		return;
 	buf_str(pen->out, "<path stroke=\"#8c8880\" stroke-opacity=\".35\"");

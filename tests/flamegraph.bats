@@ -244,6 +244,15 @@ write (40 samples, 40.00%)'
 	same "$(boxes | grep -c .)" 6003
 }
 
+@test "narrow boxes with gaps between them still get their share of bars" {
+	awk 'BEGIN { for (i = 0; i < 20000; i++) print "main;work 1\nmain 3"; print "rest 80000" }' >in.folded
+	draw --flamechart --width 1020
+	same "$(names)" 'all main rest'
+	same "$(xpath '//*[@id="frames"]/*/@d' | tr M '\n' | awk -F '[ h]' '
+		{ ink += $3; if ($1 + $3 > right) right = $1 + $3 }
+		END { printf "%.0f %.0f", ink, right }')" '125 510'
+}
+
 @test "one very deep stack makes a small file that says what it lacks" {
 	awk 'BEGIN { for (i = 1; i < 100000; i++) printf "frame%d;", i; print "leaf 1" }' >in.folded
 	flamegraph in.folded >out.svg 2>errors

@@ -15,6 +15,7 @@ import { BoxCanvas, LABEL_PADDING, boxElement } from "./shapes.js";
 const FEW_BOXES = 400;
 const WIDE_SHARE = 1 / 8;
 const GAP = 1;
+const THINNEST_RUN = 0.3;
 const RUN_COLOR = "rgba(140,136,128,.35)";
 
 export class Painter {
@@ -109,6 +110,10 @@ export class Painter {
 		const elements = document.createDocumentFragment();
 		/** @type {Placed[]} */
 		const matches = [];
+		/** The width of runs that were too narrow to draw; it joins the next run on their parent. */
+		let owed = 0;
+		/** @type {Box | null} */
+		let owner = null;
 
 		canvas.clear(size, cssColor(colors.paper));
 		setAttributes(this.layer, size);
@@ -116,7 +121,12 @@ export class Painter {
 			const { box, x, width, run } = item;
 			const y = topOf(box.depth);
 			if (run) {
-				if (width >= 0.3) canvas.fill(RUN_COLOR, x, y, width, height);
+				owed = width + (box.parent === owner ? owed : 0);
+				owner = box.parent;
+				if (owed >= THINNEST_RUN) {
+					canvas.fill(RUN_COLOR, x + width - owed, y, owed, height);
+					owed = 0;
+				}
 				if (run.some((narrow) => model.search?.leadsToMatch(view, narrow))) matches.push(item);
 			} else if (width >= narrowest || settings.attributes.has(box.frame)) {
 				const look = this.lookOf(view, zoom, item, y);

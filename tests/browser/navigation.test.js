@@ -160,6 +160,16 @@ viewerTest("a crowded graph is drawn, and its narrow boxes answer the pointer", 
 	assert.equal(`rgb(${pixel})`, (await viewer.staticBoxes())[1].fill);
 });
 
+viewerTest("narrow boxes with gaps between them still show", async (viewer) => {
+	await viewer.open("main;work 1\nmain 1\n".repeat(6000), "--flamechart");
+	const inked = await viewer.page.$eval(".pep-pane canvas", (canvas) => {
+		const row = (y) => new Uint32Array(canvas.getContext("2d").getImageData(0, y, canvas.width, 1).data.buffer);
+		const [paper] = row(15);
+		return row(8).filter((pixel) => pixel !== paper).length / canvas.width;
+	});
+	assert.ok(inked > 0.5, `${inked} of the row has ink`);
+});
+
 viewerTest("the full name can be copied", async (viewer) => {
 	const name = `std::vector<${"long, ".repeat(100)}int>::push_back`;
 	const clipboard = () => viewer.page.evaluate(() => navigator.clipboard.readText());
