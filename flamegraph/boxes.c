@@ -137,7 +137,7 @@ static void write_tooltip(struct pen *pen, const struct box *box,
 		xml_text(pen->out, buf_span(&attributes->title));
 	} else {
 		pen->text.len = 0;
-		buf_add(&pen->text, buf_span(&pen->name));
+		name_cut(&pen->text, buf_span(&pen->name), LONGEST_NAME);
 		buf_str(&pen->text, " (");
 		numbers_of_box(&pen->text, pen->graph, box);
 		buf_char(&pen->text, ')');
@@ -168,19 +168,6 @@ static void write_rect(struct pen *pen, double x, double y, double width,
 	buf_str(pen->out, "/>");
 }
 
-static void set_name(struct pen *pen, struct span name)
-{
-	pen->name.len = 0;
-	if (name.len <= LONGEST_NAME) {
-		text_clean(&pen->name, name);
-		return;
-	}
-	/* Four bytes a column are enough for any character. */
-	pen->text.len = 0;
-	text_clean(&pen->text, span_head(name, 8 * LONGEST_NAME));
-	name_cut(&pen->name, buf_span(&pen->text), LONGEST_NAME);
-}
-
 static void write_box(struct pen *pen, const struct box *box, bool waker)
 {
 	const struct graph *graph = pen->graph;
@@ -196,7 +183,8 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 	char mark = name_mark(name);
 	struct buf *out = pen->out;
 
-	set_name(pen, box->depth ? name_unmarked(name) : SPAN("all"));
+	pen->name.len = 0;
+	text_clean(&pen->name, box->depth ? name_unmarked(name) : SPAN("all"));
 	if (graph->settings->pretty)
 		buf_str(out, "  ");
 	if (attributes && attributes->linked) {

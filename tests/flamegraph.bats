@@ -268,6 +268,12 @@ write (40 samples, 40.00%)'
 	[ "$(wc -c <out.svg)" -lt 500000 ]
 }
 
+@test "the label of a long name still shows its end" {
+	stacks "std::tuple<$(printf 'int, %.0s' {1..4000})int>::swap 1"
+	draw
+	same "$(boxes | sed -n '2s/.*<text [^>]*>\(.*\)<\/text>.*/\1/p')" 'std::tuple<…>::swap'
+}
+
 @test "pruning keeps the weight, and the page and standard error say so" {
 	stacks 'm;a;x 1' 'm;big 50' 'm;c 2' 'm 7'
 	flamegraph --max-frames 2 in.folded >out.svg 2>errors
