@@ -76,12 +76,12 @@ static size_t operator_end(struct span text, size_t at)
 		return at;
 	if (starts_at(text, start, "()") || starts_at(text, start, "[]"))
 		return start + 2;
-	while (is_one_of(char_at(text, end), "-<>=/*"))
+	while (is_one_of(char_at(text, end), "-<>=/*!"))
 		end++;
 	return end > start ? end : at;
 }
 
-/* The end of the operator, arrow, bracketed group, letters or byte at `at`. */
+/* The end of the operator, arrow, bracketed group, word or byte at `at`. */
 static size_t token_end(struct span text, size_t at)
 {
 	ptrdiff_t depth = 0;
@@ -92,8 +92,7 @@ static size_t token_end(struct span text, size_t at)
 		if (end > at) {
 			at = end;
 		} else if (is_word(text.ptr[at])) {
-			while (is_word(char_at(text, ++at)) &&
-			       text.ptr[at] != 'o')
+			while (is_word(char_at(text, ++at)))
 				;
 		} else if (starts_at(text, at, "->")) {
 			at += 2;
@@ -174,7 +173,9 @@ static void drop_directories(struct buf *out, struct span text, size_t columns)
 	for (size_t at = 0; at < text.len; at++) {
 		char c = text.ptr[at];
 
+		/* Erlang's "foldl/3" and Linux's "ksoftirqd/0" are no paths. */
 		if (c == '/' && at + 1 < text.len &&
+		    !char_is_digit(text.ptr[at + 1]) &&
 		    !span_ends(buf_span(out), "operator")) {
 			out->len = word;
 			continue;

@@ -1,9 +1,9 @@
 // Shortens a name so that the function's own name shows. These are the steps
 // of lib/shorten.c, which labels the static boxes; a test holds them together.
 
-const OPERATOR = /operator(?:\(\)|\[\]|[-<>=/*]+)/y;
+const OPERATOR = /operator(?:\(\)|\[\]|[-<>=/*!]+)/y;
 /** No step treats these one by one, so they pass as one token. */
-const LETTERS = /(?:(?!operator)\w)+/y;
+const LETTERS = /\w+/y;
 const WORD = /[\w$\u0080-\uffff]/;
 /** What follows a dot without being a function: clones, closures, file types. */
 const NOT_A_SCOPE =
@@ -30,7 +30,8 @@ function tokenEnd(text, start) {
 	let at = start;
 	do {
 		const c = text[at];
-		if (c >= "a" && c <= "z") at += matchLength(LETTERS, text, at) || matchLength(OPERATOR, text, at) || 1;
+		const word = (c === "o" && matchLength(OPERATOR, text, at)) || matchLength(LETTERS, text, at);
+		if (word) at += word;
 		else if (c === "-" && text[at + 1] === ">") at += 2;
 		else {
 			if ("<([{".includes(c)) depth++;
@@ -90,7 +91,8 @@ function dropDirectories(text) {
 	let word = 0;
 	for (let at = 0; at < text.length; at++) {
 		const c = text[at];
-		if (c === "/" && at + 1 < text.length && !out.endsWith("operator")) {
+		// Erlang's "foldl/3" and Linux's "ksoftirqd/0" are no paths.
+		if (c === "/" && at + 1 < text.length && !/\d/.test(text[at + 1]) && !out.endsWith("operator")) {
 			out = out.slice(0, word);
 			continue;
 		}
