@@ -59,6 +59,15 @@ static bool is_attribute_name(struct span name)
 	return true;
 }
 
+/* No browser reads the values of these as CSS. */
+static bool is_only_text(struct span name)
+{
+	return span_starts(name, "data-") || span_starts(name, "aria-") ||
+	       span_is(name, "id") || span_is(name, "class") ||
+	       span_is(name, "target") || span_is(name, "download") ||
+	       span_ends(name, "title");
+}
+
 static bool check_value(struct parser *p, struct span name, struct span value)
 {
 	struct span text = fold(&p->folded, value);
@@ -74,14 +83,11 @@ static bool check_value(struct parser *p, struct span name, struct span value)
 				SPAN_ARG(value));
 		return true;
 	}
-	if (span_starts(name, "data-") || span_starts(name, "aria-"))
-		return true;
 	/* CSS can spell "url(" with backslashes. */
-	if (span_has(text, "url(") || span_has(text, "image") ||
-	    span_has(text, "src(") || span_has(text, "\\"))
-		return span_is(name, "id") || span_is(name, "class") ||
-		       span_ends(name, "title") ||
-		       reader_fail(&p->in,
+	if (!is_only_text(name) &&
+	    (span_has(text, "url(") || span_has(text, "image") ||
+	     span_has(text, "src(") || span_has(text, "\\")))
+		return reader_fail(&p->in,
 				   "refused the value of %.*s: the graph may "
 				   "not load anything",
 				   SPAN_ARG(name));

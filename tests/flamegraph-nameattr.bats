@@ -53,6 +53,12 @@ attributes() {
 	END
 }
 
+@test "a value that is only a name may hold any word" {
+	attributes 'save|href=a.png|target=images|class=image|a_extra=download="image.png"'
+	draw --nameattr attrs
+	has "$(box save)" 'target="images" download="image.png"'
+}
+
 @test "refuses what is not an attribute" {
 	for field in 'g_extra=><script a=b' 'g_extra=xmlns="x"' 'g_extra=a:b=c' 'g_extra=a="cut' 'g_extra=word' 'hre'; do
 		attributes "save|$field"
