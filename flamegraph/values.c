@@ -82,36 +82,40 @@ const char *value_count(void *target, const char *value)
 	return option_string(target, value);
 }
 
-static bool starts_in_any_case(const char *text, const char *lower)
+static bool is_in_any_case(const char *text, const char *lower)
 {
 	for (; *lower; text++, lower++)
 		if ((char_is_alpha(*text) ? *text | 0x20 : *text) != *lower)
 			return false;
-	return true;
+	return !*text;
 }
 
-/* The output is UTF-8 or ASCII, so the encoding must be ASCII at heart. */
+/*
+ * The output is UTF-8 or ASCII, so the encoding must be ASCII at heart. An XML
+ * parser refuses a whole file whose encoding it does not know.
+ */
 const char *value_encoding(void *target, const char *value)
 {
-	static const char *const families[] = {
-		"us-ascii", "ascii", "iso-8859-", "latin",     "windows-125",
-		"koi8-",    "euc-",  "gb",	  "shift_jis", "big5",
+	static const char *const names[] = {
+		"us-ascii",	"ascii",	"latin1",	"latin2",
+		"iso-8859-1",	"iso-8859-2",	"iso-8859-3",	"iso-8859-4",
+		"iso-8859-5",	"iso-8859-6",	"iso-8859-7",	"iso-8859-8",
+		"iso-8859-9",	"iso-8859-10",	"iso-8859-11",	"iso-8859-13",
+		"iso-8859-14",	"iso-8859-15",	"iso-8859-16",	"windows-1250",
+		"windows-1251", "windows-1252", "windows-1253", "windows-1254",
+		"windows-1255", "windows-1256", "windows-1257", "windows-1258",
+		"koi8-r",	"koi8-u",	"euc-jp",	"euc-kr",
+		"gbk",		"gb2312",	"gb18030",	"shift_jis",
+		"big5",		"big5-hkscs",
 	};
-	const char *expected = "UTF-8, US-ASCII, ISO-8859-N, windows-125N or "
-			       "another encoding that extends ASCII";
-	size_t len = strlen(value);
 
-	if ((len == 5 && starts_in_any_case(value, "utf-8")) ||
-	    (len == 4 && starts_in_any_case(value, "utf8")))
+	if (is_in_any_case(value, "utf-8") || is_in_any_case(value, "utf8"))
 		return option_string(target, "UTF-8");
-	for (const char *c = value; *c; c++)
-		if (!char_is_alpha(*c) && !char_is_digit(*c) &&
-		    !strchr("-_", *c))
-			return expected;
-	for (size_t i = 0; i < COUNT_OF(families); i++)
-		if (len < 32 && starts_in_any_case(value, families[i]))
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (is_in_any_case(value, names[i]))
 			return option_string(target, value);
-	return expected;
+	return "UTF-8, US-ASCII, ISO-8859-N, windows-125N, KOI8-R, KOI8-U, "
+	       "EUC-JP, EUC-KR, Shift_JIS, GBK, GB2312, GB18030 or Big5";
 }
 
 const char *value_palette(void *target, const char *value)

@@ -221,6 +221,8 @@ write (40 samples, 40.00%)'
 		--total x a count
 		--max-frames 0 above 0
 		--encoding UTF-16 UTF-8
+		--encoding latin UTF-8
+		--encoding ISO-8859-99 UTF-8
 		--encoding latin"1 UTF-8
 	END
 	run -2 flamegraph --colordiffusion --colors hot in.folded
