@@ -13,7 +13,6 @@
 /* A name stands once in the embedded tree, but in a tooltip for each box. */
 #define LONGEST_NAME 2000
 #define PADDING 4
-#define THINNEST_BAR 0.5
 /* A cut name needs three characters and its ellipsis to say anything. */
 #define FEWEST_COLUMNS 4
 

@@ -52,6 +52,7 @@ struct selection selection_make(const struct graph *graph, double page_width)
 	const struct layout *layout = &graph->layout;
 	double width = page_width - 2 * MARGIN;
 	size_t in_row[MOST_ROWS + 1] = { 1 };
+	uint64_t narrow[MOST_ROWS + 1] = { 0 }; /* weight, by row */
 	struct selection s = {
 		.least = !min->given
 				 ? default_least(graph, width)
@@ -67,11 +68,17 @@ struct selection selection_make(const struct graph *graph, double page_width)
 
 		if (kept)
 			in_row[box->depth]++;
+		else if (box->depth <= MOST_ROWS)
+			narrow[box->depth] += box->weight;
 		i = kept ? i + 1 : box->end;
 	}
 	while (s.rows < MOST_ROWS && in_row[s.rows] &&
 	       (min->given || s.count < MOST_BOXES))
 		s.count += in_row[s.rows++];
 	s.too_deep = in_row[s.rows] > 0;
+	/* The top row may hold nothing but grey bars. */
+	if (!min->given && !s.too_deep && s.rows < MOST_ROWS &&
+	    narrow[s.rows] >= weight_of(graph, THINNEST_BAR / width))
+		s.rows++;
 	return s;
 }

@@ -3,6 +3,9 @@
 
 #include "graph.h"
 
+/* In pixels, of a grey bar that stands for narrow boxes. */
+#define THINNEST_BAR 0.5
+
 /* Which boxes are drawn. */
 struct selection {
 	uint64_t least; /* weight */

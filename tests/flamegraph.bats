@@ -246,6 +246,12 @@ write (40 samples, 40.00%)'
 	same "$(boxes | grep -c .)" 6003
 }
 
+@test "a row of nothing but narrow boxes has its bar" {
+	seq -f 'main;f%g 1' 20000 >in.folded
+	draw
+	same "$(xpath '//*[@id="frames"]/*/@d')" "M10 $(($(rect main y) - 9)).5h1180"
+}
+
 @test "narrow boxes with gaps between them still get their share of bars" {
 	awk 'BEGIN { for (i = 0; i < 20000; i++) print "main;work 1\nmain 3"; print "rest 80000" }' >in.folded
 	draw --flamechart --width 1020

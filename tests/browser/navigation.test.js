@@ -163,9 +163,10 @@ viewerTest("a crowded graph is drawn, and its narrow boxes answer the pointer", 
 viewerTest("narrow boxes with gaps between them still show", async (viewer) => {
 	await viewer.open("main;work 1\nmain 1\n".repeat(6000), "--flamechart");
 	const inked = await viewer.page.$eval(".pep-pane canvas", (canvas) => {
-		const row = (y) => new Uint32Array(canvas.getContext("2d").getImageData(0, y, canvas.width, 1).data.buffer);
-		const [paper] = row(15);
-		return row(8).filter((pixel) => pixel !== paper).length / canvas.width;
+		const { width } = canvas;
+		const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 8, width, 8).data.buffer);
+		const paper = pixels[7 * width];
+		return pixels.slice(0, width).filter((pixel) => pixel !== paper).length / width;
 	});
 	assert.ok(inked > 0.5, `${inked} of the row has ink`);
 });
