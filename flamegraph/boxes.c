@@ -48,24 +48,26 @@ static void start_line(struct pen *pen, const char *tag)
 }
 
 /*
- * How much wider than usual a proportional font sets this text. The viewer
- * measures; here a guess has to do, and it errs towards too wide.
+ * How many usual characters this text is as wide as, in a proportional font.
+ * The viewer measures; here a guess has to do, and it errs towards too wide.
  */
-static double stretch_of(struct span text)
+static double guess_width(struct span text)
 {
-	double sum = 0;
+	const double usual = 1.04;
+	double sum = usual * (double)name_columns(text);
 
 	for (size_t i = 0; i < text.len; i++) {
 		char c = text.ptr[i];
 
-		if (c == 'm' || c == 'w' || c == 'M' || c == 'W' || c == '@')
-			sum += 1.6;
+		if (strchr("mwMW@", c) ||
+		    span_starts(span_from(text, i), NAME_ELLIPSIS))
+			sum += 1.7 - usual;
 		else if ((c >= 'A' && c <= 'Z') || strchr("<>&=+#~%", c))
-			sum += 1.25;
-		else
-			sum += strchr("ijlftr.:,' ()[]/", c) ? 0.68 : 1.04;
+			sum += 1.25 - usual;
+		else if (strchr("ijlftr.:,' ()[]/", c))
+			sum += 0.68 - usual;
 	}
-	return text.len ? fmax(1, sum / (double)text.len) : 1;
+	return sum;
 }
 
 static void fit_label(struct pen *pen, double columns)
@@ -88,15 +90,18 @@ static void write_label(struct pen *pen, double x, double y, double width,
 	double columns = floor(width - 1.75 * PADDING) /
 			 (s->font_size *
 			  (s->font_width ? s->font_width : DEFAULT_FONT_WIDTH));
-	double stretch;
+	double guess;
 
 	/* Text taller than its row would run into the next one. */
 	if (columns < 1 || s->font_size > s->row_height + 1)
 		return;
 	fit_label(pen, columns);
-	stretch = s->font_width ? 1 : stretch_of(buf_span(&pen->text));
-	if (stretch * (double)name_columns(buf_span(&pen->text)) > columns)
-		fit_label(pen, columns / stretch);
+	while (!s->font_width &&
+	       (guess = guess_width(buf_span(&pen->text))) > columns) {
+		double used = (double)name_columns(buf_span(&pen->text));
+
+		fit_label(pen, fmin(used - 1, used * columns / guess));
+	}
 	if (!pen->text.len)
 		return;
 	start_line(pen, "<text");

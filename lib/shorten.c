@@ -4,8 +4,6 @@
 #include "lib/mem.h"
 #include "lib/text.h"
 
-#define ELLIPSIS "\xe2\x80\xa6"
-
 /* Appends a shorter form of `text`, of no less than `columns` if it can. */
 typedef void step_fn(struct buf *out, struct span text, size_t columns);
 
@@ -146,10 +144,10 @@ static void fold_arguments(struct buf *out, struct span text, bool remove)
 		else if (name_columns(slice(text, open, end)) <= 3)
 			buf_add(out, slice(text, spaced ? at : open, end));
 		else if (text.ptr[open] == '(')
-			buf_str(out, "(" ELLIPSIS ")");
+			buf_str(out, "(" NAME_ELLIPSIS ")");
 		else
-			buf_str(out,
-				spaced ? " <" ELLIPSIS ">" : "<" ELLIPSIS ">");
+			buf_str(out, spaced ? " <" NAME_ELLIPSIS ">"
+					    : "<" NAME_ELLIPSIS ">");
 	}
 }
 
@@ -298,7 +296,7 @@ void name_cut(struct buf *out, struct span name, size_t columns)
 		at += len;
 	}
 	buf_add(out, span_head(name, at));
-	buf_str(out, ELLIPSIS);
+	buf_str(out, NAME_ELLIPSIS);
 }
 
 void name_shorten(struct buf *out, struct span name, size_t columns)

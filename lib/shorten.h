@@ -3,6 +3,8 @@
 
 #include "lib/buf.h"
 
+#define NAME_ELLIPSIS "\xe2\x80\xa6"
+
 /* The width on a terminal: 2 for an East Asian character or an emoji. */
 size_t name_columns(struct span name);
 /*
