@@ -1,4 +1,4 @@
-/* Counts and shares as the page shows them; assets/format.js does the same. */
+/* Numbers as the page has them. assets/format.js words counts alike. */
 #pragma once
 
 #include "graph.h"

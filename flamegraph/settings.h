@@ -16,8 +16,8 @@ struct min_width {
 };
 
 struct settings {
-	const char *title, *subtitle, *notes; /* NULL when not given */
-	const char *name_type, *encoding, *font;
+	const char *subtitle, *notes; /* NULL when not given */
+	const char *title, *name_type, *encoding, *font;
 	const char *count_name; /* NULL: the profile's unit */
 	const char *total;	/* NULL, or a number */
 	const char *nameattr;
@@ -29,7 +29,7 @@ struct settings {
 	struct min_width min_width;
 	uint64_t max_frames;
 
-	const struct palette *palette; /* NULL when not given */
+	const struct palette *palette;
 	struct shading shading;
 	/* COLOR_NONE when not given. */
 	uint32_t background, ui_color, stroke_color;

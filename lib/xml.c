@@ -92,8 +92,7 @@ static bool is_plain(char c)
 	return c >= ' ' && c <= '~' && c != '%' && !entity_of(c);
 }
 
-/* Appends the first character if it is past ASCII and safe; returns its size.
- */
+/* Appends a first character that is past ASCII and safe; returns its size. */
 static size_t add_if_clean(struct buf *out, struct span bytes)
 {
 	uint32_t code;

@@ -49,8 +49,7 @@ static bool overflow(struct parser *p)
 	return reader_fail(p->in, "the counts add up to more than 2^64 - 1");
 }
 
-/* The first graph decides whether the output has two counts and a time order.
- */
+/* The first graph decides if the output has two counts and a time order. */
 static bool set_shape(struct parser *p, uint64_t counts, bool timed)
 {
 	struct profile *profile = &p->c->profile;
