@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "lib/mem.h"
 #include "lib/names.h"
 #include "lib/shorten.h"
 #include "lib/text.h"
@@ -47,24 +48,26 @@ static void start_line(struct pen *pen, const char *tag)
 }
 
 /*
- * How much wider than usual a proportional font sets this text. The viewer
- * measures; here a guess has to do, and it errs towards too wide.
+ * How many usual characters this text is as wide as, in a proportional font.
+ * The viewer measures; here a guess has to do, and it errs towards too wide.
  */
-static double stretch_of(struct span text)
+static double guess_width(struct span text)
 {
-	double sum = 0;
+	const double usual = 1.04;
+	double sum = usual * (double)name_columns(text);
 
 	for (size_t i = 0; i < text.len; i++) {
 		char c = text.ptr[i];
 
-		if (c == 'm' || c == 'w' || c == 'M' || c == 'W' || c == '@')
-			sum += 1.6;
+		if (strchr("mwMW@", c) ||
+		    span_starts(span_from(text, i), NAME_ELLIPSIS))
+			sum += 1.7 - usual;
 		else if ((c >= 'A' && c <= 'Z') || strchr("<>&=+#~%", c))
-			sum += 1.25;
-		else
-			sum += strchr("ijlftr.:,' ()[]/", c) ? 0.68 : 1.04;
+			sum += 1.25 - usual;
+		else if (strchr("ijlftr.:,' ()[]/", c))
+			sum += 0.68 - usual;
 	}
-	return text.len ? fmax(1, sum / (double)text.len) : 1;
+	return sum;
 }
 
 static void fit_label(struct pen *pen, double columns)
@@ -87,15 +90,18 @@ static void write_label(struct pen *pen, double x, double y, double width,
 	double columns = floor(width - 1.75 * PADDING) /
 			 (s->font_size *
 			  (s->font_width ? s->font_width : DEFAULT_FONT_WIDTH));
-	double stretch;
+	double guess;
 
 	/* Text taller than its row would run into the next one. */
 	if (columns < 1 || s->font_size > s->row_height + 1)
 		return;
 	fit_label(pen, columns);
-	stretch = s->font_width ? 1 : stretch_of(buf_span(&pen->text));
-	if (stretch * (double)name_columns(buf_span(&pen->text)) > columns)
-		fit_label(pen, columns / stretch);
+	while (!s->font_width &&
+	       (guess = guess_width(buf_span(&pen->text))) > columns) {
+		double used = (double)name_columns(buf_span(&pen->text));
+
+		fit_label(pen, fmin(used - 1, used * columns / guess));
+	}
 	if (!pen->text.len)
 		return;
 	start_line(pen, "<text");
@@ -135,7 +141,7 @@ static void write_tooltip(struct pen *pen, const struct box *box,
 		xml_text(pen->out, buf_span(&attributes->title));
 	} else {
 		pen->text.len = 0;
-		buf_add(&pen->text, buf_span(&pen->name));
+		name_cut(&pen->text, buf_span(&pen->name), LONGEST_NAME);
 		buf_str(&pen->text, " (");
 		numbers_of_box(&pen->text, pen->graph, box);
 		buf_char(&pen->text, ')');
@@ -166,19 +172,6 @@ static void write_rect(struct pen *pen, double x, double y, double width,
 	buf_str(pen->out, "/>");
 }
 
-static void set_name(struct pen *pen, struct span name)
-{
-	pen->name.len = 0;
-	if (name.len <= LONGEST_NAME) {
-		text_clean(&pen->name, name);
-		return;
-	}
-	/* Four bytes a column are enough for any character. */
-	pen->text.len = 0;
-	text_clean(&pen->text, span_head(name, 8 * LONGEST_NAME));
-	name_cut(&pen->name, buf_span(&pen->text), LONGEST_NAME);
-}
-
 static void write_box(struct pen *pen, const struct box *box, bool waker)
 {
 	const struct graph *graph = pen->graph;
@@ -194,7 +187,8 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 	char mark = name_mark(name);
 	struct buf *out = pen->out;
 
-	set_name(pen, box->depth ? name_unmarked(name) : SPAN("all"));
+	pen->name.len = 0;
+	text_clean(&pen->name, box->depth ? name_unmarked(name) : SPAN("all"));
 	if (graph->settings->pretty)
 		buf_str(out, "  ");
 	if (attributes && attributes->linked) {
@@ -224,47 +218,58 @@ static bool is_drawn(const struct pen *pen, const struct box *box)
 			       box->depth < pen->selection.rows);
 }
 
-/* Extends the path in pen->text. */
-static void add_run(struct pen *pen, uint32_t depth, uint64_t start,
-		    uint64_t end)
-{
-	double width = (double)(end - start) * pen->scale;
+/* Narrow boxes on one parent that no bar stands for yet. */
+struct run {
+	uint64_t weight, end;
+};
 
-	if (width < 0.5)
+/* Moves the run to the path in pen->text, if it is wide enough to be seen. */
+static void add_run(struct pen *pen, uint32_t depth, struct run *run)
+{
+	double width = (double)run->weight * pen->scale;
+
+	if (width < THINNEST_BAR)
 		return;
 	buf_char(&pen->text, 'M');
-	numbers_pixels(&pen->text, MARGIN + (double)start * pen->scale);
+	numbers_pixels(&pen->text,
+		       MARGIN + (double)(run->end - run->weight) * pen->scale);
 	buf_char(&pen->text, ' ');
 	numbers_pixels(&pen->text, row_top(pen, depth) + box_height(pen) / 2);
 	buf_char(&pen->text, 'h');
 	numbers_pixels(&pen->text, width);
+	run->weight = 0;
 }
 
 /*
  * Boxes that are too narrow would leave a gap that reads as their parent's own
- * time, so each run of them becomes one grey bar.
+ * time, so each run of them becomes one grey bar. A run that is itself too
+ * narrow joins the next one on the same parent.
  */
 static void write_narrow_runs(struct pen *pen)
 {
 	const struct layout *layout = &pen->graph->layout;
-	uint64_t start = 0, end = 0;
-	uint32_t depth = 0;
+	uint32_t rows = pen->selection.rows;
+	struct run *runs = mem_alloc(rows + 1, sizeof *runs); /* by depth */
 
 	pen->text.len = 0;
 	for (uint32_t i = 1; i < layout->box_count;) {
 		const struct box *box = &layout->boxes[i];
+		struct run *run = &runs[box->depth];
 
 		i = is_drawn(pen, box) ? i + 1 : box->end;
-		if (is_drawn(pen, box) || box->depth >= pen->selection.rows)
-			continue;
-		if (box->depth != depth || box->start != end) {
-			add_run(pen, depth, start, end);
-			start = box->start;
-			depth = box->depth;
+		if (is_drawn(pen, box)) {
+			add_run(pen, box->depth + 1, run + 1);
+			run[1].weight = 0;
+		} else if (box->depth < rows) {
+			if (box->start != run->end)
+				add_run(pen, box->depth, run);
+			run->weight += box->weight;
+			run->end = box->start + box->weight;
 		}
-		end = box->start + box->weight;
 	}
-	add_run(pen, depth, start, end);
+	for (uint32_t depth = 1; depth < rows; depth++)
+		add_run(pen, depth, &runs[depth]);
+	free(runs);
 	if (!pen->text.len)
 		return;
 	buf_str(pen->out, "<path stroke=\"#8c8880\" stroke-opacity=\".35\"");

@@ -95,6 +95,18 @@ write (40 samples, 40.00%)'
 	has "$output" 'all (100 samples, 100%)'
 }
 
+@test "--total may have more decimals than the counts" {
+	stacks 'a 2'
+	draw --total 2.50
+	same "$(tooltips)" $'all (2.5 samples, 100%)\na (2 samples, 80.00%)'
+	collapse-svg out.svg | cmp - in.folded
+	run -0 --separate-stderr flamegraph --total 1.6 in.folded
+	has "$stderr" 'ignored --total 1.6'
+	flamegraph --total 10000000000000000000.0 in.folded >out.svg
+	run -1 --separate-stderr flamegraph --total 10000000000000000000.5 in.folded
+	has "$stderr" '2^64'
+}
+
 @test "--factor changes counts, not shares" {
 	draw --factor 0.25
 	has "$(tooltips)" 'load (7.5 samples, 30.00%)'
@@ -209,6 +221,8 @@ write (40 samples, 40.00%)'
 		--total x a count
 		--max-frames 0 above 0
 		--encoding UTF-16 UTF-8
+		--encoding latin UTF-8
+		--encoding ISO-8859-99 UTF-8
 		--encoding latin"1 UTF-8
 	END
 	run -2 flamegraph --colordiffusion --colors hot in.folded
@@ -232,6 +246,21 @@ write (40 samples, 40.00%)'
 	same "$(boxes | grep -c .)" 6003
 }
 
+@test "a row of nothing but narrow boxes has its bar" {
+	seq -f 'main;f%g 1' 20000 >in.folded
+	draw
+	same "$(xpath '//*[@id="frames"]/*/@d')" "M10 $(($(rect main y) - 9)).5h1180"
+}
+
+@test "narrow boxes with gaps between them still get their share of bars" {
+	awk 'BEGIN { for (i = 0; i < 20000; i++) print "main;work 1\nmain 3"; print "rest 80000" }' >in.folded
+	draw --flamechart --width 1020
+	same "$(names)" 'all main rest'
+	same "$(xpath '//*[@id="frames"]/*/@d' | tr M '\n' | awk -F '[ h]' '
+		{ ink += $3; if ($1 + $3 > right) right = $1 + $3 }
+		END { printf "%.0f %.0f", ink, right }')" '125 510'
+}
+
 @test "one very deep stack makes a small file that says what it lacks" {
 	awk 'BEGIN { for (i = 1; i < 100000; i++) printf "frame%d;", i; print "leaf 1" }' >in.folded
 	flamegraph in.folded >out.svg 2>errors
@@ -247,6 +276,12 @@ write (40 samples, 40.00%)'
 	[ "$(wc -c <out.svg)" -lt 500000 ]
 }
 
+@test "the label of a long name still shows its end" {
+	stacks "std::tuple<$(printf 'int, %.0s' {1..4000})int>::swap 1"
+	draw
+	same "$(boxes | sed -n '2s/.*<text [^>]*>\(.*\)<\/text>.*/\1/p')" 'std::tuple<…>::swap'
+}
+
 @test "pruning keeps the weight, and the page and standard error say so" {
 	stacks 'm;a;x 1' 'm;big 50' 'm;c 2' 'm 7'
 	flamegraph --max-frames 2 in.folded >out.svg 2>errors
@@ -257,6 +292,12 @@ write (40 samples, 40.00%)'
 	has "$stderr" 'the graph was pruned'
 	same "$(flamegraph -q --max-frames 2 --flamechart in.folded | collapse-svg -q)" \
 		$'m;[pruned] 1\nm;big 50\nm;[pruned] 2\nm 7'
+}
+
+@test "pruning keeps as many frames as it may, also of equal width" {
+	stacks 'a;b;c;d 1' 'e 1' 'z 2'
+	same "$(flamegraph -q --max-frames 3 in.folded | collapse-svg -q)" $'[pruned] 1\na;b;[pruned] 1\nz 2'
+	same "$(flamegraph -q --max-frames 5 in.folded | collapse-svg -q)" $'[pruned] 1\na;b;c;d 1\nz 2'
 }
 
 @test "--flamechart warns of input that was sorted" {

@@ -160,6 +160,17 @@ viewerTest("a crowded graph is drawn, and its narrow boxes answer the pointer", 
 	assert.equal(`rgb(${pixel})`, (await viewer.staticBoxes())[1].fill);
 });
 
+viewerTest("narrow boxes with gaps between them still show", async (viewer) => {
+	await viewer.open("main;work 1\nmain 1\n".repeat(6000), "--flamechart");
+	const inked = await viewer.page.$eval(".pep-pane canvas", (canvas) => {
+		const { width } = canvas;
+		const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 8, width, 8).data.buffer);
+		const paper = pixels[7 * width];
+		return pixels.slice(0, width).filter((pixel) => pixel !== paper).length / width;
+	});
+	assert.ok(inked > 0.5, `${inked} of the row has ink`);
+});
+
 viewerTest("the full name can be copied", async (viewer) => {
 	const name = `std::vector<${"long, ".repeat(100)}int>::push_back`;
 	const clipboard = () => viewer.page.evaluate(() => navigator.clipboard.readText());
