@@ -59,9 +59,27 @@ need() {
 	done
 }
 
-# Skips the test unless perf may record here.
-need_perf() {
+perf_records() {
+	perf record -q -N --no-bpf-event -g "$@" -o "$BATS_TEST_TMPDIR/probe.data" true >/dev/null 2>&1
+}
+
+# Skips the test unless perf may record stacks here, if only the user's part.
+need_bare_perf() {
 	need perf
-	perf record -q -N --no-bpf-event -o "$BATS_TEST_TMPDIR/probe.data" true \
-		>/dev/null 2>&1 || skip "perf may not record here"
+	[ ! -e "$BATS_FILE_TMPDIR/perf-probed" ] || return 0
+	if ! perf_records; then
+		perf_records --user-callchains || skip "perf may not record here"
+		mkdir "$BATS_FILE_TMPDIR/user-perf"
+		# shellcheck disable=SC2016
+		printf '#!/bin/sh\n[ "$1" != record ] || { shift; set -- record --user-callchains "$@"; }\nexec %q "$@"\n' \
+			"$(type -P perf)" >"$BATS_FILE_TMPDIR/user-perf/perf"
+		chmod +x "$BATS_FILE_TMPDIR/user-perf/perf"
+	fi
+	: >"$BATS_FILE_TMPDIR/perf-probed"
+}
+
+# The same, and `perf record` asks for no more than this user may have.
+need_perf() {
+	need_bare_perf
+	PATH=$BATS_FILE_TMPDIR/user-perf:$PATH
 }

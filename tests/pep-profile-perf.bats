@@ -114,6 +114,28 @@ export profiler=perf
 	same "$(wc -l <runs)" 1
 }
 
+@test "records where the kernel gives a user no stacks but the user's own" {
+	local mode as_user=()
+	need_recorder perf
+	# Root's folders may be closed to nobody, so all that it needs is copied.
+	lent=$(mktemp -d /tmp/pep-test.XXXXXX)
+	cp "$BIN"/{pep-profile,collapse-guess,collapse-perf,symbolize,flamegraph,folded-check,folded-filter} "$SUBJECT" "$lent"
+	fake perf "case \$* in record*--user-callchains*) ;; record*' -- '*) exit 255 ;; esac; exec $(type -P perf) \"\$@\""
+	mv "$OWN_PATH/perf" "$lent"
+	if [ "$(id -u)" = 0 ]; then
+		need setpriv
+		chown 65534 "$lent"
+		as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+		"${as_user[@]}" perf record -q -N -o "$lent/probe" true || skip "only root may record here"
+	fi
+	for mode in fp dwarf; do
+		(cd "$lent" && HOME=$lent TMPDIR=$lent "${as_user[@]}" ./pep-profile --profiler ./perf \
+			--call-graph "$mode" --folded stacks ./subject spin 200)
+		between 50 "$(share ';main;' "$lent/stacks")" 100
+	done
+	same "$(wc -l <"$lent/runs")" 2
+}
+
 @test "a program that cannot start gives status 1" {
 	need_recorder perf
 	printf '#!/nowhere/interpreter\n' >broken

@@ -10,12 +10,13 @@ setup() {
 	mkdir "$BATS_TEST_TMPDIR/tmp" "$BATS_TEST_TMPDIR/path"
 	export TMPDIR=$BATS_TEST_TMPDIR/tmp HOME=$BATS_TEST_TMPDIR
 	OWN_PATH=$BATS_TEST_TMPDIR/path
-	started=()
+	started=() lent=''
 }
 
 teardown() {
 	local pid
 	for pid in "${started[@]}"; do { kill -KILL "$pid" && wait "$pid"; } 2>/dev/null || true; done
+	rm -rf "$lent"
 	same "$(find "$TMPDIR" . -name '*pep-profile.??????')" ''
 }
 
@@ -34,7 +35,8 @@ need_samply() {
 
 # need_recorder perf|samply: the same, probing once for each file.
 need_recorder() {
-	[ -e "$BATS_FILE_TMPDIR/$1.works" ] || "need_$1"
+	[ "$1" = samply ] || { need_bare_perf && return; }
+	[ -e "$BATS_FILE_TMPDIR/$1.works" ] || need_samply
 	: >"$BATS_FILE_TMPDIR/$1.works"
 }
 

@@ -11,10 +11,8 @@ build() {
 setup() {
 	enter_scratch
 	need cc
-	if [ ! -e "$BATS_FILE_TMPDIR/app" ]; then
-		need_perf
-		build "$BATS_FILE_TMPDIR/app"
-	fi
+	need_perf
+	[ -e "$BATS_FILE_TMPDIR/app" ] || build "$BATS_FILE_TMPDIR/app"
 	cp "$BATS_FILE_TMPDIR/app" app
 	export HOME=$PWD
 }

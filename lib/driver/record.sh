@@ -35,10 +35,11 @@ build_program() {
 
 # Tries a profiler on a program that does nothing, so that the user's own is
 # never run twice. What it said is left in $scratch/probe.log.
+# shellcheck disable=SC2086 # $perf_options holds several words.
 can_record() {
 	case $1 in
 	samply) set -- "$2" record --save-only -o "$scratch/probe.json" ;;
-	perf) set -- "$2" record -N -F "$frequency" -o "$scratch/probe.data" ;;
+	perf) set -- "$2" record -N -F "$frequency" -o "$scratch/probe.data" $perf_options ${3-} ;;
 	esac
 	"$@" -- /bin/sh -c : </dev/null >"$scratch/probe.log" 2>&1
 }
@@ -120,6 +121,19 @@ record_samply() {
 	fi
 }
 
+choose_perf_options() {
+	if [ "$call_graph" = fp ]; then perf_options=-g; else perf_options='--call-graph dwarf'; fi
+	case $("$profiler_path" record -h 2>&1 </dev/null) in
+	*bpf-event*) perf_options="--no-bpf-event $perf_options" ;;
+	esac
+	# For a user who may not see the kernel's frames, some kernels leave them
+	# out, and others give no stacks unless perf asks for the user's alone.
+	if [ ! -w /proc/sys/kernel/perf_event_paranoid ] && ! can_record perf "$profiler_path" &&
+		can_record perf "$profiler_path" --user-callchains; then
+		perf_options="$perf_options --user-callchains"
+	fi
+}
+
 record_perf() {
 	recording=$scratch/perf.data
 	if [ -n "$pid" ]; then
@@ -134,11 +148,9 @@ record_perf() {
 	# Only a kept recording needs its binaries copied to ~/.debug.
 	[ -n "$raw" ] || set -- -N "$@"
 	[ -n "$log" ] || set -- -q "$@"
-	if [ "$call_graph" = fp ]; then set -- -g "$@"; else set -- --call-graph dwarf "$@"; fi
-	case $("$profiler_path" record -h 2>&1 </dev/null) in
-	*bpf-event*) set -- --no-bpf-event "$@" ;;
-	esac
-	launch "$profiler_path" record -F "$frequency" -o "$recording" "$@"
+	choose_perf_options
+	# shellcheck disable=SC2086
+	launch "$profiler_path" record -F "$frequency" -o "$recording" $perf_options "$@"
 	recorder=$job
 	supervise "$recorder" note_stragglers
 	# shellcheck disable=SC2086

@@ -47,7 +47,7 @@ setup_file() {
 }
 
 @test "make demo records the bundled program" {
-	need_perf
+	need_bare_perf
 	run -0 make -C "$CLONE" CC=gcc CFLAGS=-O0 demo
 	lacks "$output" "bundled recording"
 	grep -F '<title>count_collisions (' "$CLONE/demo.svg"

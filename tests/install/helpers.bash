@@ -28,7 +28,7 @@ does_the_main_job() {
 	front/pep-profile --input perf.txt -o linked.svg
 	cmp driven.svg linked.svg
 
-	perf record -q -N --no-bpf-event -o probe.data true || return 0
+	perf_records --user-callchains || return 0
 	cc -O2 -g -fno-omit-frame-pointer -o demo "$ROOT/tests/demo/demo.c"
 	front/pep-profile --profiler perf -d 1 ./demo
 	grep -F '<title>count_collisions (' demo.svg
