@@ -4,6 +4,7 @@
 /* perf sets a period in 10 columns, and an id in 5 to 7. */
 #define PERIOD_WIDTH 10
 #define ID_WIDTH 5
+#define RECORD_PREFIX "PERF_RECORD_"
 
 static bool is_id(struct span word)
 {
@@ -189,14 +190,45 @@ void text_parse_bare_header(struct span line, struct text_header *out)
 	parse_thread_and_period(line, out);
 }
 
+/*
+ * "MMAP2 7/7: ..." or "EXIT(7:7)". A thread's name has room for three letters
+ * after the prefix, so only "AUX" could be either.
+ */
+static bool starts_with_record_type(struct span text)
+{
+	size_t len = 0;
+
+	while (len < text.len && !strchr(" :(", text.ptr[len]))
+		len++;
+	return len > 3 ? consists_of(span_head(text, len),
+				     "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")
+		       : span_starts(text, "AUX offset: ");
+}
+
+/* A record stands where a sample has its period and event. */
+static bool may_precede_record(struct span before)
+{
+	struct text_header header;
+
+	if (!text_parse_header(before, &header))
+		return !span_starts(before, "\t") && !text_is_source(before);
+	return !header.has_period && !header.event.len &&
+	       !span_trim(header.payload).len;
+}
+
 bool text_parse_record(struct span line, struct span *record)
 {
-	size_t at = span_find(line, "PERF_RECORD_");
-	struct span before = span_trim(span_head(line, at));
+	struct span rest = line, word;
 
-	if (at == SPAN_NONE ||
-	    (before.len && !span_ends(before, ":") && !ends_in_number(before)))
+	if (!span_has(line, RECORD_PREFIX))
 		return false;
-	*record = span_from(line, at + sizeof "PERF_RECORD_" - 1);
-	return true;
+	while (span_take_word(&rest, &word)) {
+		size_t at = (size_t)(word.ptr - line.ptr);
+
+		*record = span_from(line, at);
+		if (span_take(record, RECORD_PREFIX) &&
+		    starts_with_record_type(*record))
+			return may_precede_record(span_head(line, at));
+	}
+	return false;
 }

@@ -259,3 +259,28 @@ many() {
 	run -2 collapse-perf --from 2 --to 1
 	run -2 collapse-perf --inline --locations
 }
+
+@test "a thread or a function may be named like a record" {
+	for name in PERF_RECORD_x PERF_RECORD_AUX '1 PERF_RECORD_' 'a: PERF_RECORD_'; do
+		{
+			echo "$name 7 9.000000: PERF_RECORD_LOST lost 12"
+			echo "$name 7 9.000000: PERF_RECORD_AUX offset: 0 size: 0x10 flags: 0 []"
+			sample "$name 7 10.000000: 5 cycles:" 'f (/a)'
+		} >text
+		run -0 --separate-stderr collapse-perf text
+		same "$output" "${name// /_};f 5"
+		same "$stderr" 'collapse-perf: text: perf lost 12 records while recording'
+	done
+	same "$(sample 'app 7 10.000000: probe:log: PERF_RECORD_MMAP 7' 'f (/a)' | collapse-perf)" 'app;f 1'
+	same "$(printf 'app 7 10.000000: 5 cycles: %16x PERF_RECORD_MMAP (/a)\n' 4660 | collapse-perf)" 'app;PERF_RECORD_MMAP 5'
+}
+
+@test "a record after a thread's name alone is no sample" {
+	{
+		echo 'app PERF_RECORD_COMM exec: app:7/7'
+		sample app 'f (/a)'
+		sample app 'f (/a)'
+		echo 'app PERF_RECORD_EXIT(7:7):(6:6)'
+	} >text
+	same "$(collapse-perf text 2>&1)" 'app;f 2'
+}
