@@ -138,16 +138,11 @@ static uint64_t frameless_weight(const struct collapse *c)
 }
 
 /* A perf that cannot unwind prints no user frames, and no complaint. */
-static bool run_unwinding(struct collapse *c, const char *perf,
-			  const char *input, struct perf_options *options)
+static bool check_unwinding(struct collapse *c)
 {
 	uint64_t frameless = frameless_weight(c), total = c->profile.tree.total;
 	struct buf problem = { 0 };
 
-	if (!run_perf(c, perf, input, options))
-		return false;
-	frameless = frameless_weight(c) - frameless;
-	total = c->profile.tree.total - total;
 	buf_str(&problem, "perf script found no frames for ");
 	units_percent(&problem, frameless, total);
 	buf_str(&problem, " of it; perf needs libunwind or libdw, and the "
@@ -160,12 +155,36 @@ static bool run_unwinding(struct collapse *c, const char *perf,
 	return !c->in->failed;
 }
 
+/* Leaves `c` with an empty profile, and returns the one that it had. */
+static struct profile set_aside(struct collapse *c)
+{
+	struct profile earlier = c->profile;
+
+	profile_init(&c->profile);
+	c->profile.timed = earlier.timed;
+	return earlier;
+}
+
+/* Undoes set_aside, and adds what has been read since. */
+static bool put_back(struct collapse *c, struct profile earlier)
+{
+	struct profile added = c->profile;
+	bool ok;
+
+	c->profile = earlier;
+	ok = (!added.unit || collapse_unit(c, added.unit)) &&
+	     (profile_merge(&c->profile, &added) || collapse_overflow(c));
+	profile_deinit(&added);
+	return ok;
+}
+
 static bool run_checked(struct collapse *c, const char *perf, struct buf *input,
 			struct data_survey *survey,
 			struct perf_options *options)
 {
 	int given = c->locations;
 	bool wanted = collapse_locations(c, true), located = c->located, ok;
+	struct profile earlier;
 	int copy = -1;
 
 	if (survey->file.cut_at) {
@@ -177,9 +196,13 @@ static bool run_checked(struct collapse *c, const char *perf, struct buf *input,
 	}
 	/* Only its location says which file a frame is in. */
 	c->locations = wanted || survey->any_changed;
-	ok = run_unwinding(c, perf, buf_string(input), options);
+	/* In earlier inputs, the same paths may have been other files. */
+	earlier = set_aside(c);
+	ok = run_perf(c, perf, buf_string(input), options) &&
+	     check_unwinding(c);
 	if (ok && c->locations)
 		survey_correct(survey, wanted);
+	ok &= put_back(c, earlier);
 	c->locations = given;
 	c->located = located;
 	if (copy >= 0)

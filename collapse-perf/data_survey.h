@@ -29,6 +29,7 @@ bool survey_init(struct data_survey *survey, struct collapse *c,
 void survey_deinit(struct data_survey *survey);
 /*
  * Gives the profile's located frames the recorded build ids, and takes the
- * names from those in files that have changed.
+ * names from those in files that have changed. The profile must hold this
+ * recording alone.
  */
 void survey_correct(struct data_survey *survey, bool keep_locations);

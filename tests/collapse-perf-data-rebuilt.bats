@@ -126,3 +126,14 @@ unnamed() {
 	collapse-perf --no-locations perf.data >folded
 	has_stack 'app;.*;main;middle;leaf'
 }
+
+@test "a-dwarf-recording-leaves-the-names-of-earlier-inputs-alone" {
+	record -o first.data ./app spin
+	rm app
+	rebuild
+	record --call-graph dwarf,2048 -o second.data ./app spin
+	collapse-perf first.data second.data | symbolize >folded
+	has_stack 'app;.*;main;middle;leaf'
+	has_stack 'app;_start;.*;main;middle;impostor'
+	same "$(total <folded)" "$(($(perf_total first.data) + $(perf_total second.data)))"
+}
