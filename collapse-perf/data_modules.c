@@ -64,7 +64,8 @@ static void warn_unsafe(struct data_modules *modules, struct span path,
 		  SPAN_ARG(path),
 		  verdict == VERDICT_MISSING
 			  ? "is missing or unreadable"
-			  : "has changed since it was recorded");
+			  : "has changed since it was recorded, or was a "
+			    "container's");
 }
 
 static bool describe(struct data_modules *modules,

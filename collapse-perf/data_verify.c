@@ -106,14 +106,17 @@ static bool written_since_mapped(const struct data_verifier *verifier,
 	       modified > verifier->ended - before_end;
 }
 
-/* Whether perf took the listed id from a file that had replaced the one. */
-static bool listed_too_late(const struct data_verifier *verifier,
-			    const struct data_object *object, const char *id)
+/*
+ * Whether perf took the listed id from another file than the mapped one: from
+ * its replacement, or from the host's file at a container's path.
+ */
+static bool listed_wrongly(const struct data_verifier *verifier,
+			   const struct data_object *object, const char *id)
 {
 	struct elf_query query = { .path = object->path.ptr };
 	struct os_stamp stamp;
 	struct elf elf;
-	bool late;
+	bool wrong;
 	uint32_t unused;
 
 	if (strtab_find(&verifier->ambiguous, object->path, &unused))
@@ -121,15 +124,13 @@ static bool listed_too_late(const struct data_verifier *verifier,
 	if (!verifier->original || !stamp_path(object->path, &stamp) ||
 	    stamp.modified >= verifier->ended)
 		return false;
-	/* Another inode is proof enough, unless it is an old, equal file. */
-	if (is_other_file(&object->identity, stamp.inode, stamp.generation))
-		stamp.modified += 2 * CLOCK_GAP;
-	if (!written_since_mapped(verifier, object, stamp.modified) ||
+	if (!(is_other_file(&object->identity, stamp.inode, stamp.generation) ||
+	      written_since_mapped(verifier, object, stamp.modified)) ||
 	    elf_open(&elf, &query) != ELF_FOUND)
 		return false;
-	late = span_is(buf_span(&elf.build_id), id);
+	wrong = span_is(buf_span(&elf.build_id), id);
 	elf_close(&elf);
-	return late;
+	return wrong;
 }
 
 enum verdict verifier_judge(const struct data_verifier *verifier,
@@ -146,7 +147,7 @@ enum verdict verifier_judge(const struct data_verifier *verifier,
 	buf_hex_bytes(build_id, (struct span){ identity->build_id,
 					       identity->build_id_len });
 	if (!build_id->len && *listed &&
-	    !(plain && listed_too_late(verifier, object, listed)))
+	    !(plain && listed_wrongly(verifier, object, listed)))
 		buf_str(build_id, listed);
 	if (build_id->len)
 		return VERDICT_BUILD_ID;

@@ -137,3 +137,12 @@ unnamed() {
 	has_stack 'app;_start;.*;main;middle;impostor'
 	same "$(total <folded)" "$(($(perf_total first.data) + $(perf_total second.data)))"
 }
+
+# perf then lists the id of the wrong file, as it does for a program that ran in
+# a container and has ended.
+@test "a-program-whose-path-leads-to-an-older-file" {
+	rebuild old
+	touch -d '1 hour ago' old
+	record sh -c './app spin; mv old app'
+	unnamed perf.data
+}
