@@ -121,6 +121,18 @@ static void report_gaps(struct parser *p)
 			    p->samples.unfinished == 1 ? "" : "s");
 }
 
+/* Sets the unit, and checks that the samples hold what the options need. */
+static bool accept_event(struct parser *p, const struct data_event *event)
+{
+	if (perf_has_span(p->c) && !event_has_times(event))
+		return reader_fail(p->file->in,
+				   "its samples have no times, which --from "
+				   "and --to need; use perf record -T");
+	return event_has_periods(event)
+		       ? perf_event_unit(p->c, buf_span(&event->name))
+		       : collapse_unit(p->c, "samples");
+}
+
 /* Maps the node of each wanted event to the root. */
 static bool choose_events(struct parser *p, uint32_t *to)
 {
@@ -143,7 +155,7 @@ static bool choose_events(struct parser *p, uint32_t *to)
 			collapse_leave_out(p->c, COLLAPSE_OUTSIDE,
 					   tally->outside);
 		kernel_only |= event_omits_user_frames(event);
-		ok = perf_event_unit(p->c, name);
+		ok = accept_event(p, event);
 	}
 	perf_others_report(&others, p->file->in, p->options);
 	perf_others_deinit(&others);

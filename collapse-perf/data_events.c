@@ -114,8 +114,8 @@ void events_add(struct data_events *events, struct span attr, struct span ids)
 		.period = data_u64(attr, ATTR_PERIOD),
 	};
 
-	if (event.flags & FLAG_FREQUENCY || !event.period)
-		event.period = 1;
+	if (event.flags & FLAG_FREQUENCY)
+		event.period = 0;
 	guess_name(&event.name, attr);
 	for (size_t at = 0; at + 8 <= ids.len; at += 8)
 		map64_set(&events->by_id, data_u64(ids, at),
@@ -153,6 +153,18 @@ bool event_omits_user_frames(const struct data_event *event)
 {
 	return event->sample_type & SAMPLE_CALLCHAIN &&
 	       event->flags & FLAG_NO_USER_CHAIN;
+}
+
+bool event_has_times(const struct data_event *event)
+{
+	return event->sample_type & SAMPLE_TIME;
+}
+
+bool event_has_periods(const struct data_event *event)
+{
+	return event->period || event->sample_type & SAMPLE_PERIOD ||
+	       (event->sample_type & SAMPLE_READ &&
+		event->read_format & READ_ID);
 }
 
 bool event_is_inherited(const struct data_event *event)
@@ -289,9 +301,10 @@ const char *sample_parse(const struct data_events *events, struct span record,
 		.mode = record_mode(record),
 		.has_ip = type & SAMPLE_IP,
 		.ip = sample_word(head, type & SAMPLE_IDENTIFIER),
-		.period = type & SAMPLE_PERIOD ? data_u64(head, head.len - 8)
-					       : event->period,
+		.period = event->period ? event->period : 1,
 	};
+	if (type & SAMPLE_PERIOD)
+		sample->period = data_u64(head, head.len - 8);
 	if (type & SAMPLE_TIME)
 		sample->time = sample_word(head, type & BEFORE_TIME);
 	if (type & SAMPLE_READ &&

@@ -11,7 +11,8 @@
 
 struct data_event {
 	struct buf name;
-	uint64_t sample_type, read_format, flags, period;
+	uint64_t sample_type, read_format, flags;
+	uint64_t period; /* 0 unless it is fixed */
 };
 
 /* Zeroed, it is empty. */
@@ -40,6 +41,9 @@ void events_add(struct data_events *events, struct span attr, struct span ids);
 /* NULL for an id that no event has. */
 struct data_event *events_find(const struct data_events *events, uint64_t id);
 void event_rename(struct data_event *event, struct span name);
+bool event_has_times(const struct data_event *event);
+/* False when each sample weighs 1 for want of a period. */
+bool event_has_periods(const struct data_event *event);
 /* True when the kernel was told to leave user frames out of call chains. */
 bool event_omits_user_frames(const struct data_event *event);
 /* What the attr records that only perf can turn into stacks, or NULL. */

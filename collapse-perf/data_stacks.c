@@ -29,12 +29,10 @@ void stacks_init(struct data_stacks *stacks, const struct collapse *c,
 		.recent = mem_alloc(RECENT_COUNT, sizeof *stacks->recent),
 	};
 	profile_init(&stacks->tree);
-	/* Time counts from a filtered event's first sample, known only later.
-	 */
+	/* Time counts from the filter's first match, and names come last. */
 	stacks->tree.timed =
-		c->profile.timed ||
-		(options->event_filter && (c->from || c->to != UINT64_MAX));
-	/* Made first, so that no frame in a stack is 0. No root has a tab. */
+		c->profile.timed || (options->event_filter && perf_has_span(c));
+	/* Made first, so that no frame in a stack is 0. */
 	stacks->leaf = profile_frame(&stacks->tree, SPAN("\tleaf"));
 	stacks->caller = profile_frame(&stacks->tree, SPAN("\tcaller"));
 }

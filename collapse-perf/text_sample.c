@@ -9,11 +9,6 @@ void text_parser_fail(struct text_parser *p, const char *problem)
 		p->failure = (struct text_note){ p->piece, p->line, problem };
 }
 
-static bool has_span(const struct collapse *c)
-{
-	return c->from || c->to != UINT64_MAX;
-}
-
 static bool is_wanted(struct text_parser *p, const struct text_header *header)
 {
 	struct text_job *job = p->job;
@@ -28,7 +23,7 @@ static bool is_wanted(struct text_parser *p, const struct text_header *header)
 		job->origin = header->time;
 		buf_add(&job->event, header->event);
 	}
-	if (!header->has_time && has_span(job->c))
+	if (!header->has_time && perf_has_span(job->c))
 		text_parser_fail(p, "the sample has no time, which --from and "
 				    "--to need; use perf script -F +time");
 	p->time = header->time > job->origin ? header->time - job->origin : 0;

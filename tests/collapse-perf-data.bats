@@ -231,3 +231,19 @@ load perf-data
 	has "$(cat folded)" "lost=$ours"
 	same "$(total <folded)" "$(perf_total perf.data)"
 }
+
+@test "from-and-to-need-times" {
+	record --per-thread ./app spin
+	agrees perf.data
+	for option in --from --to; do
+		run -1 collapse-perf "$option" 0.001 perf.data
+		has "$output" "have no times"
+	done
+}
+
+@test "samples-with-no-period-are-counted" {
+	record --no-period ./app spin
+	has "$(collapse-perf perf.data)" "unit=samples"
+	record --no-period -e page-faults/period=5/ ./app faults
+	has "$(collapse-perf --event-filter page-faults perf.data)" "unit=page-faults"
+}
