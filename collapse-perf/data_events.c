@@ -75,8 +75,7 @@ static size_t words(uint64_t bits)
 	return size;
 }
 
-/* perf writes the names last, so a recording that was cut short has none. */
-static void guess_name(struct buf *out, struct span attr)
+static void name_from_config(struct buf *out, struct span attr)
 {
 	static const char *const hardware[] = {
 		"cycles",   "instructions",  "cache-references", "cache-misses",
@@ -90,7 +89,6 @@ static void guess_name(struct buf *out, struct span attr)
 	uint32_t type = data_u32(attr, ATTR_TYPE);
 	/* The high half of a hardware event's config chooses a kind of core. */
 	uint32_t config = data_u32(attr, ATTR_CONFIG);
-	uint64_t flags = data_u64(attr, ATTR_FLAGS);
 
 	if (type == TYPE_HARDWARE && config < COUNT_OF(hardware))
 		buf_str(out, hardware[config]);
@@ -101,8 +99,26 @@ static void guess_name(struct buf *out, struct span attr)
 	else
 		buf_printf(out, "event-%u-%x", (unsigned)type,
 			   (unsigned)config);
+}
+
+/*
+ * perf writes the names last, so a recording that was cut short has none.
+ * Events of one name are added up, so no two may get the same.
+ */
+static void guess_name(struct data_events *events, struct span attr,
+		       struct buf *out)
+{
+	uint64_t flags = data_u64(attr, ATTR_FLAGS);
+	uint32_t known = events->guessed.count;
+
+	name_from_config(out, attr);
 	if (flags & (FLAG_NO_USER | FLAG_NO_KERNEL))
 		buf_str(out, flags & FLAG_NO_KERNEL ? ":u" : ":k");
+	if (strtab_intern(&events->guessed, buf_span(out)) == known)
+		return;
+	out->len = 0;
+	name_from_config(out, attr);
+	buf_printf(out, "/index=%zu/", events->len);
 }
 
 void events_add(struct data_events *events, struct span attr, struct span ids)
@@ -116,7 +132,7 @@ void events_add(struct data_events *events, struct span attr, struct span ids)
 
 	if (event.flags & FLAG_FREQUENCY)
 		event.period = 0;
-	guess_name(&event.name, attr);
+	guess_name(events, attr, &event.name);
 	for (size_t at = 0; at + 8 <= ids.len; at += 8)
 		map64_set(&events->by_id, data_u64(ids, at),
 			  (uint32_t)events->len);
@@ -131,6 +147,7 @@ void events_deinit(struct data_events *events)
 		buf_deinit(&events->at[i].name);
 	free(events->at);
 	map64_deinit(&events->by_id);
+	strtab_deinit(&events->guessed);
 }
 
 struct data_event *events_find(const struct data_events *events, uint64_t id)

@@ -5,6 +5,7 @@
 
 #include "lib/buf.h"
 #include "lib/map64.h"
+#include "lib/strtab.h"
 
 /* The size of the first perf_event_attr, and so the least. */
 #define ATTR_MIN_SIZE 64
@@ -20,6 +21,7 @@ struct data_events {
 	struct data_event *at;
 	size_t len, cap;
 	struct map64 by_id;
+	struct strtab guessed; /* the names made up so far */
 };
 
 /* The spans lie in the record. */

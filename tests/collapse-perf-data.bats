@@ -247,3 +247,11 @@ load perf-data
 	record --no-period -e page-faults/period=5/ ./app faults
 	has "$(collapse-perf --event-filter page-faults perf.data)" "unit=page-faults"
 }
+
+@test "events-that-lost-their-names-stay-apart" {
+	record -e cpu-clock/period=1000000/ ./app spin
+	head -c "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 }')" perf.data >cut.data
+	collapse-perf cut.data >folded 2>errors
+	has "$(cat errors)" "samples of cpu-clock/index=1/"
+	same "$(total <folded)" "$(collapse-perf -q perf.data | total)"
+}
