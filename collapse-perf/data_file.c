@@ -23,6 +23,7 @@ enum {
 #define FEATURE_COUNT 256
 #define FEATURE_AUXTRACE 18
 #define FEATURE_FOLDER 24
+#define FEATURE_COMPRESSED 27
 /* The most that is held at once of the header, or of one table. */
 #define TABLE_MAX ((size_t)64 << 20)
 #define CHUNK ((size_t)128 << 10)
@@ -259,20 +260,21 @@ static void read_features(struct data_file *file)
 bool data_file_finish(struct data_file *file)
 {
 	struct reader *in = file->in;
+	bool killed = !file->piped && file->end == UINT64_MAX;
 
 	if (in->failed)
 		return false;
-	if (!file->piped && file->end == UINT64_MAX) {
-		file->cut_at = in->offset;
+	if (killed)
 		reader_warn(in, "perf did not finish this recording, as when "
 				"it is killed; using the samples that it had "
 				"written");
-	} else if (file->cut || file->unpacked_at < file->unpacked.len) {
-		file->cut_at = in->offset;
+	else if (file->cut || file->unpacked_at < file->unpacked.len)
 		reader_warn(in,
 			    "the recording is truncated at offset %" PRIu64
 			    "; using the samples before the cut",
 			    in->offset);
+	if (killed || file->cut) {
+		file->cut_at = in->offset;
 	} else if (!file->piped) {
 		read_features(file);
 		if (file->cut && !in->failed)
@@ -284,13 +286,37 @@ bool data_file_finish(struct data_file *file)
 	return !in->failed;
 }
 
+static void put_little(char *to, uint64_t value, unsigned size)
+{
+	for (unsigned i = 0; i < size; i++)
+		to[i] = (char)(value >> 8 * i);
+}
+
 void data_file_mend(const struct data_file *file, struct buf *head)
 {
-	uint64_t size = file->cut_at - file->start;
-
 	if (file->piped || head->len < FILE_HEADER_SIZE)
 		return;
-	for (int i = 0; i < 8; i++)
-		head->ptr[HEADER_RECORDS + 8 + i] = (char)(size >> 8 * i);
+	put_little(head->ptr + HEADER_RECORDS + 8, file->cut_at - file->start,
+		   8);
 	memset(head->ptr + HEADER_FEATURES, 0, sizeof file->features);
+	if (file->zstd)
+		put_little(head->ptr + HEADER_FEATURES, 1 << FEATURE_COMPRESSED,
+			   8);
+}
+
+/*
+ * perf decompresses only if a table says how: u32 version, kind (1 is zstd),
+ * level, ratio, and the room that one record's content needs.
+ */
+void data_file_mend_tables(const struct data_file *file, struct buf *out)
+{
+	char bytes[SECTION_SIZE + 20] = { 0 }, *table = bytes + SECTION_SIZE;
+
+	if (file->piped || !file->zstd)
+		return;
+	put_little(bytes, file->cut_at + SECTION_SIZE, 8);
+	put_little(bytes + 8, sizeof bytes - SECTION_SIZE, 8);
+	put_little(table + 4, 1, 4);
+	put_little(table + 16, file->expanded_most + CHUNK, 4);
+	buf_add(out, (struct span){ bytes, sizeof bytes });
 }

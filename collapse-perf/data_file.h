@@ -41,6 +41,8 @@ struct data_file {
 	struct buf unpacked;
 	size_t unpacked_at;
 	bool unpacking;
+	/* Bytes that zstd gave: in all, for this record, and most for one. */
+	uint64_t expanded, expanded_now, expanded_most;
 };
 
 /* Reads the header, but eats no input. Close the file even after a failure. */
@@ -59,6 +61,8 @@ bool data_file_finish(struct data_file *file);
  * that it ends at `cut_at`.
  */
 void data_file_mend(const struct data_file *file, struct buf *head);
+/* Appends what must then follow `cut_at`. */
+void data_file_mend_tables(const struct data_file *file, struct buf *out);
 /* Reports damage at an offset. Always returns false. */
 bool data_corrupt(struct reader *in, uint64_t offset, const char *problem);
 

@@ -28,8 +28,10 @@ static int copy_input(struct reader *in, const struct data_file *cut,
 			span_head(reader_peek(in, 0), end - in->offset));
 		if (cut && !in->offset)
 			data_file_mend(cut, &bytes);
-		written = os_write(fd, buf_span(&bytes));
 		reader_consume(in, bytes.len);
+		if (cut && in->offset == end)
+			data_file_mend_tables(cut, &bytes);
+		written = os_write(fd, buf_span(&bytes));
 	}
 	if (!written)
 		reader_fail(in,

@@ -4,6 +4,9 @@
 #include <zstd.h>
 
 #define UNPACK_STEP ((size_t)128 << 10)
+/* The limit of folded(5) on compressed input. */
+#define BOMB_BYTES ((uint64_t)256 << 20)
+#define BOMB_RATIO 500
 
 /* Unknown types are skipped, but these are not types at all. */
 static bool check_header(struct data_file *file, struct span record,
@@ -66,8 +69,26 @@ static bool start_unpacking(struct data_file *file,
 	if (!file->zstd)
 		return reader_fail(file->in, "out of memory");
 	file->packed_offset = record->offset;
+	file->expanded_now = 0;
 	file->unpacking = true;
 	return true;
+}
+
+static bool count_expansion(struct data_file *file, size_t len)
+{
+	file->expanded += len;
+	file->expanded_now += len;
+	if (file->expanded_now > file->expanded_most)
+		file->expanded_most = file->expanded_now;
+	/* Copies of the stack are nearly all alike, and we keep none. */
+	if (file->needs_perf || file->expanded <= BOMB_BYTES ||
+	    file->expanded / BOMB_RATIO <= file->in->offset)
+		return true;
+	return reader_fail(file->in,
+			   "its records expand more than %d times, the limit "
+			   "past 256 MiB; if it is a real recording, give the "
+			   "text of perf script",
+			   BOMB_RATIO);
 }
 
 /* All compressed records are one stream, cut with no regard for its content. */
@@ -91,7 +112,7 @@ static bool unpack_more(struct data_file *file)
 	bytes->len += to.pos;
 	file->packed = span_from(file->packed, from.pos);
 	file->unpacking = file->packed.len || to.pos == to.size;
-	return true;
+	return count_expansion(file, to.pos);
 }
 
 static bool next_unpacked(struct data_file *file, struct data_record *record)

@@ -181,3 +181,17 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 		has "$output" "perf is needed"
 	done
 }
+
+@test "an-unfinished-compressed-record-does-not-cost-the-tables" {
+	records="file($START, compressed(sample(3, 0x1001) + sample(4, 0x1001)[:20], []))"
+	made "patch($records, 72, 1 << 12) + words(len($records) + 16, 24, 1, 8 << 32) + string('named')"
+	run -0 collapse-perf made.data
+	has "$output" "truncated at offset"
+	has "$output" "unit=named"
+}
+
+@test "compressed-records-expand-only-so-far" {
+	made "pipe($START, sample(3, 0x1001), bomb(5000))"
+	run -1 collapse-perf made.data
+	has "$output" "more than 500 times"
+}

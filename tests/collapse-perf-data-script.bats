@@ -96,3 +96,11 @@ record_dwarf() {
 	run -0 collapse-perf perf.data
 	has "$output" "no callers in user code"
 }
+
+@test "compressed-dwarf-stacks-from-before-a-cut" {
+	record_dwarf -z -m 16
+	head -c "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 - 20 }')" perf.data >cut.data
+	collapse-perf --no-locations cut.data >folded 2>errors
+	has "$(cat errors)" "truncated at offset"
+	has_stack 'app;_start;.*;main;middle;leaf'
+}

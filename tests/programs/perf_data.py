@@ -86,6 +86,13 @@ def compressed(records: bytes, cuts: Sequence[int], kind: int = 81) -> bytes:
     return out
 
 
+def bomb(blocks: int) -> bytes:
+    """Compressed records of an unknown type, in blocks that each expand to 65,535 bytes."""
+    header = (8 << 3).to_bytes(3, "little") + struct.pack("<IHH", 55, 0, 65535)
+    zeros = (65527 << 3 | 2).to_bytes(3, "little") + b"\0"
+    return compressed(b"", []) + record(81, header + zeros) * blocks
+
+
 def pipe(*records: bytes, event: bytes = attr()) -> bytes:
     return b"PERFILE2" + words(16) + record(64, event + words(1)) + b"".join(records)
 
