@@ -38,13 +38,7 @@ static bool deliver(const struct data_record *record, uint64_t time, void *arg)
 			: tasks_apply(&p->tasks, record->bytes, time);
 
 	times_add(&p->times, time);
-	if (problem)
-		return data_corrupt(p->file->in, record->offset, problem);
-	return !tasks_are_too_many(&p->tasks) ||
-	       reader_fail(p->file->in,
-			   "its processes have more than the limit of %d "
-			   "mappings",
-			   TASKS_MAX_MAPPINGS);
+	return !problem || data_corrupt(p->file->in, record->offset, problem);
 }
 
 static bool take_record(struct parser *p, const struct data_record *record)

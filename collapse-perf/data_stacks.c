@@ -63,7 +63,7 @@ static uint32_t make_frame(struct data_stacks *stacks,
 
 	if (mapping)
 		address -= mapping->bias;
-	else if (space == stacks->tasks->kernel)
+	else if (space == &stacks->tasks->kernel)
 		object = objects_kernel(&stacks->tasks->objects);
 	/* The junk that ends a broken chain would make every stack distinct. */
 	if (!object && !stacks->options->addrs)
@@ -97,11 +97,11 @@ static void find_frames(struct data_stacks *stacks,
 			const struct data_sample *sample,
 			const struct process *process)
 {
-	const struct space *kernel = stacks->tasks->kernel;
+	const struct space *kernel = &stacks->tasks->kernel;
+	const struct space *user = &process->space;
 	const struct space *sampled = sample->mode == MODE_KERNEL ? kernel
-				      : sample->mode == MODE_USER
-					      ? process->space
-					      : NULL;
+				      : sample->mode == MODE_USER ? user
+								  : NULL;
 	const struct space *space = sampled;
 	struct ids *frames = &stacks->frames;
 	/* After a marker comes an interrupted instruction, not a return. */
@@ -114,15 +114,15 @@ static void find_frames(struct data_stacks *stacks,
 
 		if (address >= CHAIN_MARKERS) {
 			space = address == CHAIN_KERNEL ? kernel
-				: address == CHAIN_USER ? process->space
+				: address == CHAIN_USER ? user
 							: NULL;
 			caller = false;
 			continue;
 		}
 		/* Within exec, the old program is still the one that called. */
-		if (!caller && frames->len && space == process->space &&
-		    process->former && !space_find(space, address))
-			holder = process->former;
+		if (!caller && frames->len && space == user &&
+		    !space_find(user, address))
+			holder = &process->former;
 		ids_push(frames, frame_at(stacks, holder, address, caller));
 		caller = true;
 	}
@@ -180,11 +180,11 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 	size_t shared = 0;
 	uint32_t node;
 
-	if (recent->base == base && recent->version == process->space->version)
+	if (recent->base == base && recent->version == process->space.version)
 		shared = common_tail_words(callers, buf_span(&recent->callers));
 	node = shared ? recent->nodes.at[shared - 1] : base;
 	recent->base = base;
-	recent->version = process->space->version;
+	recent->version = process->space.version;
 	recent->nodes.len = shared;
 	recent->callers.len = 0;
 	buf_add(&recent->callers, callers);

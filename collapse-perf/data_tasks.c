@@ -8,125 +8,37 @@
 #define MISC_FORK_SYNTHETIC 0x2000
 #define KSYMBOL_REMOVED 1
 
-static struct space *new_space(struct data_tasks *tasks)
+static void process_deinit(struct process *process)
 {
-	struct space *space = mem_alloc(1, sizeof *space);
-
-	space->users = 1;
-	space->version = ++tasks->versions;
-	return space;
+	space_deinit(&process->space);
+	space_deinit(&process->former);
 }
 
-static void release_space(struct data_tasks *tasks, struct space *space)
+static void add_mapping(struct data_tasks *tasks, struct space *space,
+			struct mapping added)
 {
-	if (!space || --space->users)
-		return;
-	tasks->mapping_count -= space->len;
-	free(space->at);
-	free(space);
-}
-
-static void release_process(struct data_tasks *tasks, struct process *process)
-{
-	release_space(tasks, process->space);
-	release_space(tasks, process->former);
-}
-
-static struct space *own_space(struct data_tasks *tasks, uint32_t process)
-{
-	struct space *shared = tasks->processes[process].space, *copy;
-
-	if (shared->users == 1)
-		return shared;
-	copy = new_space(tasks);
-	copy->len = shared->len;
-	copy->at = mem_grow(NULL, &copy->cap, copy->len + 1, sizeof *copy->at);
-	if (copy->len)
-		memcpy(copy->at, shared->at, copy->len * sizeof *copy->at);
-	tasks->mapping_count += copy->len;
-	shared->users--;
-	tasks->processes[process].space = copy;
-	return copy;
-}
-
-/* The index of the first mapping that ends above `address`. */
-static size_t space_search(const struct space *space, uint64_t address)
-{
-	size_t low = 0, high = space->len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (space->at[middle].end <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-const struct mapping *space_find(const struct space *space, uint64_t address)
-{
-	size_t at = space_search(space, address);
-
-	return at < space->len && space->at[at].start <= address
-		       ? &space->at[at]
-		       : NULL;
-}
-
-/* Replaces whatever parts of older mappings the new one overlaps. */
-static void space_map(struct data_tasks *tasks, struct space *space,
-		      struct mapping added)
-{
-	size_t first = space_search(space, added.start), end = first, count = 0;
-	struct mapping parts[3];
-
-	if (added.start == added.end)
-		return;
-	while (end < space->len && space->at[end].start < added.end)
-		end++;
-	if (first < end && space->at[first].start < added.start) {
-		parts[count] = space->at[first];
-		parts[count++].end = added.start;
-	}
-	parts[count++] = added;
-	if (first < end && space->at[end - 1].end > added.end) {
-		parts[count] = space->at[end - 1];
-		parts[count++].start = added.end;
-	}
-	space->at = mem_grow(space->at, &space->cap, space->len + count,
-			     sizeof *space->at);
-	memmove(space->at + first + count, space->at + end,
-		(space->len - end) * sizeof *space->at);
-	memcpy(space->at + first, parts, count * sizeof *parts);
-	space->len = space->len + count - (end - first);
-	tasks->mapping_count = tasks->mapping_count + count - (end - first);
+	space_map(space, added);
 	space->version = ++tasks->versions;
 }
 
 void tasks_init(struct data_tasks *tasks)
 {
-	*tasks = (struct data_tasks){ 0 };
+	/* Even empty, the kernel's space is not like a process's. */
+	*tasks = (struct data_tasks){ .kernel.version = 1, .versions = 1 };
 	objects_init(&tasks->objects);
-	tasks->kernel = new_space(tasks);
 }
 
 void tasks_deinit(struct data_tasks *tasks)
 {
 	for (size_t i = 0; i < tasks->process_count; i++)
-		release_process(tasks, &tasks->processes[i]);
-	release_space(tasks, tasks->kernel);
+		process_deinit(&tasks->processes[i]);
+	space_deinit(&tasks->kernel);
 	free(tasks->processes);
 	free(tasks->threads);
 	map64_deinit(&tasks->by_tid);
 	map64_deinit(&tasks->by_pid);
 	strtab_deinit(&tasks->comms);
 	objects_deinit(&tasks->objects);
-}
-
-bool tasks_are_too_many(const struct data_tasks *tasks)
-{
-	return tasks->mapping_count > TASKS_MAX_MAPPINGS;
 }
 
 static uint32_t process_of(struct data_tasks *tasks, uint32_t pid)
@@ -139,7 +51,7 @@ static uint32_t process_of(struct data_tasks *tasks, uint32_t pid)
 	tasks->processes =
 		mem_grow(tasks->processes, &tasks->process_cap,
 			 tasks->process_count, sizeof *tasks->processes);
-	tasks->processes[index] = (struct process){ new_space(tasks), NULL };
+	tasks->processes[index] = (struct process){ 0 };
 	map64_set(&tasks->by_pid, pid, index);
 	return index;
 }
@@ -193,7 +105,7 @@ static const char *apply_mmap(struct data_tasks *tasks, struct span record,
 	struct mapping added =
 		mapping_at(data_u64(record, 16), data_u64(record, 24));
 	const struct data_object *object;
-	struct space *space = tasks->kernel;
+	struct space *space = &tasks->kernel;
 
 	if (record_misc(record) & MISC_MMAP_DATA ||
 	    record_mode(record) == MODE_OTHER)
@@ -205,10 +117,12 @@ static const char *apply_mmap(struct data_tasks *tasks, struct span record,
 		added.bias = added.start - data_u64(record, 32);
 	else if (object->identity.kind == OBJECT_VDSO)
 		added.bias = added.start;
-	if (!object_is_kernel(object))
-		space = own_space(tasks,
-				  process_of(tasks, data_u32(record, 8)));
-	space_map(tasks, space, added);
+	if (!object_is_kernel(object)) {
+		uint32_t process = process_of(tasks, data_u32(record, 8));
+
+		space = &tasks->processes[process].space;
+	}
+	add_mapping(tasks, space, added);
 	return NULL;
 }
 
@@ -225,7 +139,7 @@ static const char *apply_ksymbol(struct data_tasks *tasks, struct span record)
 	if (!(bytes_little(record, 22, 2) & KSYMBOL_REMOVED))
 		added.object =
 			objects_intern(&tasks->objects, &symbol, name, 0);
-	space_map(tasks, tasks->kernel, added);
+	add_mapping(tasks, &tasks->kernel, added);
 	return NULL;
 }
 
@@ -243,8 +157,8 @@ static const char *apply_comm(struct data_tasks *tasks, struct span record)
 	if (record_misc(record) & MISC_COMM_EXEC) {
 		struct process *process = &tasks->processes[thread->process];
 
-		release_space(tasks, process->former);
-		*process = (struct process){ new_space(tasks), process->space };
+		space_deinit(&process->former);
+		*process = (struct process){ .former = process->space };
 	}
 	return NULL;
 }
@@ -265,12 +179,11 @@ static const char *apply_fork(struct data_tasks *tasks, struct span record)
 		child->comm = parent.comm;
 	if (child->pid != parent.pid &&
 	    !(record_misc(record) & MISC_FORK_SYNTHETIC)) {
-		struct space *space = tasks->processes[parent.process].space;
+		struct process *process = &tasks->processes[child->process];
 
-		space->users++;
-		release_process(tasks, &tasks->processes[child->process]);
-		tasks->processes[child->process] =
-			(struct process){ space, NULL };
+		process_deinit(process);
+		process->space =
+			space_copy(&tasks->processes[parent.process].space);
 	}
 	return NULL;
 }

@@ -195,3 +195,25 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 	run -1 collapse-perf made.data
 	has "$output" "more than 500 times"
 }
+
+@test "mappings-in-any-order-agree-with-a-plain-list" {
+	made "(spans := [(n * n * 7919 % 5003, n * 31 % 97 + 1) for n in range(1, 400)]) and pipe(
+		*[mmap(0, start, f'/no/{n}', size) + fork(0, 1000 + n) for n, (start, size) in enumerate(spans)],
+		*[sample(1, at, pid=1000 + n) for n in (50, 200, 398) for at in range(5100)])"
+	same "$(collapse-perf -q --no-locations --no-threads --addrs made.data)" "$(python3 - <<-'END'
+		from collections import Counter
+		seen, at = Counter(), [f"[unknown <{a:x}>]" for a in range(5100)]
+		for n in range(1, 400):
+		    start, size = n * n * 7919 % 5003, n * 31 % 97 + 1
+		    at[start : start + size] = [f"[{n - 1} <{a:x}>]" for a in range(size)]
+		    seen.update(at if n - 1 in (50, 200, 398) else [])
+		print(*(f"{name} {count}" for name, count in sorted(seen.items())), sep="\n")
+	END
+	)"
+}
+
+@test "many-mappings-and-forks-take-little-time" {
+	made "pipe(*[mmap(0, 0x2000 * n, '/no/a.so') for n in range(150000, 0, -1)],
+		(fork(0, 7) + mmap(0, 0x1000, '/no/b.so', pid=7)) * 50000, sample(1, 0x2001, 0x1002, pid=7))"
+	same "$(ulimit -t 8 && collapse-perf -q --no-locations --addrs made.data)" ':7;[b.so <2>];[a.so <1>] 1'
+}
