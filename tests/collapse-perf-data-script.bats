@@ -98,7 +98,7 @@ record_dwarf() {
 }
 
 @test "compressed-dwarf-stacks-from-before-a-cut" {
-	record_dwarf -z -m 16
+	record_dwarf -z -m 8
 	head -c "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 - 20 }')" perf.data >cut.data
 	collapse-perf --no-locations cut.data >folded 2>errors
 	has "$(cat errors)" "truncated at offset"

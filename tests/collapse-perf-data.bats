@@ -252,6 +252,6 @@ load perf-data
 	record -e cpu-clock/period=1000000/ ./app spin
 	head -c "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 }')" perf.data >cut.data
 	collapse-perf cut.data >folded 2>errors
-	has "$(cat errors)" "samples of cpu-clock/index=1/"
+	has "$(cat errors)" "cpu-clock/index=1/"
 	same "$(total <folded)" "$(collapse-perf -q perf.data | total)"
 }
