@@ -33,11 +33,23 @@ static struct space_node *share(struct space_node *node)
 
 static void release(struct space_node *node)
 {
-	if (!node || --node->users)
-		return;
-	release(node->below);
-	release(node->above);
-	free(node);
+	/* Unused nodes that still hold their `above`, linked by `below`. */
+	struct space_node *waiting = NULL, *next;
+
+	for (;;) {
+		while (node && !--node->users) {
+			next = node->below;
+			node->below = waiting;
+			waiting = node;
+			node = next;
+		}
+		if (!waiting)
+			return;
+		node = waiting->above;
+		next = waiting->below;
+		free(waiting);
+		waiting = next;
+	}
 }
 
 /* Trades one use of a node for an equal node that has no other user. */
