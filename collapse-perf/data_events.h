@@ -5,13 +5,15 @@
 
 #include "lib/buf.h"
 #include "lib/map64.h"
+#include "lib/strtab.h"
 
 /* The size of the first perf_event_attr, and so the least. */
 #define ATTR_MIN_SIZE 64
 
 struct data_event {
 	struct buf name;
-	uint64_t sample_type, read_format, flags, period;
+	uint64_t sample_type, read_format, flags;
+	uint64_t period; /* 0 unless it is fixed */
 };
 
 /* Zeroed, it is empty. */
@@ -19,6 +21,7 @@ struct data_events {
 	struct data_event *at;
 	size_t len, cap;
 	struct map64 by_id;
+	struct strtab guessed; /* the names made up so far */
 };
 
 /* The spans lie in the record. */
@@ -40,6 +43,9 @@ void events_add(struct data_events *events, struct span attr, struct span ids);
 /* NULL for an id that no event has. */
 struct data_event *events_find(const struct data_events *events, uint64_t id);
 void event_rename(struct data_event *event, struct span name);
+bool event_has_times(const struct data_event *event);
+/* False when each sample weighs 1 for want of a period. */
+bool event_has_periods(const struct data_event *event);
 /* True when the kernel was told to leave user frames out of call chains. */
 bool event_omits_user_frames(const struct data_event *event);
 /* What the attr records that only perf can turn into stacks, or NULL. */
