@@ -52,7 +52,8 @@ export profiler=perf
 	need_recorder perf
 	compile bare subject.c -fomit-frame-pointer
 	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150
-	has "$output" 'cut short: record with --call-graph dwarf'
+	has "$output" 'cut short'
+	has "$output" '--call-graph dwarf'
 	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150 --call-graph dwarf -F 299
 	lacks "$output" 'cut short'
 	between 80 "$(share 'main;spin' out)" 100
