@@ -227,6 +227,10 @@ static bool take_separator(struct scopes *s)
 	next = char_at(s->text, s->at);
 	if (!next || next == ' ' || char_is_digit(next))
 		return false;
+	/* Julia's "push!_1234" is no module and function. */
+	if (c == '!' && next == '_' &&
+	    char_is_digit(char_at(s->text, s->at + 1)))
+		return false;
 	return c != '.' || !is_not_a_scope(span_from(s->text, s->at));
 }
 

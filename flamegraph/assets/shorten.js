@@ -120,6 +120,7 @@ function scopeStarts(text) {
 		// V8 marks its tiers, "JS:~f", but "::~T" is a destructor.
 		while (end < text.length && (colons ? ":*^+" : ":*^+~").includes(text[end])) end++;
 		if (end >= text.length || /[\d ]/.test(text[end])) continue;
+		if (c === "!" && /^_\d/.test(text.slice(end, end + 2))) continue;
 		if (c === "." && matchLength(NOT_A_SCOPE, text, end)) continue;
 		const operator = text.startsWith("operator", end);
 		const called = inClosure && operator;
