@@ -50,6 +50,34 @@ busy;$READ 10" collapse-bpftrace "$B/json.txt"
 	gives '0x7f01;_ZN2ns1fEv;add 2' collapse-bpftrace --no-demangle in
 }
 
+@test "frames that are not indented are frames" {
+	printf '@[\n401136\n401200\n, \nffffffff81000100\n, app]: 2\n' >in
+	gives 'app;401200;401136;ffffffff81000100 2' collapse-bpftrace in
+	printf '@[\nread+16\n0x7f01\n]: 2\n' >in
+	gives '0x7f01;read 2' collapse-bpftrace in
+	id=$(printf 'e6b1%.0s' {1..10})
+	printf '@[\n%s 0x10\n%s 0x2f\n]: 2\n' "$id" "$id" >in
+	gives "$id 0x2f;$id 0x10 2" collapse-bpftrace in
+	printf '@[\n    f+1\nWARNING: no symbols\n    g+1\n]: 2\n' >in
+	warns 'in:3: expected a frame' 'g;f 2' collapse-bpftrace in
+}
+
+@test "frames in JSON keys are frames without their spaces" {
+	printf '%s\n' '{"type": "map", "data": {"@": {"app,\nvfs_read+9\n,\n[inlined]get@a.c:3\nmain+4@a.c:9\n,7": 2}}}' >in
+	gives 'app;7;main;get;vfs_read 2' collapse-bpftrace in
+	printf '%s\n' '{"type": "map", "data": {"@": {"\n401136\n401200\n,two\nlines": 2}}}' >in
+	gives 'two;lines;401200;401136 2' collapse-bpftrace in
+}
+
+@test "an inlined function is one frame, whatever its line" {
+	for line in 3 4; do
+		printf '@[\n        [inlined] get@/go/m@v1/a.c:%s\n        [inlined] add\n        main+4@a.c:9\n]: 1\n' $line
+	done >in
+	gives 'main;add;get 2' collapse-bpftrace in
+	printf '@[\n\t401136 get (inlined)\n\t401136 main+4 (/app)\n\t1 0x1 ([unknown])\n]: 1\n' >in
+	gives '0x1;main;get 1' collapse-bpftrace in
+}
+
 @test "maps are never added together, and --map chooses one" {
 	printf '@by[sh]: 9\n@cpu[\n    f+1\n]: 1\n@[\n    g+1\n]: 500\n@total: 1\n' >in
 	warns "using the map @cpu; --map chooses @ instead" 'f 1' collapse-bpftrace in
@@ -63,6 +91,7 @@ busy;$READ 10" collapse-bpftrace "$B/json.txt"
 @test "stats() counts its total, and a histogram is refused" {
 	sums $((3 * 49)) collapse-bpftrace --map s "$B/hist-stats.txt"
 	same "$(collapse-bpftrace -q "$B/hist-stats.txt")" "$(cat summed.out)"
+	gives 'f 6' collapse-bpftrace <<<$'@[\n    f+1\n]: { .count = 3, .average = 2, .total = 6 }'
 	refuses "the values of @h are not numbers" collapse-bpftrace --map h "$B/hist-stats.txt"
 }
 

@@ -19,6 +19,20 @@ static struct span without_offset(struct span symbol)
 	return symbol;
 }
 
+/* "[inlined] get@/src/a.c:3", which has no offset to end its name. */
+static bool take_inlined(struct span *line)
+{
+	struct span number;
+
+	if (!span_take(line, "[inlined]"))
+		return false;
+	*line = without_offset(span_trim_left(*line));
+	number = span_from(*line, span_find_last(*line, ':'));
+	if (span_take(&number, ":") && span_is_digits(number))
+		*line = span_head(*line, span_find_char(*line, '@'));
+	return true;
+}
+
 static enum side side_of_address(uint64_t address)
 {
 	return address >> 63 ? SIDE_KERNEL : SIDE_USER;
@@ -70,13 +84,17 @@ static enum side side_of_name(struct span name)
 struct span frame_parse(struct span line, enum side *side)
 {
 	struct span rest = line, named, module;
-	bool prefixed = span_take(&rest, "0x");
 	uint64_t address;
 
-	/* A function may be named "add", but an address has six digits. */
+	if (take_inlined(&line)) {
+		*side = side_of_name(line);
+		return line;
+	}
+	span_take(&rest, "0x");
+	/* "add" is a function: a short address must start with a digit. */
 	if (!span_take_hex(&rest, &address) ||
 	    (rest.len && rest.ptr[0] != ' ') ||
-	    (!prefixed && line.len - rest.len < 6)) {
+	    (!char_is_digit(line.ptr[0]) && line.len - rest.len < 6)) {
 		line = without_offset(line);
 		*side = side_of_name(line);
 		return line;
@@ -88,4 +106,15 @@ struct span frame_parse(struct span line, enum side *side)
 	if (span_take_last_parens(&named, &module) && span_ends(named, " "))
 		rest = named;
 	return without_offset(span_trim(rest));
+}
+
+bool frame_is_evident(struct span line)
+{
+	struct span rest = line;
+
+	span_take(&rest, "0x");
+	while (rest.len && char_hex(rest.ptr[0]) >= 0)
+		rest = span_from(rest, 1);
+	return !rest.len || span_starts(rest, " 0x") ||
+	       without_offset(line).len < line.len;
 }

@@ -12,3 +12,8 @@ enum side {
 
 /* Returns the symbol of a trimmed line, or its address when it has none. */
 struct span frame_parse(struct span line, enum side *side);
+/*
+ * Whether a trimmed line is a frame even with no indentation: an address, a
+ * build id and an offset, or a name and an offset.
+ */
+bool frame_is_evident(struct span line);

@@ -9,6 +9,8 @@
  */
 #include "parse.h"
 
+#include "frame.h"
+
 struct parser {
 	struct maps *maps;
 	struct reader *in;
@@ -101,11 +103,10 @@ static bool on_line(struct parser *p, struct span line)
 					   "\"@NAME[\"");
 	} else if (text.ptr[0] == ',' || text.ptr[0] == ']') {
 		on_keys(p, text);
-	} else if (char_is_space(line.ptr[0])) {
+	} else if (char_is_space(line.ptr[0]) || frame_is_evident(text)) {
 		return maps_frame(p->maps, text);
 	} else {
-		reader_skip(p->in,
-			    "expected an indented frame, \",\" or \"]:\"");
+		reader_skip(p->in, "expected a frame, \",\" or \"]:\"");
 	}
 	return true;
 }

@@ -45,19 +45,32 @@ static struct span string_of(const json_t *string)
 			      json_string_length(string) };
 }
 
-static bool add_entry(struct maps *maps, struct reader *in, struct span name,
-		      struct span keys, const json_t *value)
+/*
+ * A frame stands between two line breaks. Its indentation tells nothing, as
+ * some releases take every space out of a key.
+ */
+static bool add_keys(struct maps *maps, struct span keys)
 {
+	bool ends_in_stack = span_ends(keys, "\n");
 	struct span line;
 
-	maps_begin(maps, name);
 	for (bool first = true; span_take_until(&keys, '\n', &line);
 	     first = false) {
-		if (first || !line.len || !char_is_space(line.ptr[0]))
+		if (first || !line.len || line.ptr[0] == ',' ||
+		    (!keys.len && !ends_in_stack))
 			maps_keys(maps, line, ",");
 		else if (!maps_frame(maps, span_trim(line)))
 			return false;
 	}
+	return true;
+}
+
+static bool add_entry(struct maps *maps, struct reader *in, struct span name,
+		      struct span keys, const json_t *value)
+{
+	maps_begin(maps, name);
+	if (!add_keys(maps, keys))
+		return false;
 	if (json_is_object(value))
 		value = json_object_get(value, "total");
 	if (!json_is_integer(value))
