@@ -51,6 +51,28 @@ my app;77;app`main 9' collapse-dtrace "$D/keys.txt"
 	gives $'41 2\n42;a`main 3\n43;a`main 4' collapse-dtrace in
 }
 
+@test "a key between two stacks is neither a value nor a frame" {
+	between() { echo && frames 'unix`sys_syscall+0x1' && echo "$1" && frames 'a`main+0x2' && value 3; }
+	between '     4242' >in
+	gives '4242;a`main;unix`sys_syscall 3' collapse-dtrace in
+	between '  bash      ' >in
+	gives 'bash;a`main;unix`sys_syscall 3' collapse-dtrace in
+	between '  bash          4242' >in
+	gives 'bash;4242;a`main;unix`sys_syscall 3' collapse-dtrace in
+	{ echo && frames 'a`main' && echo '  bash' && frames 'unix`sys_syscall' && value 3; } >in
+	gives 'bash;a`main;unix`sys_syscall 3' collapse-dtrace in
+}
+
+@test "a kernel stack that has lost its root still stands on the user's" {
+	{ frames 'a`main+0x2' && echo && frames 'unix`mutex_enter+0x4' 'zfs`zfs_read+0x3' && value 3; } >in
+	gives 'a`main;zfs`zfs_read;unix`mutex_enter 3' collapse-dtrace in
+}
+
+@test "blank lines between all frames do not part a stack" {
+	{ frames 'zfs`zfs_read' 'genunix`read' 'unix`sys_syscall' && value 3; } | sed G >in
+	gives 'unix`sys_syscall;genunix`read;zfs`zfs_read 3' collapse-dtrace in
+}
+
 @test "frames of a ustack helper stay whole, even when they end in a number" {
 	{ frames '<< adaptor >>' 'handle at /srv/app.js line 7' 'node`It::operator->()+0x2' && value 1; } >in
 	gives 'node`It::operator->;handle at /srv/app.js line 7;<< adaptor >> 1' collapse-dtrace in

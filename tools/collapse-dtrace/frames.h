@@ -20,5 +20,5 @@ uint32_t frames_intern(struct frames *frames, struct collapse *c,
 /* The stack that is `parent` with that line's frames on top. */
 uint32_t frames_descend(struct frames *frames, struct collapse *c,
 			uint32_t parent, uint32_t line, bool is_leaf);
-/* Whether the line is in a module where kernel stacks start. */
+/* Whether the line is in one of the kernel's core modules. */
 bool frames_is_kernel(const struct frames *frames, uint32_t line);

@@ -16,7 +16,9 @@
 
 #include <inttypes.h>
 
+/* The least that marks a frame, and what DTrace gives one. */
 #define FRAME_INDENT 8
+#define STACK_INDENT 14
 /* The columns that DTrace gives to a 32-bit key, and to a value. */
 #define KEY_WIDTH 9
 #define VALUE_WIDTH 17
@@ -42,13 +44,15 @@ struct parser {
 	bool has_keys;	  /* even if --no-threads leaves them out */
 	struct ids lines; /* its frames, leaf first */
 	size_t second;	  /* where its second stack starts, or 0 */
+	bool spaced;	  /* more blank lines than part two stacks */
 	bool holding, held_touches_frames;
 	struct counted held;
-	struct buf held_text;
+	struct buf held_text, copy;
 	/* What the file has shown so far. */
 	bool after_blank, after_banner, has_stacks, has_blanks;
 	bool numeric_keys, trailing_keys;
-	bool packed; /* frames have come straight after a value */
+	bool packed;	     /* frames have come straight after a value */
+	size_t frame_indent; /* of the last frame */
 	/* Rows of keys and a value, which may be another aggregation's. */
 	struct stray *strays;
 	size_t stray_count, stray_cap;
@@ -91,13 +95,22 @@ static uint32_t descend_lines(struct parser *p, uint32_t node, size_t first,
 	return node;
 }
 
+/* Any frame may tell, as a deep stack is cut at its root. */
+static bool is_kernel_stack(const struct parser *p, size_t first, size_t end)
+{
+	while (end > first)
+		if (frames_is_kernel(p->frames, p->lines.at[--end]))
+			return true;
+	return false;
+}
+
 /* With @[ustack(), stack()] the kernel's frames come last, yet are callees. */
 static uint32_t descend_stacks(struct parser *p, uint32_t node)
 {
 	size_t second = p->second, end = p->lines.len;
 
-	if (!second || frames_is_kernel(p->frames, p->lines.at[second - 1]) ||
-	    !frames_is_kernel(p->frames, p->lines.at[end - 1]))
+	if (!second || p->spaced || is_kernel_stack(p, 0, second) ||
+	    !is_kernel_stack(p, second, end))
 		return descend_lines(p, node, 0, end, 0);
 	node = descend_lines(p, node, 0, second, second);
 	return descend_lines(p, node, second, end, second);
@@ -150,7 +163,7 @@ static bool release(struct parser *p, const struct counted *next)
 static void clear_entry(struct parser *p)
 {
 	p->root = PROFILE_ROOT;
-	p->has_keys = false;
+	p->has_keys = p->spaced = false;
 	p->lines.len = p->second = 0;
 }
 
@@ -174,9 +187,11 @@ static bool on_counted(struct parser *p, struct span line,
 	return collapse_add(p->c, node, row->value);
 }
 
-static bool on_frame(struct parser *p, struct span text)
+static bool on_frame(struct parser *p, struct span text, size_t indent)
 {
+	p->frame_indent = indent;
 	if (p->after_blank) {
+		p->spaced = p->second > 0;
 		if (!p->second)
 			p->second = p->lines.len;
 	} else if (!p->lines.len && p->holding) {
@@ -240,6 +255,34 @@ static void on_noise(struct parser *p, struct span text)
 	}
 }
 
+/*
+ * In @[stack(), pid, ustack()] a key stands where a value could, but left of
+ * the frames, and the next frame follows it with no blank line.
+ */
+static bool may_part_stacks(const struct parser *p, struct span text,
+			    size_t indent)
+{
+	if (!p->lines.len || p->second || !p->has_blanks || p->packed ||
+	    !indent || p->frame_indent != STACK_INDENT)
+		return false;
+	return span_is_digits(text) ? indent + text.len == KEY_WIDTH
+				    : indent < FRAME_INDENT;
+}
+
+/* Looking ahead may move the reader's bytes, so *line becomes a copy. */
+static bool frame_follows(struct parser *p, struct span *line)
+{
+	struct span next;
+
+	p->copy.len = 0;
+	buf_add(&p->copy, *line);
+	*line = buf_span(&p->copy);
+	next = span_head(reader_peek(p->in, STACK_INDENT + 1),
+			 STACK_INDENT + 1);
+	return next.len > STACK_INDENT && span_trim_left(next).len == 1 &&
+	       !span_has(next, "\n") && !span_has(next, "\r");
+}
+
 static bool on_line(struct parser *p, struct span line)
 {
 	struct span text = span_trim_left(line);
@@ -248,7 +291,15 @@ static bool on_line(struct parser *p, struct span line)
 	struct counted row;
 
 	if (is_native_frame(text) && !ends_in_column(text))
-		return on_frame(p, text);
+		return on_frame(p, text, indent);
+	if (may_part_stacks(p, text, indent)) {
+		if (frame_follows(p, &line)) {
+			p->root = descend_keys(p, p->root, span_trim(line));
+			p->second = p->lines.len;
+			return true;
+		}
+		text = span_trim_left(line);
+	}
 	if (span_ends(text, "FUNCTION:NAME") && !p->lines.len) {
 		p->after_banner = true;
 		clear_entry(p);
@@ -269,7 +320,7 @@ static bool on_line(struct parser *p, struct span line)
 			    SPAN_ARG(text));
 		clear_entry(p);
 	} else if (deep || (indent && p->lines.len)) {
-		return on_frame(p, text);
+		return on_frame(p, text, indent);
 	} else if (indent) {
 		if (p->holding && !release_as_value(p))
 			return false;
@@ -333,6 +384,7 @@ bool parse_dtrace(struct collapse *c, struct reader *in, struct frames *frames)
 	ok = ok && finish(&p);
 	ids_deinit(&p.lines);
 	buf_deinit(&p.held_text);
+	buf_deinit(&p.copy);
 	free(p.strays);
 	return ok;
 }
