@@ -80,6 +80,14 @@ App.exe;App.Main;App.Sum;System.Math.Sqrt 5000000' collapse-vsprof --weight call
 	refuses "as line 4 has no level" collapse-vsprof in
 }
 
+@test "rows that do not fit in their caller are reported" {
+	sort -sn "$SAMPLED" >in
+	has "$(collapse-vsprof in 2>&1)" "in:6: this row includes more than its caller has left"
+	report 'Level,Function Name,Elapsed Inclusive Time %,Elapsed Exclusive Time %' \
+		1,main,0.02,0.00 2,f,0.01,0.01 2,g,0.01,0.01 2,h,0.01,0.01
+	sums 3 collapse-vsprof in
+}
+
 @test "input that is no call tree is refused" {
 	refuses "is empty" collapse-vsprof /dev/null
 	report 'Function Name,Exclusive Samples' 'main,1'

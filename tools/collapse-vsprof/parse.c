@@ -36,6 +36,10 @@ struct parser {
 	struct outline outline;
 	uint64_t lost_line;	       /* of a row with no level, or 0 */
 	uint64_t promised, seen, rows; /* by the top rows; by all of them */
+	/* By depth: what the last row there has left for further callees. */
+	uint64_t *room;
+	size_t room_cap;
+	bool has_misfit;
 };
 
 static bool fail_measure(struct parser *p)
@@ -87,18 +91,51 @@ static bool read_number(struct parser *p, size_t column, uint64_t *value)
 			   value);
 }
 
+/* Times are rounded to 0.01 ms, which is ten steps, and shares to one. */
+static uint64_t rounding_step(const struct measure *measure)
+{
+	return measure->decimals == 3 ? 10 : measure->decimals > 0;
+}
+
+/* Sorted rows may still make a tree, but not one that adds up. */
+static void check_fit(struct parser *p, uint64_t inclusive, uint64_t own)
+{
+	size_t depth = p->outline.path.len - 1;
+	uint64_t step = rounding_step(p->measure);
+	uint64_t least = inclusive > step ? inclusive - step : 0;
+
+	if (inclusive >= own)
+		p->room[depth] = inclusive - own + step;
+	if (!depth || p->has_misfit)
+		return;
+	if (least <= p->room[depth - 1]) {
+		p->room[depth - 1] -= least;
+		return;
+	}
+	p->has_misfit = true;
+	reader_warn(p->in,
+		    "this row includes more than its caller has left; if "
+		    "rows were sorted or removed, the stacks are wrong");
+}
+
 static bool add_weight(struct parser *p, uint32_t node)
 {
-	uint64_t weight;
+	size_t depth = p->outline.path.len - 1;
+	uint64_t weight, inclusive;
+	bool has_inclusive = read_number(p, p->inclusive, &inclusive);
 
-	if (p->outline.path.len == 1 && read_number(p, p->inclusive, &weight))
-		p->promised += weight;
+	p->room = mem_grow(p->room, &p->room_cap, depth + 1, sizeof *p->room);
+	p->room[depth] = UINT64_MAX;
+	if (has_inclusive && !depth)
+		p->promised += inclusive;
 	if (!read_number(p, p->own, &weight)) {
 		reader_skip(
 			p->in, "expected a number under \"%s\", not \"%.*s\"",
 			p->measure->own, SPAN_ARG(csv_field(&p->csv, p->own)));
 		return !p->in->failed;
 	}
+	if (has_inclusive)
+		check_fit(p, inclusive, weight);
 	p->seen += weight;
 	p->rows++;
 	if (p->measure == &measures[0])
@@ -141,9 +178,8 @@ static void check_total(struct parser *p)
 {
 	uint64_t slack = 0;
 
-	/* Times are rounded to 0.01 ms, which is ten steps. */
 	if (p->measure->decimals == 3)
-		slack = 5 * (p->rows + 1);
+		slack = rounding_step(p->measure) / 2 * (p->rows + 1);
 	else if (p->measure->decimals)
 		slack = p->rows / 2 < MAX_ROUNDING ? p->rows / 2 + 1
 						   : MAX_ROUNDING;
@@ -169,5 +205,6 @@ bool parse_vsprof(struct collapse *c, struct reader *in)
 		check_total(&p);
 	csv_deinit(&p.csv);
 	ids_deinit(&p.outline.path);
+	free(p.room);
 	return ok;
 }
