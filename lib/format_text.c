@@ -34,18 +34,18 @@ static bool starts_with_column(struct span line, const char *name)
 {
 	span_take(&line, "\"");
 	return span_take(&line, name) && line.len &&
-	       span_find_char(SPAN("\",;\t"), line.ptr[0]) != SPAN_NONE;
+	       span_find_char(SPAN("\",;\t|"), line.ptr[0]) != SPAN_NONE;
 }
 
-/* "@[" or "@name[" */
-static bool opens_map(struct span line)
+/* "@" or "@name", and `then` */
+static bool names_map(struct span line, const char *then)
 {
 	if (!span_take(&line, "@"))
 		return false;
 	while (line.len && (char_is_alpha(line.ptr[0]) ||
 			    char_is_digit(line.ptr[0]) || line.ptr[0] == '_'))
 		line = span_from(line, 1);
-	return span_starts(line, "[");
+	return span_starts(line, then);
 }
 
 /* A trimmed line that settles the matter, given that it is not a stack. */
@@ -71,7 +71,7 @@ static enum format header_format(struct span line)
 	    (starts_with_column(line, "Level") &&
 	     span_has(line, "Function Name")))
 		return FORMAT_VSPROF;
-	return opens_map(line) ? FORMAT_BPFTRACE : FORMAT_UNKNOWN;
+	return names_map(line, "[") ? FORMAT_BPFTRACE : FORMAT_UNKNOWN;
 }
 
 /* "goroutine profile: total 4", which is also a stack until a row follows. */
@@ -134,6 +134,15 @@ static bool is_dtrace_frame(struct span text)
 	       (span_has(word, "`") && !span_starts(word, "`"));
 }
 
+/* "  bash                 12": keys, and a value in its own column. */
+static bool is_dtrace_row(struct span line)
+{
+	line = span_trim_right(line);
+	while (line.len && char_is_digit(line.ptr[line.len - 1]))
+		line.len--;
+	return span_starts(line, "  ") && span_ends(line, "        ");
+}
+
 /* `in_stack`: the line before was indented, and did not end in a number. */
 static void vote(struct clues *clues, struct span line, bool in_stack)
 {
@@ -147,14 +156,14 @@ static void vote(struct clues *clues, struct span line, bool in_stack)
 	if (has_perf_time(span_head(text, 256)) || is_perf_frame(line) ||
 	    is_perf_one_liner(text))
 		votes[FORMAT_PERF]++;
-	else if ((opens_map(text) && span_has(text, "]: ")) ||
-		 span_starts(text, "]: ") ||
+	else if ((names_map(text, "[") && span_has(text, "]: ")) ||
+		 names_map(text, ": ") || span_starts(text, "]: ") ||
 		 (span_starts(text, "Attach") && span_has(text, " probe")))
 		votes[FORMAT_BPFTRACE]++;
 	else if (bare_count)
 		votes[FORMAT_DTRACE] += in_stack || span_starts(line, "  ");
 	else if (counted)
-		return;
+		votes[FORMAT_DTRACE] += is_dtrace_row(line);
 	else if (span_starts(text, "java.lang.Thread.State:") ||
 		 (span_starts(text, "at ") && span_ends(text, ")")) ||
 		 (span_starts(text, "\"") && span_has(text, " prio=")))

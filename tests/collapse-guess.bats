@@ -73,6 +73,23 @@ is() {
 	printf '"main" #1 prio=5 tid=0x1\n   java.lang.Thread.State: RUNNABLE\n\tat A.f(A.java:5)\n' | is jstack
 }
 
+@test "a long table above the stacks is not taken for folded stacks" {
+	{ printf '@in: 1\n@out: 2\n' && printf '@by[%s]: 3\n' {1..300} && printf '@[\n    f+1\n]: 3\n'; } | is bpftrace
+	# shellcheck disable=SC2016
+	{ printf '  app%-47s                3\n' {1..300} && printf '\n%21s\n%17s\n' 'a`f+0x1' 3; } >rows
+	is dtrace <rows
+	same "$(collapse-guess -q rows | total)" 3
+	printf '    main;    f 3\n    main 4\n' | is folded
+}
+
+@test "tells a table whatever stands between its fields" {
+	local mark
+	for mark in ',' ';' $'\t' '|'; do
+		is vsprof <<<"Level${mark}Function Name${mark}Exclusive Samples"
+		is vtune <<<"Function Stack${mark}CPU Time: Self"
+	done
+}
+
 @test "tells JSON formats whatever the order of their keys" {
 	is speedscope <<<'{"name":"x","shared":{"frames":[]}}'
 	is cpuprofile <<<'{"metadata":{"source":"DevTools"},"traceEvents":[]}'
@@ -181,6 +198,11 @@ is() {
 	same "$output" ''
 	has "$stderr" 'report'
 	has "$stderr" 'different units'
+}
+
+@test "refuses to add different types of one unit, also from a pipe" {
+	run -1 collapse-guess "$FIXTURES/pprof/go-heap.pb.gz" - <"$FIXTURES/pprof/go-allocs.pb.gz"
+	has "$output" 'counts alloc_space, but earlier stacks count inuse_space'
 }
 
 @test "writes nothing when one of several files is bad" {
