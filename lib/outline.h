@@ -21,8 +21,12 @@ static inline bool outline_place(struct outline *outline, struct reader *in,
 	struct ids *path = &outline->path;
 
 	*node = PROFILE_ROOT;
-	if (!path->len || depth < outline->base)
+	if (!path->len)
 		outline->base = depth;
+	if (depth < outline->base)
+		return reader_fail(in, "this row is above the first one, whose "
+				       "callers are missing; rows were cut, or "
+				       "were sorted");
 	depth -= outline->base;
 	if (depth > path->len)
 		return reader_fail(in, "this row is more than one level below "

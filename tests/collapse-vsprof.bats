@@ -76,6 +76,8 @@ App.exe;App.Main;App.Sum;System.Math.Sqrt 5000000' collapse-vsprof --weight call
 @test "a row with no caller is refused" {
 	sed '/"main"/d' "$SAMPLED" >in
 	refuses "in:3: this row is more than one level below" collapse-vsprof in
+	{ head -n 1 "$SAMPLED" && tail -n +2 "$SAMPLED" | sort -srn; } >in
+	refuses "this row is above the first one" collapse-vsprof in
 	sed '4s/^2/x/' "$SAMPLED" >in
 	refuses "as line 4 has no level" collapse-vsprof in
 }
