@@ -140,6 +140,14 @@ static struct source *zstd_layer(void)
 	return &zstd->source;
 }
 
+/* Any of 16 numbers starts a frame to be skipped, as pzstd's first one is. */
+static bool is_zstd(struct span magic)
+{
+	return span_starts(magic, "\x28\xb5\x2f\xfd") ||
+	       (span_starts(span_from(magic, 1), "\x2a\x4d\x18") &&
+		(magic.ptr[0] & 0xf0) == 0x50);
+}
+
 struct source *source_decompress(struct source *below)
 {
 	struct span magic = source_peek(below, 4);
@@ -147,7 +155,7 @@ struct source *source_decompress(struct source *below)
 
 	if (span_starts(magic, "\x1f\x8b"))
 		layer = gzip_layer();
-	else if (span_starts(magic, "\x28\xb5\x2f\xfd"))
+	else if (is_zstd(magic))
 		layer = zstd_layer();
 	else
 		return below;

@@ -120,6 +120,10 @@ refuses() {
 	reads '\xff\xfe\0\0\xbb\x03\0\0 \0\0\x005\0\0\0' 'λ 5'
 }
 
+@test "reads zstd that starts with a skippable frame, as pzstd writes it" {
+	reads '\x50\x2a\x4d\x18\x04\0\0\0\x0d\0\0\0\x28\xb5\x2f\xfd\x20\x04\x21\x00\x00a 4\n' 'a 4'
+}
+
 @test "shows progress on a terminal after a second, and nowhere else" {
 	need script
 	cat >slow <<-'EOF'
