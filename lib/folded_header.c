@@ -66,6 +66,7 @@ static void read_sampling(struct profile *profile, struct span fields)
 	struct sampling more = { 0 };
 
 	if (!record_u64(fields, "samples", &more.samples) ||
+	    !folded_is_count(weight) || !folded_fit_decimals(profile, weight) ||
 	    !span_take_fixed(&weight, profile->decimals, &more.weight))
 		more.samples = 0;
 	record_u64(fields, "lost", &more.lost);

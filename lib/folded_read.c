@@ -77,7 +77,7 @@ static bool overflow(struct parser *p)
 				  "limit of 2^64 - 1");
 }
 
-static bool make_room_for_decimals(struct parser *p, struct span count)
+bool folded_fit_decimals(struct profile *profile, struct span count)
 {
 	size_t point = span_find_char(count, '.');
 	struct span digits;
@@ -88,9 +88,7 @@ static bool make_room_for_decimals(struct parser *p, struct span count)
 	while (span_take_last(&digits, "0"))
 		;
 	return profile_set_decimals(
-		       p->profile,
-		       (unsigned)span_head(digits, UNITS_MAX_DECIMALS).len) ||
-	       overflow(p);
+		profile, (unsigned)span_head(digits, UNITS_MAX_DECIMALS).len);
 }
 
 static bool to_weight(struct parser *p, struct span count, uint64_t *weight)
@@ -121,9 +119,10 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 	take_count(&text, &count);
 	if (paired)
 		take_count(&text, &before);
-	if (!make_room_for_decimals(p, count) ||
-	    !make_room_for_decimals(p, before) ||
-	    !to_weight(p, count, &event.weight) ||
+	if (!folded_fit_decimals(p->profile, count) ||
+	    !folded_fit_decimals(p->profile, before))
+		return overflow(p);
+	if (!to_weight(p, count, &event.weight) ||
 	    (paired && !to_weight(p, before, &event.before)))
 		return false;
 	event.node = stack_walk_leaf(&p->walker, parent, text);

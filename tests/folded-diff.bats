@@ -258,3 +258,10 @@ scaled() {
 	run -0 folded-diff --normalize --fail-above 10 periods samples
 	run -0 folded-diff --fail-above 10 periods <(echo 'main;work 390000000')
 }
+
+@test "the gate counts the samples of a recording whose weight has a fraction" {
+	lines '# meta sampling samples=500 weight=0.5 lost=0 0' 'a 0.1' 'b 0.4' >before
+	lines '# meta sampling samples=570 weight=0.57 lost=0 0' 'a 0.17' 'b 0.4' >after
+	run -3 folded-diff --report --fail-above 10 before after
+	has "$output" '500 and 570 samples'
+}

@@ -212,3 +212,11 @@ setup() {
 	printf 'a\033[2Jb 1\n' >evil
 	same "$(on_terminal 80 'folded-filter evil')" 'a\x1b[2Jb 1'
 }
+
+@test "keeps the fraction of a sampling record, in any order of the inputs" {
+	lines '# meta sampling samples=500 weight=0.5 lost=0 0' 'a 0.5' >one
+	lines '# meta sampling samples=25 weight=0.025 lost=0 0' 'a 0.025' >two
+	same "$(folded-filter one)" "$(cat one)"
+	same "$(folded-filter one two)" "$(lines '# meta sampling samples=525 weight=0.525 lost=0 0' 'a 0.525')"
+	same "$(folded-filter two one)" "$(folded-filter one two)"
+}
