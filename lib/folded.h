@@ -18,6 +18,9 @@ enum {
 	FOLDED_PAIRS = 4,
 	/* Reading: keep a time line if the input says that it is one. */
 	FOLDED_FOLLOW_ORDER = 8,
+	/* Reading: fail if any line is damaged, rather than go on without it.
+	 */
+	FOLDED_UNDAMAGED = 16,
 };
 
 /*

@@ -249,6 +249,12 @@ static bool finish(struct parser *p)
 	if (!p->stacks)
 		return reader_fail(in, in->offset ? "holds no folded stacks"
 						  : "is empty");
+	if (in->skipped && (p->flags & FOLDED_UNDAMAGED))
+		return reader_fail(in,
+				   "the weight of %" PRIu64 " damaged line%s "
+				   "is not known; repair the file, or pass it "
+				   "through folded-filter to do without",
+				   in->skipped, in->skipped == 1 ? "" : "s");
 	if (!p->first_single)
 		return settle(p, !p->header.one_count);
 	in->line = p->first_single;

@@ -47,7 +47,8 @@ static bool read_pair(struct profile sides[SIDES], struct noise *noise,
 	for (int side = 0; side < SIDES; side++) {
 		struct files one = { &files->paths[side], 1, true };
 
-		if (!folded_read_files(&sides[side], &one, 0))
+		if (!folded_read_files(&sides[side], &one,
+				       s->gate ? FOLDED_UNDAMAGED : 0))
 			return false;
 	}
 	if (!pair_agree(sides))
