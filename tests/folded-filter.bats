@@ -220,3 +220,12 @@ setup() {
 	same "$(folded-filter one two)" "$(lines '# meta sampling samples=525 weight=0.525 lost=0 0' 'a 0.525')"
 	same "$(folded-filter two one)" "$(folded-filter one two)"
 }
+
+@test "--reverse drops tags, which symbolize would expand in the wrong order" {
+	lines '# symbol 735b3751+0x20 depth=0 name=outer 0' '# symbol 735b3751+0x20 depth=1 name=inner 0' \
+		'# module 735b3751 addr=offset path=/none 0' 'main;outer@735b3751+0x20 5' >located
+	run -0 --separate-stderr folded-filter --reverse located
+	has "$stderr" 'run symbolize first'
+	same "$(symbolize <<<"$output")" 'outer;main 5'
+	same "$(symbolize located | folded-filter --reverse 2>&1)" 'inner;outer;main 5'
+}

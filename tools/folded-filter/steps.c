@@ -1,5 +1,6 @@
 #include "steps.h"
 
+#include "lib/diag.h"
 #include "lib/functions.h"
 #include "lib/names.h"
 #include "lib/share.h"
@@ -131,9 +132,25 @@ bool step_fold_recursion(struct profile *profile, struct step *step)
 	return true;
 }
 
+static bool has_locations(const struct profile *profile)
+{
+	const struct tree *tree = &profile->tree;
+
+	for (uint32_t i = 1; i < tree->node_count; i++)
+		if (profile->frames[tree->nodes[i].frame].module)
+			return true;
+	return false;
+}
+
+/* symbolize puts the functions inlined at a location caller first. */
 bool step_reverse(struct profile *profile, struct step *step)
 {
 	(void)step;
+	if (has_locations(profile)) {
+		diag_warn("--reverse drops the tags; run symbolize first to "
+			  "get names and inlined frames from them");
+		profile_drop_locations(profile);
+	}
 	profile_reverse(profile);
 	return true;
 }
