@@ -112,3 +112,20 @@ check() {
 	run -2 folded-check --call-graph lbr
 	has "$output" 'fp or dwarf'
 }
+
+@test "counts the samples that a filter left, and losses against the whole recording" {
+	check '' '# meta profile unit=cycles 0' '# meta sampling samples=10000 weight=10000000 lost=0 0' 'main 5000'
+	has "${lines[1]}" 'only 5 samples'
+	check '' '# meta profile unit=samples 0' '# meta sampling samples=9800 weight=9800 lost=200 0' 'main 200'
+	has "${lines[1]}" '200 samples (2%) lost'
+}
+
+@test "adds up the unnamed frames of each library" {
+	check '' 'liba`0x1 300' 'liba`0x2 300' 'libb`0x1 400'
+	has "$output" 'chiefly in liba'
+}
+
+@test "does not take the [other] of --min-share for a library" {
+	check '--call-graph fp' 'main;[other] 500' 'main;work 500'
+	same "$output" '1,000 samples'
+}

@@ -83,7 +83,7 @@ static bool is_unnamed(struct span name, bool native, struct span *library)
 			return true;
 		*library = rest;
 		/* Other languages put labels in brackets: "[GC]". */
-		return !span_is(rest, "vdso") &&
+		return !span_is(rest, "vdso") && !span_is(rest, "other") &&
 		       (native || span_has(rest, ".so"));
 	}
 	if (module != SPAN_NONE) {
@@ -149,6 +149,9 @@ static void measure_names(const struct profile *profile, bool native,
 {
 	const struct tree *tree = &profile->tree;
 	uint64_t *self = mem_alloc(profile->frame_count, sizeof *self);
+	/* By library, of which there are no more than frames. */
+	uint64_t *sums = mem_alloc(profile->frame_count, sizeof *sums);
+	struct strtab libraries = { 0 };
 	uint64_t most = 0;
 
 	for (uint32_t i = 1; i < tree->node_count; i++)
@@ -156,17 +159,20 @@ static void measure_names(const struct profile *profile, bool native,
 	for (uint32_t f = 0; f < profile->frame_count; f++) {
 		struct span name = name_unmarked(profile_name(profile, f));
 		struct span library;
+		uint64_t sum;
 
 		if (!self[f] || !is_unnamed(name, native, &library))
 			continue;
 		health->unnamed += self[f];
-		if (self[f] > most ||
-		    (self[f] == most &&
-		     span_compare(library, health->module) > 0)) {
-			most = self[f];
+		sum = sums[strtab_intern(&libraries, library)] += self[f];
+		if (sum > most || (sum == most &&
+				   span_compare(library, health->module) > 0)) {
+			most = sum;
 			health->module = library;
 		}
 	}
+	strtab_deinit(&libraries);
+	free(sums);
 	free(self);
 }
 

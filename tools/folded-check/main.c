@@ -1,5 +1,6 @@
 #include "health.h"
 #include "lib/folded.h"
+#include "lib/share.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -38,9 +39,17 @@ static uint64_t count_samples(const struct profile *profile)
 {
 	bool counts = profile->unit ? !strcmp(profile->unit, "samples")
 				    : !profile->decimals;
+	struct sampling sampling = profile->sampling;
+	uint64_t total = profile->tree.total, left;
 
-	return counts ? profile->tree.total / units_scale(profile->decimals)
-		      : profile->sampling.samples;
+	if (counts)
+		return total / units_scale(profile->decimals);
+	if (!sampling.samples || total >= sampling.weight)
+		return sampling.samples;
+	/* The record is of the whole recording, and a filter has left a part.
+	 */
+	left = share_scale(total, sampling.weight, sampling.samples);
+	return left ? left : 1;
 }
 
 static void report_cut(struct buf *out, const struct health *health,
@@ -94,13 +103,16 @@ static void report_unnamed(struct buf *out, const struct health *health,
 static void report_count(struct buf *out, const struct profile *profile)
 {
 	uint64_t samples = count_samples(profile);
+	uint64_t recorded = profile->sampling.samples;
 	uint64_t lost = profile->sampling.lost;
 
+	if (recorded < samples)
+		recorded = samples;
 	if (lost) {
 		units_format(out, lost, 0, NULL);
-		if (samples && lost <= UINT64_MAX - samples) {
+		if (recorded && lost <= UINT64_MAX - recorded) {
 			buf_str(out, " (");
-			add_share(out, lost, samples + lost);
+			add_share(out, lost, recorded + lost);
 			buf_char(out, ')');
 		}
 		buf_str(out, " lost in recording: record at a lower rate\n");
