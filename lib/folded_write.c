@@ -216,8 +216,7 @@ static void escape_roots(struct profile *profile)
 		first++;
 	if (first == profile->tree.node_count)
 		return;
-	profile_detach(profile, &old);
-	to = mem_alloc(old.node_count, sizeof *to);
+	to = profile_detach(profile, &old);
 	for (uint32_t i = 1; i < old.node_count; i++) {
 		struct node node = old.nodes[i];
 
@@ -226,7 +225,6 @@ static void escape_roots(struct profile *profile)
 		to[i] = profile_child(profile, to[node.parent], node.frame);
 	}
 	profile_refill(profile, &old, to);
-	free(to);
 }
 
 static void print_header(struct printer *p, unsigned flags)

@@ -193,14 +193,13 @@ void profile_drop_callers(struct profile *profile, const char *const *names,
 			  size_t count);
 
 /*
- * For any other transformation: profile_detach moves the tree to `old` and
- * leaves an empty one. Build the new stacks, then call profile_refill, which
- * gives the weight of old node i to new node to[i], or drops it for
- * PROFILE_NONE, and frees `old`.
+ * For any other transformation: profile_detach moves the tree to `old`, leaves
+ * an empty one and returns `to`, which holds the root for each old node. Build
+ * the new stacks, then call profile_refill, which gives the weight of old node
+ * i to new node to[i], or drops it for PROFILE_NONE, and frees `old` and `to`.
  */
-void profile_detach(struct profile *profile, struct tree *old);
-void profile_refill(struct profile *profile, struct tree *old,
-		    const uint32_t *to);
+uint32_t *profile_detach(struct profile *profile, struct tree *old);
+void profile_refill(struct profile *profile, struct tree *old, uint32_t *to);
 
 /*
  * Copies the frames and stacks of `from`, with no weight. Returns the node in

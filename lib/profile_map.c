@@ -2,10 +2,11 @@
 #include "lib/names.h"
 #include "lib/tree.h"
 
-void profile_detach(struct profile *profile, struct tree *old)
+uint32_t *profile_detach(struct profile *profile, struct tree *old)
 {
 	*old = profile->tree;
 	tree_init(&profile->tree, old->before != NULL);
+	return mem_alloc(old->node_count, sizeof(uint32_t));
 }
 
 /* False on overflow. */
@@ -34,23 +35,10 @@ static bool pour(struct profile *profile, const struct tree *from,
 	return true;
 }
 
-void profile_refill(struct profile *profile, struct tree *old,
-		    const uint32_t *to)
+void profile_refill(struct profile *profile, struct tree *old, uint32_t *to)
 {
 	pour(profile, old, to);
 	tree_deinit(old);
-}
-
-/* Returns the zeroed `to` for finish. */
-static uint32_t *start(struct profile *profile, struct tree *old)
-{
-	profile_detach(profile, old);
-	return mem_alloc(old->node_count, sizeof(uint32_t));
-}
-
-static void finish(struct profile *profile, struct tree *old, uint32_t *to)
-{
-	profile_refill(profile, old, to);
 	free(to);
 }
 
@@ -60,7 +48,7 @@ void profile_map(struct profile *profile, frame_map_fn *fn, void *arg)
 	size_t *list_of = mem_alloc(profile->frame_count, sizeof *list_of);
 	struct ids lists = { 0 }, answer = { 0 };
 	struct tree old;
-	uint32_t *to = start(profile, &old);
+	uint32_t *to = profile_detach(profile, &old);
 
 	ids_push(&lists, 0);
 	for (uint32_t i = 1; i < old.node_count; i++) {
@@ -80,7 +68,7 @@ void profile_map(struct profile *profile, frame_map_fn *fn, void *arg)
 		for (uint32_t j = 1; j <= list[0]; j++)
 			to[i] = profile_child(profile, to[i], list[j]);
 	}
-	finish(profile, &old, to);
+	profile_refill(profile, &old, to);
 	ids_deinit(&lists);
 	ids_deinit(&answer);
 	free(list_of);
@@ -102,7 +90,7 @@ void profile_drop_locations(struct profile *profile)
 void profile_reverse(struct profile *profile)
 {
 	struct tree old;
-	uint32_t *to = start(profile, &old);
+	uint32_t *to = profile_detach(profile, &old);
 
 	for (uint32_t i = 1; i < old.node_count; i++) {
 		if (!old.nodes[i].self && !(old.before && old.before[i]))
@@ -111,7 +99,7 @@ void profile_reverse(struct profile *profile)
 			to[i] = profile_child(profile, to[i],
 					      old.nodes[at].frame);
 	}
-	finish(profile, &old, to);
+	profile_refill(profile, &old, to);
 }
 
 static bool is_named(struct span name, const char *const *names, size_t count)
@@ -129,7 +117,7 @@ static void cut(struct profile *profile, const char *const *names, size_t count,
 {
 	bool *named = mem_alloc(profile->frame_count, sizeof *named);
 	struct tree old;
-	uint32_t *to = start(profile, &old);
+	uint32_t *to = profile_detach(profile, &old);
 
 	for (uint32_t i = 0; i < profile->frame_count; i++)
 		named[i] = is_named(profile_name(profile, i), names, count);
@@ -141,7 +129,7 @@ static void cut(struct profile *profile, const char *const *names, size_t count,
 		if (to[i] != PROFILE_NONE)
 			to[i] = profile_child(profile, to[i], node.frame);
 	}
-	finish(profile, &old, to);
+	profile_refill(profile, &old, to);
 	free(named);
 }
 

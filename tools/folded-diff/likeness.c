@@ -135,8 +135,7 @@ void likeness_match_roots(const struct likeness *likeness, struct profile *pair)
 
 	if (likeness->roots[BEFORE] == PROFILE_NONE)
 		return;
-	profile_detach(pair, &old);
-	to = mem_alloc(old.node_count, sizeof *to);
+	to = profile_detach(pair, &old);
 	for (uint32_t i = 1; i < old.node_count; i++) {
 		struct node node = old.nodes[i];
 
@@ -146,7 +145,6 @@ void likeness_match_roots(const struct likeness *likeness, struct profile *pair)
 		to[i] = profile_child(pair, to[node.parent], node.frame);
 	}
 	profile_refill(pair, &old, to);
-	free(to);
 }
 
 static bool shares_little(const struct tree *tree)

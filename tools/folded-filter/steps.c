@@ -5,27 +5,13 @@
 #include "lib/names.h"
 #include "lib/share.h"
 
-/* Starts a rebuild. Returns the table for finish_rebuild, which frees it. */
-static uint32_t *start_rebuild(struct profile *profile, struct tree *old)
-{
-	profile_detach(profile, old);
-	return mem_alloc(old->node_count, sizeof(uint32_t));
-}
-
-static void finish_rebuild(struct profile *profile, struct tree *old,
-			   uint32_t *to)
-{
-	profile_refill(profile, old, to);
-	free(to);
-}
-
 /* Keeps the stacks that hold a match, or those that do not. */
 static bool select_stacks(struct profile *profile, struct pattern *pattern,
 			  bool wanted)
 {
 	bool *matches = pattern_match_frames(pattern, profile);
 	struct tree old;
-	uint32_t *to = start_rebuild(profile, &old);
+	uint32_t *to = profile_detach(profile, &old);
 	bool *holds = mem_alloc(old.node_count, sizeof *holds);
 	bool *needed = mem_alloc(old.node_count, sizeof *needed);
 	bool matched = false;
@@ -46,7 +32,7 @@ static bool select_stacks(struct profile *profile, struct pattern *pattern,
 	for (uint32_t i = 1; i < old.node_count; i++)
 		if (holds[i] != wanted)
 			to[i] = PROFILE_NONE;
-	finish_rebuild(profile, &old, to);
+	profile_refill(profile, &old, to);
 	free(needed);
 	free(holds);
 	free(matches);
@@ -110,7 +96,7 @@ static bool same_function(const struct profile *profile, uint32_t a, uint32_t b)
 bool step_fold_recursion(struct profile *profile, struct step *step)
 {
 	struct tree old;
-	uint32_t *to = start_rebuild(profile, &old);
+	uint32_t *to = profile_detach(profile, &old);
 
 	(void)step;
 	for (uint32_t i = 1; i < old.node_count; i++) {
@@ -128,7 +114,7 @@ bool step_fold_recursion(struct profile *profile, struct step *step)
 		}
 		to[i] = profile_child(profile, parent, frame);
 	}
-	finish_rebuild(profile, &old, to);
+	profile_refill(profile, &old, to);
 	return true;
 }
 
@@ -201,13 +187,13 @@ bool step_root(struct profile *profile, struct step *step)
 {
 	uint32_t root = profile_frame(profile, span_of(step->value));
 	struct tree old;
-	uint32_t *to = start_rebuild(profile, &old);
+	uint32_t *to = profile_detach(profile, &old);
 
 	to[PROFILE_ROOT] = profile_child(profile, PROFILE_ROOT, root);
 	for (uint32_t i = 1; i < old.node_count; i++)
 		to[i] = profile_child(profile, to[old.nodes[i].parent],
 				      old.nodes[i].frame);
-	finish_rebuild(profile, &old, to);
+	profile_refill(profile, &old, to);
 	return true;
 }
 
@@ -260,7 +246,7 @@ bool step_min_share(struct profile *profile, struct step *step)
 	if (profile->tree.before)
 		mark_wide(wide, profile_totals_before(profile), boxes, count,
 			  step->share);
-	to = start_rebuild(profile, &old);
+	to = profile_detach(profile, &old);
 	for (uint32_t i = 1; i < count; i++) {
 		struct node node = old.nodes[i];
 
@@ -269,7 +255,7 @@ bool step_min_share(struct profile *profile, struct step *step)
 			to[i] = profile_child(profile, to[i],
 					      wide[i] ? node.frame : other);
 	}
-	finish_rebuild(profile, &old, to);
+	profile_refill(profile, &old, to);
 	free(wide);
 	free(boxes);
 	return true;

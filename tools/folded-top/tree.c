@@ -51,12 +51,11 @@ static uint64_t *reroot(struct view *view)
 {
 	struct profile *profile = view->profile;
 	uint32_t *match = outermost_matches(&profile->tree, view->matches);
-	uint32_t *to = mem_alloc(profile->tree.node_count, sizeof *to);
 	bool callers = view->relation == CALLERS;
 	struct tree old;
+	uint32_t *to = profile_detach(profile, &old);
 	uint64_t *selves;
 
-	profile_detach(profile, &old);
 	for (uint32_t i = 1; i < old.node_count; i++) {
 		struct node node = old.nodes[i];
 
@@ -79,7 +78,6 @@ static uint64_t *reroot(struct view *view)
 	profile_refill(profile, &old, to);
 	for (uint32_t i = profile->tree.node_count - 1; callers && i > 0; i--)
 		selves[profile->tree.nodes[i].parent] += selves[i];
-	free(to);
 	free(match);
 	return selves;
 }
