@@ -18,8 +18,7 @@ enum {
 	FOLDED_PAIRS = 4,
 	/* Reading: keep a time line if the input says that it is one. */
 	FOLDED_FOLLOW_ORDER = 8,
-	/* Reading: fail if any line is damaged, rather than go on without it.
-	 */
+	/* Reading: fail if any line is damaged. */
 	FOLDED_UNDAMAGED = 16,
 };
 
@@ -31,8 +30,7 @@ enum {
  * `timed` set, the time line is the order of the lines.
  */
 bool folded_read(struct profile *profile, struct reader *in, unsigned flags);
-/* The same for each file in turn; also fails when they hold no weight at all.
- */
+/* The same for each file in turn; also fails when they hold no weight. */
 bool folded_read_files(struct profile *profile, const struct files *files,
 		       unsigned flags);
 

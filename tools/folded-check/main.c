@@ -46,8 +46,7 @@ static uint64_t count_samples(const struct profile *profile)
 		return total / units_scale(profile->decimals);
 	if (!sampling.samples || total >= sampling.weight)
 		return sampling.samples;
-	/* The record is of the whole recording, and a filter has left a part.
-	 */
+	/* A filter has left only a part of what the record describes. */
 	left = share_scale(total, sampling.weight, sampling.samples);
 	return left ? left : 1;
 }
