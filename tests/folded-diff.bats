@@ -258,3 +258,19 @@ scaled() {
 	run -0 folded-diff --normalize --fail-above 10 periods samples
 	run -0 folded-diff --fail-above 10 periods <(echo 'main;work 390000000')
 }
+
+@test "the gate counts the samples of a recording whose weight has a fraction" {
+	lines '# meta sampling samples=500 weight=0.5 lost=0 0' 'a 0.1' 'b 0.4' >before
+	lines '# meta sampling samples=570 weight=0.57 lost=0 0' 'a 0.17' 'b 0.4' >after
+	run -3 folded-diff --report --fail-above 10 before after
+	has "$output" '500 and 570 samples'
+}
+
+@test "the gate refuses damaged lines, whose weight may be the regression" {
+	lines 'm;a 1000' 'm;b 1000' >whole
+	lines 'm;a 1000' 'm;b 5e3' >damaged
+	run -1 folded-diff -q --fail-above 5 whole damaged
+	has "$output" 'damaged: the weight of 1 damaged line is not known'
+	run -1 folded-diff -n --fail-above 5 damaged whole
+	run -0 folded-diff whole damaged
+}
