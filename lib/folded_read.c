@@ -220,8 +220,25 @@ static bool is_prompt(struct span line)
 	return text_is_prompt(line);
 }
 
+/* "a 1\rb 2" would pass for one stack. */
+static bool check_line_ends(struct parser *p, struct span line)
+{
+	struct span part;
+
+	while (span_find_char(line, '\r') != SPAN_NONE) {
+		span_take_until(&line, '\r', &part);
+		if (folded_ends_in_count(span_trim_right(part)))
+			return reader_fail(
+				p->in, "some lines end in CR and others in LF; "
+				       "convert them with tr '\\r' '\\n'");
+	}
+	return true;
+}
+
 static bool add_line(struct parser *p, struct span line)
 {
+	uint32_t known_frames = p->profile->frame_count;
+	size_t waiting = p->waiting_count;
 	struct span text;
 
 	line = span_trim_right(line);
@@ -235,7 +252,12 @@ static bool add_line(struct parser *p, struct span line)
 		reader_skip(p->in, "a shell prompt");
 		return true;
 	}
-	return add_stack(p, line);
+	if (!add_stack(p, line))
+		return false;
+	/* Such a line makes a new frame, so most need no search. */
+	return (known_frames == p->profile->frame_count &&
+		waiting == p->waiting_count) ||
+	       check_line_ends(p, line);
 }
 
 static bool finish(struct parser *p)
