@@ -4,9 +4,6 @@
 #include <zstd.h>
 
 #define UNPACK_STEP ((size_t)128 << 10)
-/* The limit of folded(5) on compressed input. */
-#define BOMB_BYTES ((uint64_t)256 << 20)
-#define BOMB_RATIO 500
 
 /* Unknown types are skipped, but these are not types at all. */
 static bool check_header(struct data_file *file, struct span record,
@@ -81,14 +78,14 @@ static bool count_expansion(struct data_file *file, size_t len)
 	if (file->expanded_now > file->expanded_most)
 		file->expanded_most = file->expanded_now;
 	/* Copies of the stack are nearly all alike, and we keep none. */
-	if (file->needs_perf || file->expanded <= BOMB_BYTES ||
-	    file->expanded / BOMB_RATIO <= file->in->offset)
+	if (file->needs_perf || file->expanded <= READER_BOMB_BYTES ||
+	    file->expanded / READER_BOMB_RATIO <= file->in->offset)
 		return true;
 	return reader_fail(file->in,
 			   "its records expand more than %d times, the limit "
 			   "past 256 MiB; if it is a real recording, give the "
 			   "text of perf script",
-			   BOMB_RATIO);
+			   READER_BOMB_RATIO);
 }
 
 /* All compressed records are one stream, cut with no regard for its content. */

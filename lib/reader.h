@@ -9,6 +9,12 @@
 
 #define READER_MAX_LINE ((size_t)128 << 20)
 #define READER_MAX_SLURP ((size_t)1 << 30)
+/*
+ * Real profiles shrink by 10 to 200 times, and the small ones by more; a bomb
+ * needs about 1,000.
+ */
+#define READER_BOMB_RATIO 500
+#define READER_BOMB_BYTES ((uint64_t)256 << 20)
 /* How many damaged lines are reported one by one. */
 #define READER_SKIPS_SHOWN 5
 

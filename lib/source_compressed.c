@@ -1,18 +1,13 @@
 /* The gzip and zstd layers of a source. */
 #include "lib/mem.h"
+#include "lib/reader.h"
 #include "lib/source.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 
-/*
- * Real profiles shrink by 10 to 200 times, and the small ones by more; a bomb
- * needs about 1,000.
- */
-#define BOMB_BYTES ((uint64_t)256 << 20)
 #define BOMB_LINES 10000000
-#define BOMB_RATIO 500
 #define MAX_STEP ((size_t)1 << 24)
 
 struct gzip {
@@ -35,11 +30,12 @@ static size_t fail(struct source *source, const char *problem)
 
 static size_t unless_bomb(struct source *source, const char *bytes, size_t len)
 {
-	if (source->pulled / BOMB_RATIO <= source_bottom(source)->pulled)
+	if (source->pulled / READER_BOMB_RATIO <= source_bottom(source)->pulled)
 		return len;
 	for (size_t i = 0; i < len; i++)
 		source->dense_lines += bytes[i] == '\n' || bytes[i] == '\r';
-	if (source->pulled > BOMB_BYTES || source->dense_lines > BOMB_LINES)
+	if (source->pulled > READER_BOMB_BYTES ||
+	    source->dense_lines > BOMB_LINES)
 		return fail(source, "expands more than 500 times, the limit "
 				    "past 256 MiB or 10 million lines; if it "
 				    "is a real profile, decompress it first");
