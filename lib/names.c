@@ -46,9 +46,10 @@ static struct span take_version(struct span *symbol)
  */
 static bool take_qualifier(struct span *name)
 {
-	static const char *const words[] = { " const",	  " volatile",
-					     " restrict", " noexcept",
-					     " &&",	  " &" };
+	static const char *const words[] = {
+		" const", " volatile",	" restrict", " noexcept", " &&",
+		" &",	  " immutable", " inout",    " shared"
+	};
 	size_t at = name->len;
 
 	for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -78,6 +79,9 @@ static struct span without_arguments(struct span name)
 	last = rest.ptr[rest.len - 1];
 	if (last == ' ' || last == ':' || last == '.')
 		return name;
+	/* In "operator int (*)(char)" they are part of a type. */
+	if (span_ends(rest, " (*)"))
+		return name;
 	qualified = rest;
 	if (!arguments.len && span_take_last(&qualified, "operator") &&
 	    (!qualified.len || !is_word_char(qualified.ptr[qualified.len - 1])))
@@ -97,8 +101,11 @@ static bool demangle(struct buf *out, struct span symbol)
 	    !strchr("ZRD", symbol.ptr[1]) ||
 	    span_find_char(symbol, '\0') != SPAN_NONE)
 		return false;
-	copy = mem_string(symbol.ptr,
-			  span_head(symbol, span_find(symbol, ".llvm.")).len);
+	/* Only D's demangler stumbles over a suffix such as ".part.0". */
+	symbol = span_head(
+		symbol,
+		span_find(symbol, symbol.ptr[1] == 'D' ? "." : ".llvm."));
+	copy = mem_string(symbol.ptr, symbol.len);
 	ok = os_demangle(out, copy);
 	free(copy);
 	return ok;
@@ -110,13 +117,14 @@ static void add_native(struct buf *out, struct span symbol, unsigned flags)
 	struct buf name = { 0 };
 	bool decode = !(flags & NAME_NO_DEMANGLE);
 
-	if (decode && demangle(&name, symbol))
-		symbol = without_arguments(buf_span(&name));
-	else
+	/* Before any other step, which could leave a "_Parse" of C++'s. */
+	if (!decode || !name_from_pepper(out, symbol)) {
+		if (decode && demangle(&name, symbol))
+			symbol = buf_span(&name);
 		symbol = without_arguments(symbol);
-	if (!decode ||
-	    !(name_from_pepper(out, symbol) || name_from_rust(out, symbol)))
-		buf_add(out, symbol);
+		if (!decode || !name_from_rust(out, symbol))
+			buf_add(out, symbol);
+	}
 	if (!(flags & NAME_DROP_VERSION) || span_is(version, "@plt"))
 		buf_add(out, version);
 	buf_deinit(&name);

@@ -70,12 +70,49 @@ static bool run(struct buf *out, demangler_fn *demangler, const char *symbol,
 	return false;
 }
 
+/* "FGa7Zx_" or "DGa7Zx_": a Rust type with thousands of lifetimes. */
+static bool looks_like_binder(const char *text)
+{
+	size_t len = 2;
+
+	if ((text[0] != 'F' && text[0] != 'D') || text[1] != 'G')
+		return false;
+	while (char_is_alpha(text[len]) || char_is_digit(text[len]))
+		len++;
+	return len >= 4 && text[len] == '_';
+}
+
+/*
+ * libiberty counts through those lifetimes even where it prints nothing. The
+ * same letters may be part of a name; the symbol then parses with a "Z" too.
+ */
+static bool binds_too_many(const char *symbol)
+{
+	struct buf probe = { 0 }, name = { 0 };
+	bool found;
+
+	for (size_t i = 0; symbol[i]; i++) {
+		if (!looks_like_binder(symbol + i))
+			continue;
+		if (!probe.len)
+			buf_str(&probe, symbol);
+		probe.ptr[i + 1] = 'Z';
+	}
+	found = probe.len && !run(&name, rust_demangle_callback,
+				  buf_string(&probe), DMGL_NO_OPTS);
+	buf_deinit(&probe);
+	buf_deinit(&name);
+	return found;
+}
+
 bool os_demangle(struct buf *out, const char *symbol)
 {
 	if (symbol[0] != '_' || strlen(symbol) > MAX_SYMBOL)
 		return false;
 	if (symbol[1] == 'D')
 		return take_result(out, cplus_demangle(symbol, DMGL_DLANG));
+	if (symbol[1] == 'R' && binds_too_many(symbol))
+		return false;
 	/* Rust's older scheme is also valid C++, so it goes first. */
 	if (run(out, rust_demangle_callback, symbol, DMGL_NO_OPTS))
 		return true;

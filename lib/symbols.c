@@ -222,6 +222,17 @@ static struct span without_version(struct span name)
 	return at && !span_ends(name, "@plt") ? span_head(name, at) : name;
 }
 
+/* A collapser cannot tell a "_Point" that perf demangled from Pepper's. */
+static bool taken_for_pepper(struct span shown, struct span name)
+{
+	struct buf decoded = { 0 };
+	bool same = name_from_pepper(&decoded, shown) &&
+		    span_equal(buf_span(&decoded), name);
+
+	buf_deinit(&decoded);
+	return same;
+}
+
 bool symbol_is_called(const struct symbol *symbol, struct span name)
 {
 	struct span raw = without_version(span_of(symbol->name));
@@ -235,6 +246,7 @@ bool symbol_is_called(const struct symbol *symbol, struct span name)
 		return true;
 	name_from_symbol(&shown, raw, 0);
 	same = span_equal(buf_span(&shown), name) ||
+	       taken_for_pepper(buf_span(&shown), name) ||
 	       (!span_equal(buf_span(&shown), raw) &&
 		same_skeleton(buf_span(&shown), name));
 	buf_deinit(&shown);

@@ -43,6 +43,11 @@ check_names() {
 		_ZN4core3ptr4read17h0123456789abcdefE.llvm.123 => core::ptr::read
 		_RNvCs1234_4demo4work => demo::work
 		_D4demo4workFiZv => demo.work
+		_D4demo4workFiZv.part.0 => demo.work
+		_D4demo1S1fMyFiZv => demo.S.f
+		_D4demo1S1fMNgFiZv => demo.S.f
+		_D4demo1S1fMOxFiZv => demo.S.f
+		_ZN1acvPFivEEv => a::operator int (*)()
 		_Znot_a_symbol
 		_DYNAMIC
 	EOF
@@ -52,6 +57,17 @@ check_names() {
 	local part
 	part=$(printf 'a%.0s' {1..1500})
 	check_names <<<"_ZN1500${part}1fEv => $part::f"
+}
+
+@test "a Rust symbol that binds countless lifetimes does not hang" {
+	printf 'app 7 1.000000: cycles:\n\t1 %s (/app)\n' _RNvC1a1fINtC1a1bFGZZZZZZZZZ_EuE >text
+	run -0 timeout 2 collapse-perf text
+	check_names <<-'EOF'
+		_RNvMINtC1a1bFGZZZZZZZZZ_EuEu1f
+		_RNvMINtC1a1bDGZZZZZZZZZ_EL_Eu1f
+		_RNvNtC4demo3CFG7new_one => demo::CFG::new_one
+		_RINvC4demo4callFG_RL0_hEuE => demo::call::<for<'a> fn(&'a u8)>
+	EOF
 }
 
 @test "finishes Rust names that were half decoded" {
@@ -75,6 +91,8 @@ check_names() {
 		_Pbad_ff
 		_Parse_64bit
 		_Predict_16x16
+		_ZL6_Parsev => _Parse
+		_Parse(int) => _Parse
 	EOF
 }
 
