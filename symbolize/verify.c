@@ -94,12 +94,12 @@ static bool agrees_with_calls(const struct elf *elf,
 	return astray <= all / 4;
 }
 
-static bool has_code_id(const struct target *target)
+static bool has_field(const struct target *target, const char *name)
 {
-	struct buf code_id = { 0 };
-	bool found = target_field(target, "code-id", &code_id);
+	struct buf value = { 0 };
+	bool found = target_field(target, name, &value);
 
-	buf_deinit(&code_id);
+	buf_deinit(&value);
 	return found;
 }
 
@@ -108,7 +108,7 @@ bool verify_contents(struct binary *binary, const struct target *target)
 	uint64_t hash;
 
 	if (*target->module->build_id ||
-	    (!binary->is_elf && has_code_id(target)))
+	    (!binary->is_elf && has_field(target, "code-id")))
 		return true;
 	if (binary->is_elf && target_field_hex(target, "code-hash", &hash))
 		return hash == elf_code_hash(&binary->elf);
@@ -130,13 +130,30 @@ static uint64_t inode_of(const char *path)
 	return stamp.inode;
 }
 
+/* Whether `inode` is a file that took the recorded one's place. */
+static bool is_replacement(const struct target *target, uint64_t inode)
+{
+	struct span path = span_of(target->module->path);
+	bool deleted = span_take_last(&path, " (deleted)");
+	bool has_id =
+		*target->module->build_id || has_field(target, "code-hash");
+	char *copy;
+	bool same;
+
+	if (!target_field_is(target, "changed", "1") && (!deleted || has_id))
+		return false;
+	copy = mem_string(path.ptr, path.len);
+	same = inode == inode_of(copy);
+	free(copy);
+	return same;
+}
+
 enum problem verify_origin(const char *path, const struct target *target)
 {
 	const struct module *module = target->module;
 	uint64_t recorded, inode = inode_of(path);
 
-	if (target_field_is(target, "changed", "1") &&
-	    inode == inode_of(module->path))
+	if (is_replacement(target, inode))
 		return PROBLEM_CHANGED;
 	/* Overlay file systems use the high bits for themselves. */
 	if (inode && !*module->build_id && strcmp(path, module->path) == 0 &&

@@ -225,6 +225,21 @@ split_debug() {
 	gives "$INLINED" --debug-dir / in
 }
 
+@test "with no build id the file at a deleted one's path is another" {
+	mkdir old
+	build old/app
+	build app -DREBUILT
+	located "addr=offset path=$PWD/app%20(deleted)" "$(probe_offset old/app)" >in
+	warns 'app;[app] 7' changed in
+	warns 'app;[app] 7' changed --debug-dir . in
+	gives "$INLINED" --debug-dir old in
+}
+
+@test "a C++ name that the recorder's text made look like Pepper's still agrees" {
+	build app -Douter=_ZL6_Pointv
+	gives 'app;_Point 7' --symbolizer none <(located "addr=offset path=app" "$(probe_offset app)" oint)
+}
+
 @test "with no build id a copy in --debug-dir stands in for a changed file" {
 	mkdir old
 	build old/app
