@@ -13,6 +13,8 @@ enum {
 	DEBUG_CODEVIEW = 2,
 	CLASS_EXTERNAL = 2,
 	CLASS_STATIC = 3,
+	STREAM_INFO = 1,
+	STREAM_DBI = 3,
 	SECTION_EXECUTES = 0x20000000,
 };
 
@@ -182,24 +184,34 @@ static uint64_t directory_word(const struct blocks *b, uint64_t index)
 }
 
 /*
- * The directory has the number of streams, each one's size, then each one's
- * blocks. Stream 1 starts with a version, a time, an age and the GUID.
+ * The first block of a stream. The directory has the number of streams, each
+ * one's size, then each one's blocks.
  */
-struct span pdb_guid(struct span file)
+static struct span stream_start(const struct blocks *b, unsigned stream)
+{
+	uint64_t count = directory_word(b, 0), at = 1 + count, size = 0;
+
+	for (unsigned i = 0; i <= stream; i++) {
+		at += (size + b->size - 1) / b->size;
+		size = i < count ? directory_word(b, 1 + i) : 0;
+		if (size == UINT32_MAX)
+			size = 0;
+	}
+	return bytes_slice(b->file, directory_word(b, at) * b->size,
+			   size < b->size ? size : b->size);
+}
+
+/* Both streams have an age, but tools that edit a PDB raise the first one's. */
+struct pdb_id pdb_read_id(struct span file)
 {
 	struct blocks b = { file, bytes_little(file, 32, 4),
 			    bytes_little(file, 52, 4) };
-	uint64_t first_size, skipped;
 
 	if (!span_starts(file, "Microsoft C/C++ MSF 7.00\r\n") || b.size < 512)
-		return SPAN("");
-	first_size = directory_word(&b, 1);
-	skipped = first_size == UINT32_MAX ? 0
-					   : (first_size + b.size - 1) / b.size;
-	return bytes_slice(
-		file,
-		directory_word(&b, 1 + directory_word(&b, 0) + skipped) *
-				b.size +
-			12,
-		16);
+		return (struct pdb_id){ .guid = SPAN("") };
+	return (struct pdb_id){
+		.guid = bytes_slice(stream_start(&b, STREAM_INFO), 12, 16),
+		.age = (uint32_t)bytes_little(stream_start(&b, STREAM_DBI), 8,
+					      4),
+	};
 }

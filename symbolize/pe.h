@@ -23,5 +23,10 @@ void pe_add_code_id(const struct pe *pe, struct buf *out);
 void pe_add_symbols(const struct pe *pe, struct symbols *out,
 		    struct strtab *short_names);
 
-/* The 16 bytes of a PDB's GUID; empty when the bytes are not a PDB. */
-struct span pdb_guid(struct span file);
+/* An incremental link keeps the GUID and raises the age. */
+struct pdb_id {
+	struct span guid; /* 16 bytes; empty when the bytes are not a PDB */
+	uint32_t age;
+};
+
+struct pdb_id pdb_read_id(struct span file);

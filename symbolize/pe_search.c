@@ -52,7 +52,9 @@ static enum problem try_pdb(struct span folder, struct span name,
 	buf_add(&path, folder);
 	buf_add(&path, name);
 	if (os_map(buf_string(&path), &bytes)) {
-		problem = span_equal(pdb_guid(bytes), pe->guid)
+		struct pdb_id id = pdb_read_id(bytes);
+
+		problem = span_equal(id.guid, pe->guid) && id.age == pe->age
 				  ? PROBLEM_NONE
 				  : PROBLEM_STALE_PDB;
 		os_unmap(bytes);

@@ -134,6 +134,14 @@ pdb_id() {
 	warns 'app;[app] 7' 'the PDB belongs to another build' in
 }
 
+@test "a PDB with the same GUID but of another age is refused" {
+	pe x86_64
+	# An incremental link keeps the GUID. The age follows it in the program.
+	at=$(grep -abo RSDS app.exe | cut -d: -f1)
+	printf '\2' | dd of=app.exe bs=1 seek=$((at + 20)) conv=notrunc 2>/dev/null
+	warns 'app;[app] 7' 'the PDB belongs to another build' <(pe_probed "$(pdb_id | sed 's/1$/2/')")
+}
+
 @test "--debug-dir finds a PE file that has a Windows path" {
 	pe x86_64
 	pe_probed "$(pdb_id)" 'C:\Users\demo\app.exe' >in

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct buf ids = { 0 };
 	struct pe pe;
 
-	buf_hex_bytes(&ids, pdb_guid(bytes));
+	buf_hex_bytes(&ids, pdb_read_id(bytes).guid);
 	if (pe_read(&pe, bytes)) {
 		pe_add_build_id(&pe, &ids);
 		pe_add_code_id(&pe, &ids);
