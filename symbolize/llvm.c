@@ -60,10 +60,14 @@ static bool query_run(struct query *query, const struct target *target,
 			       NULL, /* --default-arch */
 			       NULL };
 	struct vigil vigil = { target, query, .last_heard = os_milliseconds() };
+	const char *colon = strrchr(info->path, ':');
 	int status;
 
 	/* With "=", no path can pass for an option. */
 	buf_printf(&object, "--obj=%s", info->path);
+	/* It takes a final ":arm64" for an architecture, so give it one. */
+	if (colon && char_is_alpha(colon[1]))
+		buf_printf(&object, ":%s", info->arch ? info->arch : "x86_64");
 	argv[5] = buf_string(&object);
 	if (info->arch) {
 		buf_printf(&arch, "--default-arch=%s", info->arch);

@@ -264,6 +264,12 @@ build_pepper() {
 	[ ! -e pwned ]
 }
 
+@test "a path that ends in an architecture's name is not taken for another file" {
+	build app:arm64
+	build app -DREBUILT
+	gives "$WITH_LINES" --lines <(probed app:arm64)
+}
+
 @test "a stack that inlining makes too deep is refused" {
 	{
 		echo '# module 0000000a addr=vaddr path=app 0'
