@@ -6,7 +6,7 @@
 enum {
 	NAME_NO_DEMANGLE = 1,  /* leave linker names alone */
 	NAME_DROP_VERSION = 2, /* "@@GLIBC_2.34"; "@plt" always stays */
-	NAME_JIT = 4,	       /* from a JIT map: whole, unless it is Java's */
+	NAME_JIT = 4, /* from a JIT map, so more likely a script's or Java's */
 	/*
 	 * Java's "a->b" becomes "a;b_[i]", so the result may be several names
 	 * with ";" between them, root first: see profile_descend.
@@ -28,6 +28,12 @@ void name_from_module(struct buf *out, struct span path);
  * added, for any other symbol.
  */
 bool name_from_pepper(struct buf *out, struct span symbol);
+
+/*
+ * Takes the first symbol of pprof's "outer(int)<00401136>--middle--inner",
+ * without the tag.
+ */
+struct span name_take_outermost(struct span *names);
 
 /* The symbol without a final "+0x1f". */
 struct span name_without_offset(struct span symbol);

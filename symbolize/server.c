@@ -2,6 +2,7 @@
 #include "server.h"
 #include "sources.h"
 
+#include "lib/names.h"
 #include "lib/os.h"
 
 #include <errno.h>
@@ -80,31 +81,16 @@ bool exchange_parse(struct exchange *x)
 	       diag_error("%s: the reply is not a list of symbols", url);
 }
 
-/* "--" joins inlined functions, the outermost first. */
-static struct span take_function(struct span *names)
-{
-	struct span name = *names;
-
-	for (size_t i = 1; i + 2 < name.len; i++) {
-		if (name.ptr[i] != '-' || name.ptr[i + 1] != '-')
-			continue;
-		if (!span_ends(span_head(name, i), "operator")) {
-			*names = span_from(name, i + 2);
-			return span_head(name, i);
-		}
-		i++;
-	}
-	names->len = 0;
-	return name;
-}
-
 void exchange_apply(const struct exchange *x, struct target *target)
 {
 	uint64_t bias;
 
 	if (!find_bias(target, &bias))
 		return;
-	target->problem = PROBLEM_NONE;
+	/* It makes up for a file, but not for the lines of one that is here. */
+	if (target->problem != PROBLEM_SYMBOLIZER &&
+	    target->problem != PROBLEM_NO_SYMBOLIZER)
+		target->problem = PROBLEM_NONE;
 	for (size_t i = 0; i < target->site_count; i++) {
 		struct site *site = &target->sites[i];
 		struct span names;
@@ -117,9 +103,9 @@ void exchange_apply(const struct exchange *x, struct target *target)
 		if (span_is(names, "??") || span_starts(names, "0x"))
 			continue;
 		while (names.len && site->count < MAX_INLINED) {
-			struct call call = { .name = target_name(
-						     target,
-						     take_function(&names)) };
+			struct span name = name_take_outermost(&names);
+			struct call call = { .name = target_name(target,
+								 name) };
 
 			if (call.name)
 				site_add_call(target, site, call);

@@ -61,6 +61,22 @@ NAMED=$'[app] 2\nmain;spin;mix 5'
 	gives $'Iter::operator--;Iter::operator--;step 5\n[app] 2' --server "$url" in
 }
 
+@test "only the real operator-- is kept whole, and pprof's tags are dropped" {
+	printf '%s\n' '0x4011f1 my_operator--V::operator---sub' \
+		'0x401136 spin(long)<0000000000001159>--I::operator----mix<12345678>' >symbols
+	serve_mock
+	gives $'[app] 2\nmy_operator;V::operator-;sub;spin;I::operator--;mix<12345678> 5' --server "$url" in
+}
+
+@test "a server does not hide that the symbolizer failed" {
+	build app
+	shell_script dies 'exit 1'
+	serve_mock
+	probed app | sed 's/addr=/bias=0x0 addr=/; s/0000000a/0000000b/' >local
+	run -0 symbolize --server "$url" --symbolizer ./dies in local
+	has "$output" 'dies failed'
+}
+
 @test "a file here with the server's path is used only if its build id matches" {
 	build app
 	printf '0x%x remote\n' "$(probe_offset app)" >symbols
