@@ -2,6 +2,7 @@
 #include "binary.h"
 #include "sources.h"
 
+#include "lib/names.h"
 #include "lib/os.h"
 
 static bool take_number(struct span *line, uint64_t *value)
@@ -42,6 +43,26 @@ static size_t first_unnamed(uint32_t *next, size_t index)
 	return index;
 }
 
+/* One of Java's symbols may name several methods, the outermost first. */
+static void name_site(struct target *target, struct site *site,
+		      struct span symbol)
+{
+	struct span names = strtab_get(&target->strings,
+				       target_name(target, symbol)),
+		    name;
+
+	while (site->count < MAX_INLINED &&
+	       span_take_until(&names, ';', &name)) {
+		struct call call = { 0 };
+
+		if (site->count)
+			span_take_last(&name, "_[i]");
+		call.name = strtab_intern(&target->strings, name);
+		if (call.name)
+			site_add_call(target, site, call);
+	}
+}
+
 /* From the end: where memory was used again, the latest code has the name. */
 void jit_read_map(struct target *target, struct span text)
 {
@@ -60,7 +81,7 @@ void jit_read_map(struct target *target, struct span text)
 		for (size_t i = first_unnamed(next, target_seek(target, start));
 		     i < count && target->sites[i].address - start < size;
 		     i = first_unnamed(next, i)) {
-			site_set_symbol(target, &target->sites[i], name);
+			name_site(target, &target->sites[i], name);
 			next[i]++;
 		}
 	}

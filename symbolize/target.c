@@ -28,6 +28,8 @@ static void target_init(struct target *target, const struct module *module,
 		target_is(target, "jit") ? NAME_JIT : NAME_DROP_VERSION;
 	if (!settings->demangle || target_field_is(target, "demangle", "no"))
 		target->name_flags |= NAME_NO_DEMANGLE;
+	else if (target->name_flags & NAME_JIT)
+		target->name_flags |= NAME_INLINES;
 }
 
 /*

@@ -98,7 +98,10 @@ bool target_field_is(const struct target *target, const char *name,
 bool target_field_hex(const struct target *target, const char *name,
 		      uint64_t *value);
 
-/* Interns the frame name for a symbol, through name_from_symbol. */
+/*
+ * Interns the frame name for a symbol, through name_from_symbol. In a JIT map
+ * it may be several, as NAME_INLINES describes.
+ */
 uint32_t target_name(struct target *target, struct span symbol);
 /* Adds a call inside those that the site has. Finish one site at a time. */
 void site_add_call(struct target *target, struct site *site, struct call call);

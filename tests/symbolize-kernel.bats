@@ -124,6 +124,15 @@ JIT='addr=jit path=perf-42.map'
 	gives 'app;Interpreter_[j] 7' <(located "$JIT" 0x2001 | sed 's/ 7$/_[j] 7/')
 }
 
+@test "Java's inlined methods in a JIT map get frames" {
+	echo '1000 20 Ljava/util/Map;::get->Ljava/lang/String;::hashCode' >perf-42.map
+	named "$JIT" 0x1000 'java/util/Map:::get;java/lang/String:::hashCode'
+	named "$JIT" 0x1000 'java/util/Map:::get;java/lang/String:::hashCode_[i]' --mark-inlined
+	named "$JIT" 0x1000 'java/util/Map:::get' --no-inline
+	# collapse-perf asks so, and takes one frame for each address.
+	named "$JIT" 0x1000 'java/util/Map:::get->java/lang/String:::hashCode' --no-demangle
+}
+
 @test "where a JIT used memory again the latest code has the name" {
 	printf '%s\n' '1000 100 old' '1040 10 new' >perf-42.map
 	named "$JIT" 0x1044 new
