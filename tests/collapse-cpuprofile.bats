@@ -80,6 +80,26 @@ JSON
 	same "$(small | collapse-cpuprofile -q --sources | tail -n 1)" 'main;work (/srv/app.js:5) 2'
 }
 
+@test "an anonymous function is placed by its script's name, whatever the URL" {
+	local url want
+	while read -r url want; do
+		same "$(small ".nodes[0].callFrame += {functionName: \"\", url: \"$url\"}" | collapse-cpuprofile -q | tail -n 1)" \
+			"main;(anonymous) ($want:5) 2"
+	done <<-'END'
+		https://example.com/ example.com
+		https://example.com/shop/?q=a/b shop
+		https://example.com/index.html#/cart/7 index.html
+		file:///srv/my%20caf%C3%A9.js my café.js
+		/srv/c#/100%25.js 100%25.js
+		data:text/javascript;base64,Zm9v/YmFy data:text/javascript
+	END
+	has "$(small '.nodes[0].callFrame.url = "file:///my%20app/a.js"' | collapse-cpuprofile -q --sources)" 'work (/my app/a.js:5)'
+}
+
+@test "a function with no line is given none" {
+	has "$(small 'del(.nodes[0].callFrame.lineNumber)' | collapse-cpuprofile -q --sources)" 'work (/srv/app.js) 2'
+}
+
 @test "names are left whole" {
 	has "$(small '.nodes[0].callFrame.functionName = "RegExp: (a|b)*c;(d)"' | collapse-cpuprofile -q)" 'main;RegExp: (a|b)*c:(d) 2'
 }
@@ -103,6 +123,16 @@ JSON
 	# A trace promises no order, so a chunk may come before its profile.
 	jq '.traceEvents |= reverse' trace.json >reversed.json
 	same "$(collapse-cpuprofile -q --from 0.5 reversed.json)" $'t2;main 1\nt2;main;work 2'
+}
+
+@test "a thread that two profilers sampled at once is counted once" {
+	# The second starts 4 ms into the first, and the third after both.
+	small '. as $p | [([3, 1100000], [2, 1004000], [1, 1000000]) as [$id, $start] |
+		{name: "Profile", pid: 1, tid: 7, id: $id, args: {data: {startTime: $start}}},
+		{name: "ProfileChunk", pid: 1, tid: (7 + $id), id: $id, args: {data: {cpuProfile: ($p | {nodes, samples}), timeDeltas: $p.timeDeltas}}}]' >trace.json
+	run -0 --separate-stderr collapse-cpuprofile --idle --no-threads trace.json
+	same "$output" $'(idle) 2\nmain 2\nmain;work 5'
+	has "$stderr" 'left out 3 samples that a second profiler took'
 }
 
 @test "a reformatted profile with CRLF gives the same stacks" {

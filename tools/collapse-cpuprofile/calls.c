@@ -1,5 +1,7 @@
 #include "calls.h"
 
+#include "url.h"
+
 #include <inttypes.h>
 
 #define NO_PARENT UINT32_MAX
@@ -13,19 +15,16 @@ struct link {
 static void add_source(struct buf *name, const json_t *where, bool whole_url)
 {
 	struct span url = json_text(json_member(where, "url"));
-	json_int_t line = json_integer_value(json_member(where, "lineNumber"));
+	const json_t *number = json_member(where, "lineNumber");
+	json_int_t line = json_integer_value(number);
 
 	if (!url.len)
 		return;
-	if (whole_url)
-		span_take(&url, "file://");
-	else if (!span_starts(url, "node:"))
-		url = span_base_name(span_head(url, span_find_char(url, '?')));
 	buf_str(name, " (");
-	buf_add(name, url);
-	if (line >= 0) {
+	url_name(name, url, whole_url);
+	if (json_is_integer(number) && line >= 0) {
 		buf_char(name, ':');
-		/* The older form, with no callFrame, counts from 1. */
+		/* The older form, which has a callUID, counts from 1. */
 		buf_u64(name, (uint64_t)line + !json_member(where, "callUID"));
 	}
 	buf_char(name, ')');

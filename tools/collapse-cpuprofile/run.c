@@ -5,6 +5,8 @@
 /* Keeps a difference of two times, in nanoseconds, within 64 bits. */
 #define MAX_TIME (INT64_MAX / 1000)
 
+#define REPEATED "that a second profiler took of a thread at the same time"
+
 bool run_counts_time(const struct collapse *c)
 {
 	return c->weight && strcmp(c->weight, "time") == 0;
@@ -69,6 +71,20 @@ void run_find_first(const struct run *run, int64_t *first)
 			*first = run->times.at[i];
 }
 
+void run_follow(struct run *run, int64_t *covered)
+{
+	int64_t last = *covered;
+
+	if (run->times.len < run->samples.len)
+		return;
+	for (size_t i = 0; i < run->samples.len; i++) {
+		run->repeated += run->times.at[i] <= *covered;
+		if (run->times.at[i] > last)
+			last = run->times.at[i];
+	}
+	*covered = last;
+}
+
 static bool add(struct collapse *c, const struct call *call, uint64_t weight,
 		uint64_t samples, uint64_t time)
 {
@@ -111,7 +127,8 @@ static bool add_timed(const struct run *run, struct collapse *c, int64_t first)
 	for (size_t i = 0; i < count; i++)
 		order[i] = (uint32_t)i;
 	ids_sort(order, count, by_time, run->times.at);
-	for (size_t i = 0; ok && i < count; i++) {
+	collapse_leave_out(c, REPEATED, run->repeated);
+	for (size_t i = run->repeated; ok && i < count; i++) {
 		const struct call *call = sampled(run, order[i]);
 		int64_t time = times[order[i]];
 		int64_t next = i + 1 < count ? times[order[i + 1]] : run->end;
@@ -160,7 +177,7 @@ bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
 {
 	if (!calls_make_stacks(&run->calls, root))
 		return false;
-	if (!run_counts_time(c) && !collapse_needs_times(c))
+	if (!run_counts_time(c) && !collapse_needs_times(c) && !run->repeated)
 		return run->samples.len ? add_untimed(run, c)
 					: add_hits(run, c);
 	if (run->times.len < run->samples.len ||

@@ -11,6 +11,7 @@ struct run {
 	struct json_ints samples, times;
 	int64_t start, end; /* `end` is 0 when unknown */
 	/* Private. */
+	size_t repeated; /* its earliest samples, which another run covers */
 	struct json_ints part;
 };
 
@@ -24,6 +25,11 @@ bool run_add_times(struct run *run, const json_t *times, bool deltas);
 
 /* Lowers *first to the time of the run's first sample. */
 void run_find_first(const struct run *run, int64_t *first);
+/*
+ * For the runs of one thread, in the order they start: leaves out the samples
+ * up to *covered, which starts as INT64_MIN, and raises it to the run's last.
+ */
+void run_follow(struct run *run, int64_t *covered);
 /* Adds the samples under `root`. --from and --to count from `first`. */
 bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
 		  int64_t first);

@@ -5,6 +5,7 @@
 struct stream {
 	struct run run;
 	uint64_t thread; /* as from thread_key */
+	int64_t first;	 /* the time of its first sample */
 };
 
 struct trace {
@@ -41,7 +42,8 @@ static struct stream *stream_of(struct trace *t, const json_t *event)
 		t->streams = mem_grow(t->streams, &t->cap, (size_t)index + 1,
 				      sizeof *t->streams);
 		t->streams[index] =
-			(struct stream){ *t->blank, thread_key(event) };
+			(struct stream){ *t->blank, thread_key(event),
+					 INT64_MAX };
 	}
 	return &t->streams[index];
 }
@@ -105,6 +107,35 @@ static uint32_t thread_root(struct trace *t, uint64_t thread)
 	return profile_child(profile, PROFILE_ROOT, frame);
 }
 
+static int by_thread_and_time(uint32_t a, uint32_t b, void *arg)
+{
+	const struct stream *streams = arg, *x = &streams[a], *y = &streams[b];
+
+	if (x->thread != y->thread)
+		return x->thread < y->thread ? -1 : 1;
+	return (x->first > y->first) - (x->first < y->first);
+}
+
+/* Every profiler that runs during a trace writes to it, as --cpu-prof's does.
+ */
+static void drop_overlaps(struct trace *t)
+{
+	int64_t covered = INT64_MIN;
+	struct ids order = { 0 };
+
+	for (uint32_t i = 0; i < t->keys.count; i++)
+		ids_push(&order, i);
+	ids_sort(order.at, order.len, by_thread_and_time, t->streams);
+	for (size_t i = 0; i < order.len; i++) {
+		struct stream *stream = &t->streams[order.at[i]];
+
+		if (i && stream->thread != t->streams[order.at[i - 1]].thread)
+			covered = INT64_MIN;
+		run_follow(&stream->run, &covered);
+	}
+	ids_deinit(&order);
+}
+
 static bool add_streams(struct trace *t)
 {
 	int64_t first = INT64_MAX;
@@ -114,8 +145,14 @@ static bool add_streams(struct trace *t)
 				   "the trace holds no JavaScript samples; "
 				   "record it with the category "
 				   "disabled-by-default-v8.cpu_profiler");
-	for (uint32_t i = 0; i < t->keys.count; i++)
-		run_find_first(&t->streams[i].run, &first);
+	for (uint32_t i = 0; i < t->keys.count; i++) {
+		struct stream *stream = &t->streams[i];
+
+		run_find_first(&stream->run, &stream->first);
+		if (stream->first < first)
+			first = stream->first;
+	}
+	drop_overlaps(t);
 	for (uint32_t i = 0; i < t->keys.count; i++)
 		if (!run_collapse(&t->streams[i].run, t->c,
 				  thread_root(t, t->streams[i].thread), first))

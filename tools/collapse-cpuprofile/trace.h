@@ -1,6 +1,6 @@
 /*
  * A trace, as Chrome's Performance panel saves it. Among its events, each
- * profiled thread has one "Profile" and many "ProfileChunk".
+ * run of a profiler has one "Profile" and many "ProfileChunk".
  */
 #pragma once
 
