@@ -62,6 +62,26 @@ dump() {
 	same "$(cut -d ';' -f 1 <<<"$output")" $'C2 CompilerThread0 1\nio'
 }
 
+@test "a datagram socket and a channel's socket wait in their reads" {
+	{
+		thread udp RUNNABLE sun.nio.ch.DatagramChannelImpl.{receive0,receiveIntoNativeBuffer,receive,trustedBlockingReceive}
+		thread tcp RUNNABLE sun.nio.ch.SocketDispatcher.{read0,read} sun.nio.ch.SocketChannelImpl.{tryRead,blockingRead}
+		thread old RUNNABLE sun.nio.ch.SocketDispatcher.{read0,read} sun.nio.ch.NioSocketImpl.tryRead
+		thread busy RUNNABLE sun.nio.ch.DatagramChannelImpl.{receive0,receiveIntoNativeBuffer,receive} A.poll
+	} >in
+	run -0 collapse-jstack -q in
+	same "$(cut -d ';' -f 1 <<<"$output")" busy
+}
+
+@test "stacks that the JVM cut at 1,024 frames are reported" {
+	thread t RUNNABLE A.f{1..1024} >in
+	run -0 --separate-stderr collapse-jstack in
+	has "$stderr" '1 sample has 1,024 frames'
+	has "$stderr" -XX:MaxJavaStackTraceDepth=0
+	thread t RUNNABLE A.f{1..1025} >in
+	same "$(collapse-jstack in 2>&1 >/dev/null)" ''
+}
+
 @test "a virtual thread's frames stand on its carrier's" {
 	printf '%s\n' '"carrier" #30 [12] daemon prio=5 tid=0x1' '   Carrying virtual thread #29' \
 		$'\tat C.run(C.java:1)' $'\tat C.loop(C.java:2)' '   Mounted virtual thread #29' \
@@ -76,6 +96,22 @@ dump() {
 		thread t RUNNABLE A.f | dump '2024-05-17 10:00:01'
 	} >in
 	gives 't;A.f 2' collapse-jstack in
+}
+
+@test "a line of a log is no thread, and a header outside a dump is" {
+	local details
+	for details in '500 request_id=7' 'failed for userId=7' 'order #12' 'id=7'; do
+		{
+			printf '"GET /" %s\n\tat B.g(B.java:1)\n' "$details"
+			thread t RUNNABLE A.f | dump '2024-05-17 10:00:00'
+			printf '"GET /" %s\n\tat B.g(B.java:1)\n' "$details"
+		} >in
+		gives 't;A.f 1' collapse-jstack -q in
+	done
+	for details in 'Id=1 RUNNABLE' 'daemon prio=5 Id=1 RUNNABLE' 'id=1 state=RUNNABLE' 'tid=0x1 nid=0x2 runnable'; do
+		printf '"t" %s\n\tat A.f(A.java:1)\n' "$details" >in
+		gives 't;A.f 1' collapse-jstack in
+	done
 }
 
 @test "--from, --to and --time-order go by the dumps' dates" {

@@ -31,7 +31,7 @@ struct span java_pool(struct span thread)
 	return thread;
 }
 
-bool java_is_waiting(struct span leaf, struct span caller)
+bool java_is_waiting(struct span leaf)
 {
 	static const char *const endings[] = {
 		/* Selectors, the JDK's and Netty's. */
@@ -69,7 +69,22 @@ bool java_is_waiting(struct span leaf, struct span caller)
 	for (size_t i = 0; i < COUNT_OF(endings); i++)
 		if (span_ends(leaf, endings[i]))
 			return true;
-	/* java.net.Socket since JDK 13. A channel's read does not block. */
-	return span_is(leaf, "sun.nio.ch.SocketDispatcher.read0") &&
-	       span_is(caller, "sun.nio.ch.NioSocketImpl.tryRead");
+	return false;
+}
+
+bool java_is_read(struct span leaf)
+{
+	return span_is(leaf, "sun.nio.ch.SocketDispatcher.read0") ||
+	       span_is(leaf, "sun.nio.ch.DatagramChannelImpl.receive0");
+}
+
+/* These serve java.net's sockets. A channel's own read seldom blocks. */
+bool java_read_blocks(struct span caller)
+{
+	return span_is(caller, "sun.nio.ch.NioSocketImpl.tryRead") ||
+	       span_is(caller, "sun.nio.ch.SocketChannelImpl.blockingRead") ||
+	       span_is(caller,
+		       "sun.nio.ch.DatagramChannelImpl.blockingReceive") ||
+	       span_is(caller,
+		       "sun.nio.ch.DatagramChannelImpl.trustedBlockingReceive");
 }

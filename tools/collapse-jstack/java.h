@@ -10,8 +10,10 @@
 void java_method(struct buf *out, struct span method);
 /* "pool-1-thread" for "pool-1-thread-7". */
 struct span java_pool(struct span thread);
-/*
- * Whether a thread that Java calls RUNNABLE is in fact asleep in the kernel.
- * `caller` is the caller of its leaf's caller, or empty.
- */
-bool java_is_waiting(struct span leaf, struct span caller);
+/* Whether a RUNNABLE thread with this leaf is in fact asleep in the kernel. */
+bool java_is_waiting(struct span leaf);
+/* A socket's read, which sleeps or not according to its callers. */
+bool java_is_read(struct span leaf);
+/* One of the callers under which it does, at most JAVA_READ_DEPTH below it. */
+bool java_read_blocks(struct span caller);
+#define JAVA_READ_DEPTH 4

@@ -2,6 +2,8 @@
 
 #include "date.h"
 
+#include <inttypes.h>
+
 #define NANOSECONDS 1000000000u
 /* A quote that nothing closes within this many bytes starts no thread. */
 #define MAX_SPLIT_NAME 4096
@@ -37,6 +39,14 @@ static void begin_dump(struct parser *p)
 	p->date = 0;
 }
 
+/* Outside a dump, a line of the program's log may start with a quote too. */
+static bool describes_thread(struct span details)
+{
+	return span_has(details, " prio=") || span_has(details, " os_prio=") ||
+	       span_has(details, " nid=") || span_starts(details, " Id=") ||
+	       (span_starts(details, " id=") && span_has(details, " state="));
+}
+
 /* "\"odd \"name\"\" #12 daemon prio=5 ... runnable": quotes are not escaped. */
 static bool begin_thread(struct parser *p, struct span header)
 {
@@ -50,9 +60,7 @@ static bool begin_thread(struct parser *p, struct span header)
 		close = span_find_last(span_head(header, owner), '"');
 	details = span_from(header, close + 1);
 	if (!close || !details.len || span_is(details, ":") ||
-	    (p->place != PLACE_DUMP && !span_has(details, "id=") &&
-	     !span_has(details, "Id=") && !span_has(details, "prio=") &&
-	     !span_has(details, " #")))
+	    (p->place != PLACE_DUMP && !describes_thread(details)))
 		return true;
 	if (p->timeless && (c->from || c->to != UINT64_MAX))
 		return reader_fail(p->in,
@@ -139,6 +147,15 @@ bool parse_dumps(struct thread *thread, struct reader *in)
 		reader_warn(in, "the last dump is cut short: threads, or the "
 				"root of its last stack, may be missing");
 	in->line = 0;
+	if (thread->rootless)
+		reader_warn(in,
+			    "%" PRIu64
+			    " sample%s 1,024 frames, where the JVM stops "
+			    "printing, and may lack the root; run java with "
+			    "-XX:MaxJavaStackTraceDepth=0",
+			    thread->rootless,
+			    thread->rootless == 1 ? " has" : "s have");
+	thread->rootless = 0;
 	return p.threads || reader_fail(in, "no threads; expected the output "
 					    "of jstack or jcmd Thread.print");
 }

@@ -3,6 +3,9 @@
 #include "java.h"
 #include "lib/stack.h"
 
+/* The default of -XX:MaxJavaStackTraceDepth. */
+#define MAX_PRINTED 1024
+
 void thread_deinit(struct thread *t)
 {
 	buf_deinit(&t->name);
@@ -89,14 +92,25 @@ static struct span name_at(const struct thread *t, size_t index)
 		       : SPAN("");
 }
 
+static bool is_asleep(const struct thread *t)
+{
+	struct span leaf = name_at(t, t->carrier);
+
+	if (!java_is_read(leaf))
+		return java_is_waiting(leaf);
+	for (size_t i = 1; i <= JAVA_READ_DEPTH; i++)
+		if (java_read_blocks(name_at(t, t->carrier + i)))
+			return true;
+	return false;
+}
+
 /* The JVM's own threads have no frames, and are RUNNABLE while they sleep. */
 static bool is_working(const struct thread *t)
 {
 	if (!t->stack.len)
 		return t->compiling;
 	return (t->state ? t->state : t->hint) == STATE_RUNNABLE &&
-	       !java_is_waiting(name_at(t, t->carrier),
-				name_at(t, t->carrier + 2));
+	       !is_asleep(t);
 }
 
 bool thread_end(struct thread *t, uint64_t time)
@@ -115,6 +129,8 @@ bool thread_end(struct thread *t, uint64_t time)
 				   1);
 		return true;
 	}
+	t->rootless += t->stack.len - t->carrier == MAX_PRINTED &&
+		       collapse_covers(c, time);
 	if (c->threads)
 		node = profile_child(
 			profile, node,

@@ -13,6 +13,7 @@ struct thread {
 	struct collapse *c;
 	bool numbers; /* keep the "-7" that ends a name */
 	bool open;
+	uint64_t rootless; /* samples so far that the JVM cut short */
 	/* Private. */
 	struct buf name, scratch;
 	enum state state, hint; /* by the state line; by the header */
