@@ -3,14 +3,16 @@
 #include "lib/folded.h"
 #include "lib/names.h"
 
-#define UUID_DIGITS 32
-
 static enum lib_kind kind_of(struct span name)
 {
 	if (span_starts(name, "[kernel.kallsyms]"))
 		return LIB_KERNEL;
 	if ((span_starts(name, "perf-") && span_ends(name, ".map")) ||
 	    (span_starts(name, "jit-") && span_ends(name, ".dump")))
+		return LIB_JIT;
+	/* samply makes these up, on Windows and for simpleperf's recordings. */
+	if (span_is(name, "JS JIT") || span_is(name, "CoreCLR JIT") ||
+	    span_is(name, "JIT app cache"))
 		return LIB_JIT;
 	return LIB_FILE;
 }

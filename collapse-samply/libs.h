@@ -4,6 +4,9 @@
 #include "lib/collapse.h"
 #include "lib/json.h"
 
+/* A Breakpad id is a UUID and then an age. */
+#define UUID_DIGITS 32
+
 struct symbol_range;
 
 enum lib_kind {

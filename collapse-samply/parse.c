@@ -119,6 +119,8 @@ static bool read_weights(struct parser *p, const struct columns *samples)
 
 	p->weight.len = 0;
 	p->counts_samples = true;
+	if (!samples->length)
+		return true;
 	if (!columns_has(samples, "weight"))
 		return collapse_unit(p->c, unit);
 	if (span_is(type, "tracing-ms")) {

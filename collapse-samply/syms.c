@@ -10,7 +10,6 @@
 #include <inttypes.h>
 
 #define NO_NAME UINT32_MAX
-#define UUID_DIGITS 32
 
 /* Recorded addresses of one symbol, with none of another between them. */
 struct symbol_range {

@@ -20,7 +20,7 @@ struct tables {
 	struct buf strings;
 };
 
-/* Where a table is being read, for messages: "thread 2" or "\"shared\"". */
+/* Where a table is being read, for messages: "threads[2]" or "\"shared\"". */
 struct table_place {
 	struct json_doc *doc;
 	const json_t *owner; /* the object that holds the tables */

@@ -74,6 +74,11 @@ DATA=$FIXTURES/samply
 	has "$(named '$t.samples.weightType = "bytes"' | collapse-samply -q --meta --weight samples)" 'unit=bytes'
 }
 
+@test "a thread with no samples has no say in the unit" {
+	named '.threads += [$t | .samples = {length: 0, stack: []}] | $t.samples.weightType = "bytes"' >p.json
+	has "$(collapse-samply -q --meta p.json)" 'unit=bytes'
+}
+
 @test "a sample with no stack counts under its thread, or as unknown" {
 	named '$t.samples.stack[0] = null' >p.json
 	same "$(collapse-samply -q p.json)" $'app 1\napp;main;work 3'
@@ -166,6 +171,14 @@ DATA=$FIXTURES/samply
 	grep -qF ';(anonymous) /tmp/demo/app.js:15:84;' got
 	grep -qF 'RegExp:^a(\d+): (b|c)$_[j]' got
 	lacks "$(grep '^# module' got)" perf-
+}
+
+@test "the JIT libraries of Windows and simpleperf are no files either" {
+	local name
+	for name in 'JS JIT' 'CoreCLR JIT' 'JIT app cache'; do
+		small ".libs[1] = {name: \"$name\", path: \"$name\"}"' | $t.stringArray = ["main", "RegExp:(a|b)"]' >p.json
+		same "$(collapse-samply -q --jit p.json | grep -v '^# meta')" 'app;main_[j];RegExp:(a|b)_[j] 4'
+	done
 }
 
 @test "--kernel marks the kernel's frames, which have no location" {
