@@ -6,10 +6,12 @@
 
 /* The system calls in which a thread is parked. */
 static const char *const waiting[] = {
+	"__accept",
 	"__psynch_cvwait",
 	"__psynch_mutexwait",
 	"__psynch_rw_rdlock",
 	"__psynch_rw_wrlock",
+	"__read_nocancel",
 	"__select",
 	"__select_nocancel",
 	"__semwait_signal",

@@ -57,6 +57,11 @@ plain() {
 	same "$(plain --idle r | total)" 12
 }
 
+@test "a thread in accept, or reading through stdio, is waiting" {
+	report '5 __accept  (in k) + 1  [0x1]' '4 __read_nocancel  (in k) + 1  [0x2]' '3 work  (in a) + 1  [0x3]' >r
+	same "$(plain -q r)" 'work 3'
+}
+
 @test "a waiting function's callees are not waiting" {
 	same "$(report '12 poll  (in a) + 1  [0x1]' '  12 work  (in a) + 1  [0x2]' | plain)" 'poll;work 12'
 }
