@@ -83,6 +83,14 @@ tree() {
 		$'MAIN.MAIN;M. 500\nMAIN.MAIN;M.;M.b 100\nMAIN.MAIN;M.a 400'
 }
 
+@test "empty labels that fit no caller nest no deeper than the table is wide" {
+	{
+		tree 'MAIN MAIN 0.0 100.0'
+		tree '~ M 50.0 50.0' | awk 'END { for (i = 0; i < 1000; i++) print }'
+	} >p
+	same "$(collapse-ghc -q p | tail -n 1 | tr -cd ';' | wc -c)" 12
+}
+
 @test "a label may hold spaces, and equal siblings add up" {
 	same "$(tree 'MAIN MAIN 0.0 100.0' '~a~b M 40.0 40.0' '~a~b M 60.0 60.0' | collapse-ghc)" 'MAIN.MAIN;M.a b 1000'
 }

@@ -82,9 +82,12 @@ static bool has_room(const struct level *level, const struct row *row)
  */
 static size_t infer_depth(struct parser *p, const struct row *row)
 {
+	/* The column of labels is wider than the deepest row's indentation. */
+	size_t limit = p->layout.module_column - p->layout.margin - 1;
+	size_t deepest = p->depth < limit ? p->depth : limit;
 	size_t depth = 0, fitting = 0;
 
-	for (size_t i = p->depth; i > 0 && fitting < 2; i--) {
+	for (size_t i = deepest; i > 0 && fitting < 2; i--) {
 		if (!has_room(&p->levels[i - 1], row))
 			continue;
 		if (!fitting++)
@@ -94,7 +97,7 @@ static size_t infer_depth(struct parser *p, const struct row *row)
 		reader_warn(p->in,
 			    "this cost centre has an empty label, so its "
 			    "caller is a guess");
-	return fitting ? depth : p->depth;
+	return fitting ? depth : deepest;
 }
 
 static bool add_row(struct parser *p, const struct row *row, size_t depth)
