@@ -97,6 +97,12 @@ file() {
 	has "$stderr" 'never closed'
 }
 
+@test "frames left open after the profile's end stop at the last event" {
+	run -0 --separate-stderr collapse-speedscope <(file 'evented("none"; "O0@0 O1@25")')
+	same "$output" 'a 25'
+	has "$stderr" 'never closed'
+}
+
 @test "a reformatted file with CRLF gives the same stacks" {
 	jq . "$DATA/pyspy.json" | sed 's/$/\r/' | collapse-speedscope >got
 	collapse-speedscope "$DATA/pyspy.json" | cmp - got

@@ -223,26 +223,36 @@ static bool add_event(const struct track *t, struct evented *e,
 	return true;
 }
 
+/* They end at endValue, unless the last event is later. */
+static void end_open_frames(const struct track *t, struct evented *e,
+			    size_t index)
+{
+	struct json_number end;
+	int64_t from, to;
+
+	reader_warn(t->doc->in,
+		    "profile %" PRIu64 ": some frames are never closed; "
+		    "they end with the profile",
+		    t->number);
+	if (json_number_of(json_member(t->profile, "endValue"), &end) &&
+	    make_room(t, end) &&
+	    !(json_number_i64(e->last, power_of(t), &from) &&
+	      json_number_i64(end, power_of(t), &to) && to < from))
+		advance(t, e, end, index);
+}
+
 bool track_add_evented(const struct track *t)
 {
 	struct evented e = { .at = t->start };
 	struct json_items events;
-	struct json_number end;
 
 	json_items_init(&events, t->doc, json_member(t->profile, "events"),
 			"\"events\" of a profile");
 	while (json_items_next(&events) &&
 	       add_event(t, &e, events.item, events.count - 1))
 		continue;
-	if (e.nodes.len && !t->doc->in->failed) {
-		reader_warn(t->doc->in,
-			    "profile %" PRIu64
-			    ": some frames are never closed; "
-			    "they end with the profile",
-			    t->number);
-		if (json_number_of(json_member(t->profile, "endValue"), &end))
-			advance(t, &e, end, events.count);
-	}
+	if (e.nodes.len && !t->doc->in->failed)
+		end_open_frames(t, &e, events.count);
 	json_items_deinit(&events);
 	ids_deinit(&e.frames);
 	ids_deinit(&e.nodes);
