@@ -2,6 +2,8 @@
 
 #include "scheme.h"
 
+#include "lib/stack.h"
+
 #include <inttypes.h>
 
 /* What `gxprof -k` hides: not every name that starts with "##". */
@@ -57,12 +59,8 @@ static bool add_frame(struct parser *p, struct span printed)
 
 	if (id == p->frames.len)
 		ids_push(&p->frames, make_frame(p, printed));
-	if (p->frames.at[id] != PROFILE_NONE)
-		ids_push(&p->sample, p->frames.at[id]);
-	return p->sample.len <= PROFILE_MAX_DEPTH ||
-	       reader_fail(p->scheme.in,
-			   "a stack is deeper than the limit of %d frames",
-			   PROFILE_MAX_DEPTH);
+	return p->frames.at[id] == PROFILE_NONE ||
+	       stack_push(p->scheme.in, &p->sample, p->frames.at[id]);
 }
 
 static bool add_sample(struct parser *p)
