@@ -43,7 +43,7 @@ static void begin_dump(struct parser *p)
 static bool describes_thread(struct span details)
 {
 	return span_has(details, " prio=") || span_has(details, " os_prio=") ||
-	       span_has(details, " nid=") || span_starts(details, " Id=") ||
+	       span_has(details, " tid=0x") || span_starts(details, " Id=") ||
 	       (span_starts(details, " id=") && span_has(details, " state="));
 }
 
