@@ -22,6 +22,7 @@ struct parser {
 	bool shared_strings, shared_tables;
 	bool timed;
 	int64_t first_time;
+	uint64_t interval; /* between samples; 0 if unknown */
 	/* The columns of one thread's samples. */
 	struct json_ints stack, weight, cpu, time;
 	bool counts_samples;
@@ -196,6 +197,58 @@ static bool is_per_cpu(const json_t *thread)
 		(json_is_integer(pid) && !json_integer_value(pid)));
 }
 
+/* How many of `count` samples, `step` apart up to `last`, precede `time`. */
+static uint64_t count_before(uint64_t time, uint64_t count, uint64_t step,
+			     uint64_t last)
+{
+	uint64_t gaps;
+
+	if (time > last)
+		return count;
+	if (!time || !step)
+		return 0;
+	gaps = (last - time) / step;
+	return gaps < count ? count - gaps - 1 : 0;
+}
+
+/*
+ * One row stands for all the samples of a wait, and has the time of the last.
+ * --from and --to may keep any part of them.
+ */
+static bool add_wait(struct parser *p, uint32_t node, size_t row,
+		     uint64_t count)
+{
+	struct collapse *c = p->c;
+	const int64_t *time = p->time.at;
+	uint64_t last = (uint64_t)(time[row] - p->first_time);
+	uint64_t step = p->interval, kept;
+
+	if (row && time[row] >= time[row - 1])
+		step = (uint64_t)(time[row] - time[row - 1]) / count;
+	kept = count_before(c->to, count, step, last) -
+	       count_before(c->from, count, step, last);
+	collapse_leave_out(c, COLLAPSE_OUTSIDE, count - kept);
+	return !kept || collapse_add_timed(c, node, kept, kept,
+					   last < c->to ? last : c->to - 1);
+}
+
+static bool add_row(struct parser *p, uint32_t root, size_t row,
+		    uint64_t weight, uint64_t count)
+{
+	bool waits = p->cpu.len && !p->cpu.at[row];
+	int64_t time = p->timed ? p->time.at[row] - p->first_time : 0;
+	uint32_t node;
+
+	if (waits && !p->c->idle) {
+		collapse_leave_out(p->c, COLLAPSE_IDLE, count);
+		return true;
+	}
+	node = stacks_node(&p->stacks, root, p->stack.at[row]);
+	if (waits && p->timed && count > 1)
+		return add_wait(p, node, row, count);
+	return collapse_add_timed(p->c, node, weight, count, (uint64_t)time);
+}
+
 static bool add_samples(struct parser *p, const json_t *thread,
 			const struct columns *samples)
 {
@@ -205,20 +258,13 @@ static bool add_samples(struct parser *p, const json_t *thread,
 	for (size_t row = 0; row < p->stack.len; row++) {
 		int64_t weight = p->weight.len ? p->weight.at[row] : 1;
 		uint64_t count = p->counts_samples ? (uint64_t)weight : 1;
-		int64_t time = p->timed ? p->time.at[row] - p->first_time : 0;
 
 		if (weight < 0)
 			return columns_fail(samples, "weight", row,
 					    "is negative or null");
 		if (per_cpu)
 			collapse_leave_out(p->c, PER_CPU, count);
-		else if (p->cpu.len && !p->cpu.at[row] && !p->c->idle)
-			collapse_leave_out(p->c, COLLAPSE_IDLE, count);
-		else if (!collapse_add_timed(p->c,
-					     stacks_node(&p->stacks, root,
-							 p->stack.at[row]),
-					     (uint64_t)weight, count,
-					     (uint64_t)time))
+		else if (!add_row(p, root, row, (uint64_t)weight, count))
 			return false;
 	}
 	return true;
@@ -279,6 +325,7 @@ static bool read_profile(struct parser *p)
 {
 	const json_t *meta = json_member(p->doc.root, "meta");
 	struct collapse *c = p->c;
+	struct json_number interval;
 
 	if (!check_kind(p, meta) || !libs_read(&p->libs, &p->doc) ||
 	    !read_symbols(p))
@@ -298,6 +345,9 @@ static bool read_profile(struct parser *p)
 	};
 	p->timed = collapse_needs_times(c);
 	p->first_time = INT64_MAX;
+	if (!json_number_of(json_member(meta, "interval"), &interval) ||
+	    !json_number_u64(interval, TIME_DECIMALS, &p->interval))
+		p->interval = 0;
 	return (!p->timed || each_thread(p, find_first_time)) &&
 	       each_thread(p, add_thread);
 }

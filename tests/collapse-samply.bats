@@ -93,9 +93,24 @@ DATA=$FIXTURES/samply
 }
 
 @test "--from and --to count from the first sample of any thread" {
-	named '.threads += [$t | .name = "early" | .samples.time = [499.5, 499.6, 499.7]]' >p.json
+	named '$t.samples.weight[2] = 1 | .threads += [$t | .name = "early" | .samples.time = [499.5, 499.6, 499.7]]' >p.json
 	same "$(collapse-samply -q --idle --from 0.001 --to 0.003 p.json)" 'app;main;work 4'
 	same "$(collapse-samply -q --to 0.001 p.json)" 'early;main;work 4'
+}
+
+@test "--from and --to cut a wait that one row stands for" {
+	named '$t.samples += {time: [500, 501, 601], weight: [1, 1, 100]}' >p.json
+	same "$(collapse-samply -q --idle --from 0.010 --to 0.040 p.json)" 'app;main 30'
+	same "$(collapse-samply -q --idle --from 0.1 p.json)" 'app;main 2'
+	# A thread that never ran has no earlier row, so the interval places it.
+	jq '.meta.interval = 2 | .threads += [.threads[0] | .name = "parked" |
+		.samples = {length: 1, stack: [0], time: [600], weight: [50], threadCPUDelta: [0]}]' p.json >q.json
+	has "$(collapse-samply -q --idle --from 0.010 --to 0.040 q.json)" 'parked;main 15'
+}
+
+@test "spans that tile a real recording add up to it" {
+	local file=$DATA/threads-idle.json
+	same "$({ collapse-samply -q --idle --to 0.2 "$file" && collapse-samply -q --idle --from 0.2 "$file"; } | total)" 1795
 }
 
 @test "--time-order interleaves the threads" {
