@@ -74,6 +74,11 @@ DATA=$FIXTURES/samply
 	has "$(named '$t.samples.weightType = "bytes"' | collapse-samply -q --meta --weight samples)" 'unit=bytes'
 }
 
+@test "a thread with no samples has no say in the unit" {
+	named '.threads += [$t | .samples = {length: 0, stack: []}] | $t.samples.weightType = "bytes"' >p.json
+	has "$(collapse-samply -q --meta p.json)" 'unit=bytes'
+}
+
 @test "a sample with no stack counts under its thread, or as unknown" {
 	named '$t.samples.stack[0] = null' >p.json
 	same "$(collapse-samply -q p.json)" $'app 1\napp;main;work 3'
@@ -88,9 +93,24 @@ DATA=$FIXTURES/samply
 }
 
 @test "--from and --to count from the first sample of any thread" {
-	named '.threads += [$t | .name = "early" | .samples.time = [499.5, 499.6, 499.7]]' >p.json
+	named '$t.samples.weight[2] = 1 | .threads += [$t | .name = "early" | .samples.time = [499.5, 499.6, 499.7]]' >p.json
 	same "$(collapse-samply -q --idle --from 0.001 --to 0.003 p.json)" 'app;main;work 4'
 	same "$(collapse-samply -q --to 0.001 p.json)" 'early;main;work 4'
+}
+
+@test "--from and --to cut a wait that one row stands for" {
+	named '$t.samples += {time: [500, 501, 601], weight: [1, 1, 100]}' >p.json
+	same "$(collapse-samply -q --idle --from 0.010 --to 0.040 p.json)" 'app;main 30'
+	same "$(collapse-samply -q --idle --from 0.1 p.json)" 'app;main 2'
+	# A thread that never ran has no earlier row, so the interval places it.
+	jq '.meta.interval = 2 | .threads += [.threads[0] | .name = "parked" |
+		.samples = {length: 1, stack: [0], time: [600], weight: [50], threadCPUDelta: [0]}]' p.json >q.json
+	has "$(collapse-samply -q --idle --from 0.010 --to 0.040 q.json)" 'parked;main 15'
+}
+
+@test "spans that tile a real recording add up to it" {
+	local file=$DATA/threads-idle.json
+	same "$({ collapse-samply -q --idle --to 0.2 "$file" && collapse-samply -q --idle --from 0.2 "$file"; } | total)" 1795
 }
 
 @test "--time-order interleaves the threads" {
@@ -166,6 +186,14 @@ DATA=$FIXTURES/samply
 	grep -qF ';(anonymous) /tmp/demo/app.js:15:84;' got
 	grep -qF 'RegExp:^a(\d+): (b|c)$_[j]' got
 	lacks "$(grep '^# module' got)" perf-
+}
+
+@test "the JIT libraries of Windows and simpleperf are no files either" {
+	local name
+	for name in 'JS JIT' 'CoreCLR JIT' 'JIT app cache'; do
+		small ".libs[1] = {name: \"$name\", path: \"$name\"}"' | $t.stringArray = ["main", "RegExp:(a|b)"]' >p.json
+		same "$(collapse-samply -q --jit p.json | grep -v '^# meta')" 'app;main_[j];RegExp:(a|b)_[j] 4'
+	done
 }
 
 @test "--kernel marks the kernel's frames, which have no location" {
