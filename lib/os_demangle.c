@@ -105,12 +105,66 @@ static bool binds_too_many(const char *symbol)
 	return found;
 }
 
+/* "QBc": how far back a reference of D's leads, in base 26; or 0. */
+static size_t reference_distance(const char *text)
+{
+	size_t distance = 0;
+
+	if (*text++ != 'Q')
+		return 0;
+	while (*text >= 'A' && *text <= 'Z' && distance <= MAX_SYMBOL)
+		distance = distance * 26 + (size_t)(*text++ - 'A');
+	if (*text < 'a' || *text > 'z')
+		return 0;
+	return distance * 26 + (size_t)(*text - 'a');
+}
+
+/*
+ * The length of the type that starts `distance` before the end of `head`. The
+ * probe is a function that takes that type, and whose name is `head`.
+ */
+static size_t type_length(struct span head, size_t distance)
+{
+	struct buf probe = { 0 }, name = { 0 };
+	size_t back = distance + strlen("F"), len;
+
+	buf_printf(&probe, "_D%u%.*sFQ%c%c%cZv", (unsigned)head.len,
+		   SPAN_ARG(head), (int)('A' + back / 26 / 26),
+		   (int)('A' + back / 26 % 26), (int)('a' + back % 26));
+	take_result(&name, cplus_demangle(buf_string(&probe), DMGL_DLANG));
+	len = name.len > head.len ? name.len - head.len : 0;
+	buf_deinit(&probe);
+	buf_deinit(&name);
+	return len;
+}
+
+/*
+ * D's demangler cannot be stopped, so each reference is measured first. It can
+ * only hold earlier ones, whose sum is known to be small.
+ */
+static bool refers_too_much(const char *symbol)
+{
+	size_t sum = 0;
+
+	for (size_t at = 0; symbol[at] && sum <= MAX_NAME; at++) {
+		size_t distance = reference_distance(symbol + at);
+
+		/* What starts with a digit is a name, and holds none. */
+		if (distance && distance <= at &&
+		    !char_is_digit(symbol[at - distance]))
+			sum += type_length((struct span){ symbol, at },
+					   distance);
+	}
+	return sum > MAX_NAME;
+}
+
 bool os_demangle(struct buf *out, const char *symbol)
 {
 	if (symbol[0] != '_' || strlen(symbol) > MAX_SYMBOL)
 		return false;
 	if (symbol[1] == 'D')
-		return take_result(out, cplus_demangle(symbol, DMGL_DLANG));
+		return !refers_too_much(symbol) &&
+		       take_result(out, cplus_demangle(symbol, DMGL_DLANG));
 	if (symbol[1] == 'R' && binds_too_many(symbol))
 		return false;
 	/* Rust's older scheme is also valid C++, so it goes first. */

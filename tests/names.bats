@@ -59,6 +59,14 @@ check_names() {
 	check_names <<<"_ZN1500${part}1fEv => $part::f"
 }
 
+@test "a D symbol whose types double at each step does not hang" {
+	local doubling=_D1a1fFHiiHQeQg
+	check_names <<<"${doubling}HQgQiZv => a.f"
+	doubling+=$(printf 'HQgQi%.0s' {1..60})Zv
+	printf 'app 7 1.000000: cycles:\n\t1 %s (/app)\n' "$doubling" >text
+	same "$(ulimit -t 5 && collapse-perf text)" "app;$doubling 1"
+}
+
 @test "a Rust symbol that binds countless lifetimes does not hang" {
 	printf 'app 7 1.000000: cycles:\n\t1 %s (/app)\n' _RNvC1a1fINtC1a1bFGZZZZZZZZZ_EuE >text
 	run -0 timeout 2 collapse-perf text
