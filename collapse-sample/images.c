@@ -1,6 +1,7 @@
 #include "images.h"
 
 #include "lib/buf.h"
+#include "lib/build_id.h"
 
 #define UUID_DIGITS 32
 
@@ -36,9 +37,7 @@ static bool take_uuid(struct span *text, struct buf *id)
 		if (!span_take_last(&uuid, ">"))
 			continue;
 		id->len = 0;
-		for (size_t i = 0; i < uuid.len; i++)
-			if (char_hex(uuid.ptr[i]) >= 0)
-				buf_hex(id, (uint64_t)char_hex(uuid.ptr[i]));
+		build_id_add_digits(id, uuid);
 		if (id->len == UUID_DIGITS) {
 			*text = span_from(rest, uuid.len + 1);
 			return true;

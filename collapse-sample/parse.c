@@ -4,6 +4,7 @@
 #include "images.h"
 
 #include "lib/names.h"
+#include "lib/stack.h"
 #include "lib/text.h"
 
 #include <inttypes.h>
@@ -102,10 +103,7 @@ static bool open_level(struct parser *p, uint64_t count, struct span text)
 			       .rest = count };
 
 	if (p->depth > PROFILE_MAX_DEPTH)
-		return reader_fail(p->in,
-				   "a stack is deeper than the limit of %d "
-				   "frames",
-				   PROFILE_MAX_DEPTH);
+		return stack_too_deep(p->in);
 	if (!p->depth) {
 		level.node = thread_node(p, text);
 	} else {

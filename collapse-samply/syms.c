@@ -5,6 +5,7 @@
  */
 #include "libs.h"
 
+#include "lib/build_id.h"
 #include "lib/os.h"
 
 #include <inttypes.h>
@@ -32,9 +33,7 @@ struct syms {
 static struct span identity(struct buf *out, struct span id, struct span name)
 {
 	out->len = 0;
-	for (size_t i = 0; i < id.len; i++)
-		if (char_hex(id.ptr[i]) >= 0)
-			buf_hex(out, (uint64_t)char_hex(id.ptr[i]));
+	build_id_add_digits(out, id);
 	if (out->len == UUID_DIGITS)
 		buf_char(out, '0');
 	buf_char(out, ' ');

@@ -4,6 +4,13 @@
 
 #define PERF_ID_DIGITS 40
 
+void build_id_add_digits(struct buf *out, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (char_hex(text.ptr[i]) >= 0)
+			buf_hex(out, (uint64_t)char_hex(text.ptr[i]));
+}
+
 bool build_id_matches(struct span wanted, struct span found)
 {
 	if (wanted.len == PERF_ID_DIGITS)

@@ -3,6 +3,8 @@
 
 #include "lib/buf.h"
 
+/* Appends the hex digits of `text` in lower case, and nothing else of it. */
+void build_id_add_digits(struct buf *out, struct span text);
 /*
  * Whether a file with the id `found` is the one recorded as `wanted`. Recorders
  * pad a short id with zeros, and perf cuts a long one to 20 bytes.

@@ -2,6 +2,7 @@
 #include "lib/collapse.h"
 #include "lib/folded.h"
 #include "lib/names.h"
+#include "lib/stack.h"
 #include "lib/units.h"
 
 #include <inttypes.h>
@@ -156,9 +157,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	if (last && !profile->tree.total && !profile->tree.before_total)
 		return reader_fail(in, "no samples remain");
 	if (last && profile_depth(profile) > PROFILE_MAX_DEPTH)
-		return reader_fail(
-			in, "a stack is deeper than the limit of %d frames",
-			PROFILE_MAX_DEPTH);
+		return stack_too_deep(in);
 	if (c->verbose)
 		report_weight(c, profile->tree.total - earlier);
 	profile_sort_events(profile, first_event);

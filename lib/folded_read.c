@@ -1,6 +1,7 @@
 #include "lib/folded_header.h"
 #include "lib/folded_stack.h"
 #include "lib/format.h"
+#include "lib/stack.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -190,10 +191,7 @@ static bool add_stack(struct parser *p, struct span line)
 	if (stack.len)
 		line = span_trim_left(line);
 	if (!stack_walk_callers(&p->walker, &line, &parent))
-		return reader_fail(p->in,
-				   "the stack is deeper than the limit of %d "
-				   "frames",
-				   PROFILE_MAX_DEPTH);
+		return stack_too_deep(p->in);
 	if (!p->first_single && (!paired || p->header.one_count)) {
 		p->first_single = p->in->line;
 		if (!settle(p, false))

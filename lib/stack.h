@@ -1,8 +1,15 @@
-/* For formats that list a stack's frames leaf first. */
+/* The depth limit, and stacks whose frames are listed leaf first. */
 #pragma once
 
 #include "lib/profile.h"
 #include "lib/reader.h"
+
+/* Reports a stack that passes the depth limit. Returns false. */
+static inline bool stack_too_deep(struct reader *in)
+{
+	return reader_fail(in, "a stack is deeper than the limit of %d frames",
+			   PROFILE_MAX_DEPTH);
+}
 
 /*
  * Adds a caller to the stack that starts at frames->at[first]. Fails, and
@@ -12,10 +19,7 @@ static inline bool stack_push_from(struct reader *in, struct ids *frames,
 				   size_t first, uint32_t frame)
 {
 	if (frames->len - first >= PROFILE_MAX_DEPTH)
-		return reader_fail(in,
-				   "a stack is deeper than the limit of %d "
-				   "frames",
-				   PROFILE_MAX_DEPTH);
+		return stack_too_deep(in);
 	ids_push(frames, frame);
 	return true;
 }

@@ -1,6 +1,7 @@
 /* The reports of +RTS -p, -P and -pa. */
 #include "row.h"
 
+#include "lib/stack.h"
 #include "lib/text.h"
 
 #include <inttypes.h>
@@ -137,10 +138,7 @@ static bool fill_to(struct parser *p, size_t depth)
 	struct profile *profile = &p->c->profile;
 
 	if (depth >= PROFILE_MAX_DEPTH)
-		return reader_fail(p->in,
-				   "a stack is deeper than the limit of %d "
-				   "frames",
-				   PROFILE_MAX_DEPTH);
+		return stack_too_deep(p->in);
 	if (depth <= p->depth)
 		return true;
 	reader_warn(p->in, "the caller of this row is missing; it is shown as "

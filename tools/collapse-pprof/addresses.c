@@ -1,5 +1,6 @@
 #include "addresses.h"
 
+#include "lib/names.h"
 #include "lib/stack.h"
 
 void addresses_deinit(struct addresses *addresses)
@@ -112,50 +113,21 @@ struct span addresses_path(struct addresses *a, uint64_t address)
 	return mapping ? mapping->path : SPAN("");
 }
 
-/* Whether the "--" at `at` is that of C++'s operator--, which is not escaped.
- */
-static bool is_decrement(struct span names, size_t at)
+/* Adds the functions of one address to the runs, the innermost first. */
+static void add_names(struct addresses *a, struct span names)
 {
-	struct span before = span_head(names, at);
-	struct span after = span_from(names, at + 2);
+	size_t low = a->runs.len, high;
 
-	if (!span_take_last(&before, "operator"))
-		return false;
-	return !after.len || span_starts(after, "(") || span_starts(after, "<");
-}
+	while (names.len)
+		ids_push(&a->runs,
+			 collapse_symbol(a->pprof->c,
+					 name_take_outermost(&names)));
+	for (high = a->runs.len; low + 1 < high; low++, high--) {
+		uint32_t outer = a->runs.at[low];
 
-/* Takes the innermost function from "outer(int)--middle--inner". */
-static struct span take_innermost(struct span *names)
-{
-	struct span all = *names;
-
-	for (size_t at = all.len < 2 ? 0 : all.len - 2; at > 0; at--) {
-		if (all.ptr[at] != '-' || all.ptr[at + 1] != '-' ||
-		    at + 2 == all.len || is_decrement(all, at))
-			continue;
-		names->len = at;
-		return span_from(all, at + 2);
+		a->runs.at[low] = a->runs.at[high - 1];
+		a->runs.at[high - 1] = outer;
 	}
-	names->len = 0;
-	return all;
-}
-
-/* pprof tells functions of one name apart by their address: "f<00401136>". */
-static struct span without_tag(struct span name)
-{
-	size_t open = span_find_last(name, '<');
-	struct span tag;
-	uint64_t address;
-
-	if (open == SPAN_NONE)
-		return name;
-	tag = span_from(name, open + 1);
-	/* Eight digits with no leading zero may be a template's argument. */
-	if (tag.len != 17 && (tag.len != 9 || tag.ptr[0] != '0'))
-		return name;
-	if (!span_take_hex(&tag, &address) || !span_is(tag, ">"))
-		return name;
-	return span_head(name, open);
 }
 
 static void add_run(struct addresses *a, uint64_t address)
@@ -165,15 +137,10 @@ static void add_run(struct addresses *a, uint64_t address)
 	size_t first = a->runs.len;
 	uint32_t index;
 
-	if (map64_get(&a->symbols, address, &index)) {
-		for (struct span names = a->names[index]; names.len;) {
-			struct span name = without_tag(take_innermost(&names));
-
-			ids_push(&a->runs, collapse_symbol(pprof->c, name));
-		}
-	} else {
+	if (map64_get(&a->symbols, address, &index))
+		add_names(a, a->names[index]);
+	else
 		ids_push(&a->runs, pprof_unnamed(pprof, mapping, address));
-	}
 	/* symbolize would repeat the inlined calls for each located frame. */
 	if (collapse_locations(pprof->c, !a->symbolized) &&
 	    a->runs.len == first + 1)

@@ -1,5 +1,6 @@
 #include "track.h"
 
+#include "lib/stack.h"
 #include "lib/units.h"
 
 #include <inttypes.h>
@@ -111,10 +112,7 @@ static bool add_sample(const struct track *t, struct sampled *s, size_t index)
 	if (!json_numbers_ints(&s->stacks, &s->stack))
 		return false;
 	if (s->stack.len > PROFILE_MAX_DEPTH)
-		return reader_fail(t->doc->in,
-				   "a stack is deeper than the limit of %d "
-				   "frames",
-				   PROFILE_MAX_DEPTH);
+		return stack_too_deep(t->doc->in);
 	if (!find_node(t, &s->stack, &s->trail, &node))
 		return fail(t, "samples", index,
 			    "has a frame that is out of range");

@@ -1,5 +1,6 @@
 #include "parse.h"
 
+#include "lib/stack.h"
 #include "lib/units.h"
 #include "lib/xml.h"
 
@@ -172,10 +173,7 @@ static bool push_frames(struct parser *p, struct span indexes)
 			return reader_fail(p->in, "there is no name %.*s",
 					   SPAN_ARG(word));
 		if (p->path.len > PROFILE_MAX_DEPTH)
-			return reader_fail(p->in,
-					   "a stack is deeper than the limit "
-					   "of %d frames",
-					   PROFILE_MAX_DEPTH);
+			return stack_too_deep(p->in);
 		ids_push(&p->path, profile_child(&p->c->profile,
 						 p->path.at[p->path.len - 1],
 						 p->frames.at[index]));
