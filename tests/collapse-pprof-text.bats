@@ -81,7 +81,7 @@ heap() {
 }
 
 @test "a text profile that is cut short says how much is missing" {
-	heap heapprofile | head -n 2 >cut.heap
+	heap heapprofile | sed -n 1,2p >cut.heap
 	warns "128 of the 1048704" '0x10 128' collapse-pprof --no-locations cut.heap
 	head -n 4 "$P/go-mutex.txt" >cut.txt
 	has "$(collapse-pprof cut.txt 2>&1)" "no names and no memory map"

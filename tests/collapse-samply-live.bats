@@ -57,7 +57,7 @@ leaves() {
 
 @test "saved symbols name a program that has been deleted" {
 	local flag=--presymbolicate
-	samply record --help | grep -q -e --unstable-presymbolicate && flag=--unstable-presymbolicate
+	grep -q -e --unstable-presymbolicate <(samply record --help) && flag=--unstable-presymbolicate
 	record live.json "$flag" ./inline 2
 	rm inline
 	collapse-samply -q live.json | symbolize -q >got

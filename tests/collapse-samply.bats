@@ -256,7 +256,7 @@ DATA=$FIXTURES/samply
 
 @test "a damaged .syms.json is refused by name" {
 	small >p.json
-	saved main work | head -c 50 >p.syms.json
+	head -c 50 <(saved main work) >p.syms.json
 	refuses 'p.syms.json:1: column 51: the JSON ends too early' collapse-samply p.json
 	saved main work | sed 's/\[32,1\]/[32,2]/' >p.syms.json
 	refuses 'out of range' collapse-samply p.json
