@@ -200,7 +200,7 @@ export class App {
 		this.trail = [...this.trail.slice(-LONGEST_TRAIL), { zoom, callers, at }];
 		this.go(pane === this.panes[1]
 			? { callers: path }
-			: { zoom: path, at: pane.view.order === "time" && box.parent ? String(box.start) : "" });
+			: { zoom: path, at: pane.view.order === "time" && box.parent ? pane.view.linesOf(box).join("-") : "" });
 	}
 
 	resetZoom() {

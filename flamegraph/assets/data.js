@@ -13,6 +13,7 @@
  * @property {number[]} parent By node. Node 0 is the root.
  * @property {number[]} frame By node.
  * @property {number[]} leaf By stack, in the order of the file.
+ * @property {number[]} line By stack: its place in the file, whatever is dropped.
  * @property {number[]} before By stack.
  * @property {number[]} after By stack.
  *
@@ -97,7 +98,7 @@ function readFrames(names) {
  */
 function readStacks(lines, counts, root) {
 	/** @type {Stacks} */
-	const stacks = { parent: [-1], frame: [root], leaf: [], before: [], after: [] };
+	const stacks = { parent: [-1], frame: [root], leaf: [], line: [], before: [], after: [] };
 	const path = [0];
 	for (const line of lines) {
 		const fields = line.split(" ");
@@ -107,7 +108,7 @@ function readStacks(lines, counts, root) {
 			stacks.parent.push(path[depth]);
 			path[++depth] = stacks.frame.push(Number(fields[i])) - 1;
 		}
-		stacks.leaf.push(path[depth]);
+		stacks.line.push(stacks.leaf.push(path[depth]) - 1);
 		stacks.before.push(counts === 2 ? Number(fields[end]) : 0);
 		stacks.after.push(Number(fields[fields.length - 1]));
 	}

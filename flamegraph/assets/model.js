@@ -112,14 +112,15 @@ export class Model {
 		const { frames, ids } = this.profile;
 		const fnOf = (/** @type {string} */ name) => frames[ids.get(name) ?? -1]?.fn;
 		const hidden = this.state.edits.filter((edit) => edit.action === "hide").map((edit) => fnOf(edit.name));
-		const at = Number(this.state.at);
+		const [from, to = Infinity] = this.state.at.split("-").map(Number);
+		const overlaps = (/** @type {number[]} */ [first, last]) => first <= to && last >= from;
 		let box = view.root;
 		for (const name of path.split(";").slice(1)) {
 			if (hidden.includes(fnOf(name))) continue;
 			const frame = ids.get(name);
 			const child = view.children(box).find((next) =>
 				next.frame === frame && next[view.side] > 0 &&
-				(view.order !== "time" || next.start + next[view.side] > at));
+				(view.order !== "time" || overlaps(view.linesOf(next))));
 			if (!child) break;
 			box = child;
 		}

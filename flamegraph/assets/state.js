@@ -15,7 +15,7 @@
  * @property {string} function The subject of the "function" view.
  * @property {string} zoom The frames above the root, each after a ";".
  * @property {string} callers The same for the callers in the "function" view.
- * @property {string} at Where the zoomed box starts, in time order.
+ * @property {string} at The lines that the zoomed box covers in time order, as "3-7".
  * @property {string} search
  * @property {boolean} regex
  * @property {boolean} case

@@ -34,7 +34,7 @@ function applyEdits({ frames, ids, stacks }, edits) {
 		edit.action,
 	]));
 	/** @type {Stacks} */
-	const out = { parent: [-1], frame: [stacks.frame[0]], leaf: [], before: [], after: [] };
+	const out = { parent: [-1], frame: [stacks.frame[0]], leaf: [], line: [], before: [], after: [] };
 	const moved = new Int32Array(stacks.parent.length);
 	const actionOf = frames.map(({ fn }) => actions.get(fn));
 	for (let node = 1; node < moved.length; node++) {
@@ -52,10 +52,29 @@ function applyEdits({ frames, ids, stacks }, edits) {
 	stacks.leaf.forEach((leaf, stack) => {
 		if (moved[leaf] < 0) return;
 		out.leaf.push(moved[leaf]);
+		out.line.push(stacks.line[stack]);
 		out.before.push(stacks.before[stack]);
 		out.after.push(stacks.after[stack]);
 	});
 	return out;
+}
+
+/**
+ * By node: its first and its last stack. The last is -1 if all were dropped.
+ * @param {Stacks} stacks
+ */
+function spansOf({ parent, leaf }) {
+	const first = new Int32Array(parent.length).fill(leaf.length);
+	const last = new Int32Array(parent.length).fill(-1);
+	leaf.forEach((node, stack) => {
+		first[node] = Math.min(first[node], stack);
+		last[node] = stack;
+	});
+	for (let node = parent.length - 1; node > 0; node--) {
+		first[parent[node]] = Math.min(first[parent[node]], first[node]);
+		last[parent[node]] = Math.max(last[parent[node]], last[node]);
+	}
+	return { first, last };
 }
 
 /**
@@ -68,25 +87,19 @@ export function buildTree(profile, edits) {
 	const count = parent.length;
 	const self = newWeights(count);
 	const total = newWeights(count);
-	/** The weight of all earlier stacks, by node and by stack. */
-	const start = newWeights(count);
+	/** By stack: the weight of all earlier ones. */
 	const stackStart = newWeights(leaf.length);
 
 	for (const side of SIDES.slice(profile.differential ? 0 : 1)) {
-		const [own, sum, first] = [self[side], total[side], start[side]];
+		const [own, sum] = [self[side], total[side]];
 		let offset = 0;
-		first.fill(Infinity);
 		leaf.forEach((node, stack) => {
 			stackStart[side][stack] = offset;
-			first[node] = Math.min(first[node], offset);
 			own[node] += stacks[side][stack];
 			offset += stacks[side][stack];
 		});
 		sum.set(own);
-		for (let node = count - 1; node > 0; node--) {
-			sum[parent[node]] += sum[node];
-			first[parent[node]] = Math.min(first[parent[node]], first[node]);
-		}
+		for (let node = count - 1; node > 0; node--) sum[parent[node]] += sum[node];
 	}
 
 	/** Nodes in the subtree, so that node + size is the next sibling. */
@@ -117,7 +130,8 @@ export function buildTree(profile, edits) {
 	}
 
 	return {
-		frames, stacks, parent, frame, self, total, start, stackStart,
+		frames, stacks, parent, frame, self, total, stackStart,
 		size, height, depth, outermost, functions,
+		spans: profile.timed ? spansOf(stacks) : null,
 	};
 }

@@ -100,19 +100,19 @@ export class View {
 		if (box.children) return box.children;
 		/** @type {Box[]} */
 		const children = (box.children = []);
-		const { frame, parent, size, total, start, stackStart } = this.tree;
-		const { sources, side } = this;
+		const { frame, parent, size, total } = this.tree;
+		const { sources } = this;
 
 		for (const item of box.items) {
 			if (sources) {
 				const node = sources.next[item];
 				if (node === 0) continue;
 				sources.next[item] = parent[node];
-				this.place(box, children, frame[node], item, sources, stackStart[side]);
+				this.place(box, children, frame[node], item, sources);
 				continue;
 			}
 			for (let node = item + 1; node < item + size[item]; node += size[node])
-				this.place(box, children, frame[node], node, total, start[side]);
+				this.place(box, children, frame[node], node, total);
 		}
 		this.arrange(box, children);
 		return children;
@@ -125,19 +125,47 @@ export class View {
 	 * @param {number} frame
 	 * @param {number} item
 	 * @param {Record<Side, ArrayLike<number>>} weights
-	 * @param {Float64Array} starts
 	 */
-	place(box, children, frame, item, weights, starts) {
-		const timed = this.order === "time";
-		const slot = timed ? children.length - 1 : this.slots[frame];
+	place(box, children, frame, item, weights) {
+		const slot = this.order === "time" ? children.length - 1 : this.slots[frame];
 		let child = slot >= 0 && slot < children.length ? children[slot] : null;
-		if (child?.frame !== frame || (timed && child.start + child[this.side] !== starts[item])) {
-			child = newBox(frame, box, timed ? starts[item] : 0);
+		let start = 0;
+		if (this.order === "time") {
+			if (this.lastStack(item) < 0) return;
+			const first = this.firstStack(item);
+			if (child && this.lastStack(child.items[child.items.length - 1]) + 1 !== first) child = null;
+			start = this.tree.stackStart[this.side][first];
+		}
+		if (child?.frame !== frame) {
+			child = newBox(frame, box, start);
 			this.slots[frame] = children.push(child) - 1;
 		}
 		child.items.push(item);
 		child.before += weights.before[item];
 		child.after += weights.after[item];
+	}
+
+	/**
+	 * In time order, where the source of an upward view is a stack itself.
+	 * @param {number} item
+	 */
+	firstStack(item) {
+		return this.sources || !this.tree.spans ? item : this.tree.spans.first[item];
+	}
+
+	/** @param {number} item */
+	lastStack(item) {
+		return this.sources || !this.tree.spans ? item : this.tree.spans.last[item];
+	}
+
+	/**
+	 * The first and the last line of the file that a box covers in time order.
+	 * Unlike its start, they hold for either count and after any edit.
+	 * @param {Box} box
+	 */
+	linesOf({ items }) {
+		const { line } = this.tree.stacks;
+		return [line[this.firstStack(items[0])], line[this.lastStack(items[items.length - 1])]];
 	}
 
 	/**

@@ -37,6 +37,29 @@ viewerTest("a flame chart keeps its time, zooms to one call and can be merged", 
 	assert.deepEqual(await rowOf(viewer, "b"), ["a", "b"]);
 });
 
+viewerTest("a flame chart stays zoomed to one call when what is before it changes width", async (viewer) => {
+	await viewer.open("m;b 1 9\nm;a;x 2 2\nm 1 1\nm;a;y 3 3\nm;a;junk 1 1\nm 9 9\nm;a;z 4 4\n", "--flamechart");
+	await viewer.hover("y");
+	await viewer.press("ArrowDown", "Enter", "b");
+	assert.deepEqual(await viewer.names(), ["a", "all", "junk", "m", "y"]);
+	await viewer.press("b");
+	const zoomed = new URL(viewer.page.url()).hash.slice(1);
+	await viewer.visit(`${zoomed}&drop=b&drop=y`);
+	assert.deepEqual(await viewer.names(), ["a", "all", "junk", "m"]);
+	// No other call stands in for one that is gone.
+	await viewer.visit(`${zoomed}&drop=y&drop=junk`);
+	assert.equal(await viewer.subject(), "m");
+});
+
+viewerTest("a flame chart merges calls only if no stack is between them", async (viewer) => {
+	const calls = async () => (await viewer.tooltips()).filter((tooltip) => tooltip.startsWith("a ("));
+	await viewer.open("m;a 5 0\nm 3 0\nm;a 0 5\n", "--flamechart");
+	assert.deepEqual(await calls(), ["a (5 samples, 100.00%; +100.00%; before 0 samples, after 5 samples)"]);
+	await viewer.open("m;a 2\nm;b;junk 1\nm;a 3\n", "--flamechart");
+	await viewer.visit("drop=junk");
+	assert.deepEqual(await calls(), ["a (5 samples, 100.00%)"]);
+});
+
 viewerTest("shows a function's callers and callees across the profile", async (viewer) => {
 	await viewer.open("a;f;g 1\nb;f_[i];h 2\nb;f;f;g 4\nc 3\n");
 	await viewer.click("f", { button: "right" });
