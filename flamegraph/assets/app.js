@@ -74,6 +74,7 @@ export class App {
 	 */
 	go(changes, { replace = false } = {}) {
 		const state = { ...this.model.state, ...changes };
+		if (state.view !== this.model.state.view || state.function !== this.model.state.function) this.trail = [];
 		const fragment = toFragment(state, this.initial);
 		const same = fragment === toFragment(this.model.state, this.initial);
 		try {
@@ -87,6 +88,7 @@ export class App {
 	/** @param {State} state */
 	show(state) {
 		const { model, element, colors, settings } = this;
+		const { tree } = model;
 		model.update(state);
 		element.classList.toggle("pep-dark", colors.dark);
 		element.style.setProperty("--paper", cssColor(colors.paper));
@@ -99,7 +101,7 @@ export class App {
 			return pane.zoom !== previous;
 		});
 		const [pane] = moved.length ? moved : this.panes;
-		if (fresh || moved.length) {
+		if (fresh || moved.length || model.tree !== tree) {
 			this.hovered = null;
 			this.selected = pane ? pane.subject(pane.zoom) : { frame: model.tree.frame[0] };
 		}
@@ -240,9 +242,8 @@ export class App {
 	showView(view) {
 		const frame = (this.hovered ?? this.selected)?.frame ?? -1;
 		if (view === this.model.state.view) return;
-		this.trail = [];
-		if (view === "function" && this.model.profile.frames[frame]?.id) this.showFunction(frame);
-		else this.go({ view, ...NO_ZOOM });
+		if (view !== "function") this.go({ view, ...NO_ZOOM });
+		else this.showFunction(this.model.profile.frames[frame]?.id ? frame : this.model.subject());
 	}
 
 	/** @param {number} frame */
@@ -256,12 +257,14 @@ export class App {
 	 * @param {number} frame
 	 */
 	edit(action, frame) {
-		const { profile: { frames }, state, views } = this.model;
-		const edits = [...state.edits, { action, name: frames[frame].id }];
-		this.hovered = null;
+		const { model } = this;
+		const { id, fn } = model.profile.frames[frame];
+		/** @type {Partial<State>} */
+		const changes = { edits: [...model.state.edits, { action, name: id }] };
 		// Without its function, that view would be empty.
-		if (views[0]?.fn === frames[frame].fn) this.go({ edits, view: this.initial.view, function: "", ...NO_ZOOM });
-		else this.go({ edits });
+		if (model.functionOf(model.state.function) === fn) changes.function = "";
+		if (model.views[0]?.fn === fn) Object.assign(changes, NO_ZOOM, { view: this.initial.view });
+		this.go(changes);
 	}
 
 	undo() {

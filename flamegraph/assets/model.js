@@ -86,11 +86,19 @@ export class Model {
 		}
 	}
 
+	/**
+	 * @param {string} id
+	 * @returns {number} Its function, or -1 if the profile has no such frame.
+	 */
+	functionOf(id) {
+		const { frames, ids } = this.profile;
+		return frames[ids.get(id) ?? -1]?.fn ?? -1;
+	}
+
 	/** The function that was asked for, or else the one with the most self. */
 	subject() {
-		const { frames, ids } = this.profile;
-		const frame = ids.get(this.state.function);
-		if (frame !== undefined) return frames[frame].fn;
+		const asked = this.functionOf(this.state.function);
+		if (asked >= 0) return asked;
 		const self = this.tree.functions.self[this.state.widths].subarray(0, -1);
 		return self.reduce((best, weight, fn) => (weight > self[best] ? fn : best), 0);
 	}
@@ -109,15 +117,13 @@ export class Model {
 	 * @param {string} path
 	 */
 	boxAt(view, path) {
-		const { frames, ids } = this.profile;
-		const fnOf = (/** @type {string} */ name) => frames[ids.get(name) ?? -1]?.fn;
-		const hidden = this.state.edits.filter((edit) => edit.action === "hide").map((edit) => fnOf(edit.name));
+		const hidden = this.state.edits.filter(({ action }) => action === "hide").map(({ name }) => this.functionOf(name));
 		const [from, to = Infinity] = this.state.at.split("-").map(Number);
 		const overlaps = (/** @type {number[]} */ [first, last]) => first <= to && last >= from;
 		let box = view.root;
 		for (const name of path.split(";").slice(1)) {
-			if (hidden.includes(fnOf(name))) continue;
-			const frame = ids.get(name);
+			if (hidden.includes(this.functionOf(name))) continue;
+			const frame = this.profile.ids.get(name);
 			const child = view.children(box).find((next) =>
 				next.frame === frame && next[view.side] > 0 &&
 				(view.order !== "time" || overlaps(view.linesOf(next))));

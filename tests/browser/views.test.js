@@ -60,6 +60,28 @@ viewerTest("a flame chart merges calls only if no stack is between them", async 
 	assert.deepEqual(await calls(), ["a (5 samples, 100.00%)"]);
 });
 
+viewerTest("callers and callees keep to their function, and leave no zoom behind", async (viewer) => {
+	await viewer.open("a;f 5\nb;f 1\nc;g 3\nf;c 1\n");
+	await viewer.press("3");
+	await viewer.hover("a", CALLERS);
+	await viewer.press("d");
+	assert.deepEqual(await viewer.names(CALLERS), ["b", "f"]);
+	await viewer.click("c", { pane: CALLEES });
+	await viewer.click("f", { pane: CALLEES });
+	await viewer.page.mouse.move(0, 0);
+	await viewer.press("h", "Escape");
+	assert.equal(await viewer.subject(), "all");
+});
+
+viewerTest("a hidden function is no longer in hand", async (viewer) => {
+	await viewer.open(STACKS);
+	await viewer.visit("view=table&function=write");
+	await viewer.press("ArrowDown", "h", "h", "d");
+	assert.equal(await viewer.text(".pep-chip"), "Hidden: write \u00d7");
+	await viewer.press("3");
+	assert.equal(await viewer.subject(), "save");
+});
+
 viewerTest("shows a function's callers and callees across the profile", async (viewer) => {
 	await viewer.open("a;f;g 1\nb;f_[i];h 2\nb;f;f;g 4\nc 3\n");
 	await viewer.click("f", { button: "right" });
