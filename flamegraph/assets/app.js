@@ -220,14 +220,15 @@ export class App {
 	/** @param {1 | -1} direction */
 	stepMatch(direction) {
 		const { search } = this.model;
-		const { pane, box: from } = this.selected ?? {};
+		const { pane: current, box: from } = this.selected ?? {};
 		if (!search) return;
-		if (!pane || !from) {
+		if (!current || !from) {
 			this.table.step(direction);
 			return;
 		}
-		const box = search.step(pane.view, from, direction);
-		if (!box) return;
+		const pane = [current, ...this.panes].find(({ view }) => search.leadsToMatch(view, view.root));
+		if (!pane) return;
+		const box = search.step(pane.view, pane === current ? from : pane.view.root, direction);
 		const { side } = pane.view;
 		const shows = (/** @type {Box} */ zoom) => (box[side] / zoom[side]) * pane.drawn.width >= READABLE_PIXELS;
 		if (!isWithin(box, pane.zoom) || !shows(pane.zoom)) {

@@ -91,13 +91,12 @@ export class Search {
 
 	/**
 	 * The matching box after or before another in preorder, wrapping around.
+	 * The view must have one.
 	 * @param {View} view
 	 * @param {Box} from
 	 * @param {1 | -1} direction
-	 * @returns {Box | null}
 	 */
 	step(view, from, direction) {
-		if (!this.leadsToMatch(view, view.root)) return null;
 		let box = from;
 		do box = direction > 0 ? this.following(view, box) : this.preceding(view, box);
 		while (!this.matches[box.frame]);

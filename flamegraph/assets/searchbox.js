@@ -39,12 +39,13 @@ export class SearchBox {
 	}
 
 	describe() {
-		const { model, panes: [pane] } = this.app;
+		const { model, panes } = this.app;
 		const { search, state } = model;
 		if (!search) return state.search ? "Not a valid expression" : "";
 		if (!search.weight) return "No match";
 		const text = `${formatPercent(search.weight, model.whole)} matched`;
-		if (!pane || !(pane.zoom.parent || pane.view.fn >= 0)) return text;
+		const pane = panes.find(({ zoom }) => zoom.parent) ?? panes.find(({ view }) => view.fn >= 0);
+		if (!pane) return text;
 		return `${text}, ${formatPercent(search.weightIn(pane.view, pane.zoom), pane.zoom[state.widths])} of zoom`;
 	}
 

@@ -82,6 +82,15 @@ viewerTest("a hidden function is no longer in hand", async (viewer) => {
 	assert.equal(await viewer.subject(), "save");
 });
 
+viewerTest("search covers the callers too", async (viewer) => {
+	await viewer.open("top;a;f 1\nb;f 3\n");
+	await viewer.visit("view=function&function=f&search=top");
+	await viewer.press("n");
+	assert.equal(await viewer.subject(), "top");
+	await viewer.click("a", { pane: CALLERS });
+	assert.equal(await viewer.text("#matched"), "25.00% matched, 100.00% of zoom");
+});
+
 viewerTest("shows a function's callers and callees across the profile", async (viewer) => {
 	await viewer.open("a;f;g 1\nb;f_[i];h 2\nb;f;f;g 4\nc 3\n");
 	await viewer.click("f", { button: "right" });
