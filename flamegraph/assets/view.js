@@ -194,6 +194,8 @@ export class View {
 		const { self } = this.tree;
 		const { sources } = this;
 		if (!sources) return box.items.reduce((sum, node) => sum + self[side][node], 0);
+		// Hiding can leave a stack with no frame.
+		if (this.fn < 0 && !box.parent) return self[side][0];
 		if (this.fn < 0) return box.depth === 1 ? box[side] : 0;
 		if (box.parent) return 0;
 		return sources.node.reduce((sum, node) => sum + self[side][node], 0);

@@ -91,6 +91,14 @@ viewerTest("search covers the callers too", async (viewer) => {
 	assert.equal(await viewer.text("#matched"), "25.00% matched, 100.00% of zoom");
 });
 
+viewerTest("stacks that hiding has emptied are the root's self in every view", async (viewer) => {
+	await viewer.open(STACKS);
+	for (const view of ["top-down", "bottom-up", "table"]) {
+		await viewer.visit(`hide=main&view=${view}`);
+		assert.match(await viewer.figures(), /Self 10 samples/, view);
+	}
+});
+
 viewerTest("shows a function's callers and callees across the profile", async (viewer) => {
 	await viewer.open("a;f;g 1\nb;f_[i];h 2\nb;f;f;g 4\nc 3\n");
 	await viewer.click("f", { button: "right" });
