@@ -47,8 +47,8 @@ export class Model {
 		this.viewsFor = [rememberView(), rememberView()];
 		/** @type {(tree: Tree, text: string, regex: boolean, matchCase: boolean, side: Side) => Search | null} */
 		const search = (tree, text, regex, matchCase, side) => {
-			const pattern = text ? compileQuery(text, regex, matchCase) : null;
-			return pattern && new Search(tree, pattern, side);
+			const matcher = text ? compileQuery(text, regex, matchCase) : null;
+			return matcher && new Search(tree, matcher, side);
 		};
 		this.searchFor = remember(search);
 		this.tree = this.treeFor("[]");

@@ -3,16 +3,24 @@
 /** @import { Side, Tree } from "./tree.js" */
 /** @import { Box, View } from "./view.js" */
 
+/** @typedef {(label: string) => boolean} Matcher */
+
 /**
  * @param {string} text
  * @param {boolean} regex
  * @param {boolean} matchCase
- * @returns {RegExp | null} Null if the text is not a regular expression.
+ * @returns {Matcher | null} Null if the text is not a regular expression.
  */
 export function compileQuery(text, regex, matchCase) {
-	const source = regex ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+	if (!regex) {
+		const lower = text.toLowerCase();
+		return matchCase ? (label) => label.includes(text) : (label) => label.toLowerCase().includes(lower);
+	}
 	try {
-		return new RegExp(source, matchCase ? "" : "i");
+		const pattern = new RegExp(text, matchCase ? "" : "i");
+		// One that is too large fails only when it is first used.
+		pattern.test("");
+		return (label) => pattern.test(label);
 	} catch {
 		return null;
 	}
@@ -21,16 +29,16 @@ export function compileQuery(text, regex, matchCase) {
 export class Search {
 	/**
 	 * @param {Tree} tree
-	 * @param {RegExp} pattern
+	 * @param {Matcher} matcher
 	 * @param {Side} side
 	 */
-	constructor(tree, pattern, side) {
+	constructor(tree, matcher, side) {
 		const { frames, frame, parent } = tree;
 		const total = tree.total[side];
 		this.tree = tree;
 		this.side = side;
 		/** By frame. */
-		this.matches = frames.map(({ label }) => pattern.test(label));
+		this.matches = frames.map(({ label }) => matcher(label));
 		this.matches[frame[0]] = false;
 		/** By node: whether it or one of its callers matches. */
 		this.covered = new Uint8Array(frame.length);

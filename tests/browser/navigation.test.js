@@ -101,6 +101,14 @@ viewerTest("search is plain text, with switches for regex and case", async (view
 	assert.equal(await viewer.search("^A.c"), "No match");
 });
 
+viewerTest("a name too long for a regular expression can be searched for", async (viewer) => {
+	const name = "Box<".repeat(10000);
+	await viewer.open(`${name} 1\nrest 3\n`);
+	assert.equal(await viewer.search(name), "25.00% matched");
+	await viewer.press("Alt+r");
+	assert.equal(await viewer.text("#matched"), "Not a valid expression");
+});
+
 viewerTest("next and previous match go round", async (viewer) => {
 	await viewer.open(STACKS);
 	await viewer.search("a");
