@@ -4,7 +4,8 @@
 /**
  * @typedef {object} Frame A distinct name in the profile.
  * @property {string} id The name with its suffix, as the input had it.
- * @property {string} label The name without its suffix.
+ * @property {string} label The name without its suffix. Bytes that are not
+ *   text show as \xNN, as in the static boxes.
  * @property {string} kind The letter of a suffix such as "_[k]", or "".
  * @property {number} fn The frame that stands for this function. Inlined and
  *   compiled calls of one function share it.
@@ -57,15 +58,14 @@ function linesOf(parent, name) {
 }
 
 /**
- * Undoes %XX. Bytes that are not text show as \xNN, as in the static boxes.
+ * Undoes %XX. A byte that is not text becomes a line break, which no name has,
+ * and two hex digits, so that different names stay different.
  * @param {string} name
  */
 function decodeName(name) {
 	return name.replace(/%([0-9A-F]{2})/g, (_, hex) => {
 		const byte = parseInt(hex, 16);
-		return byte >= 0x20 && byte < 0x7f
-			? String.fromCharCode(byte)
-			: `\\x${hex.toLowerCase()}`;
+		return byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : `\n${hex.toLowerCase()}`;
 	});
 }
 
@@ -77,14 +77,20 @@ function readFrames(names) {
 	/** @type {Map<string, number>} */
 	const functions = new Map();
 	const frames = names.map((line, index) => {
-		const id = line.includes("%") ? decodeName(line) : line;
+		const escaped = line.includes("%");
+		const id = escaped ? decodeName(line) : line;
 		const suffixed = id.length > 4 && /^_\[[a-zA-Z]\]$/.test(id.slice(-4));
 		const kind = suffixed ? id[id.length - 2] : "";
-		const label = suffixed ? id.slice(0, -4) : id;
-		const key = kind === "i" || kind === "j" ? label : id;
+		const bare = suffixed ? id.slice(0, -4) : id;
+		const key = kind === "i" || kind === "j" ? bare : id;
 		const fn = functions.get(key) ?? index;
 		functions.set(key, fn);
-		return { id, label, kind, fn };
+		return { id, label: escaped ? bare.replaceAll("\n", "\\x") : bare, kind, fn };
+	});
+	// "f_[i]" sorts before "f_[j]", but the function is more than its inlined calls.
+	frames.forEach((frame, index) => {
+		const first = frames[frame.fn];
+		if (frame.kind === "j" && first.kind === "i") frame.fn = first.fn = index;
 	});
 	frames.push({ id: "", label: "all", kind: "", fn: frames.length });
 	return frames;

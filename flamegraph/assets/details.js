@@ -76,7 +76,7 @@ export class Details {
 		this.figures.replaceChildren(...this.figuresOf(subject));
 		// Setting the same text again would undo a selection made for copying.
 		if (this.name.textContent !== label) this.name.textContent = label;
-		this.kind.textContent = KIND_NAMES[kind] ?? id.slice(label.length);
+		this.kind.textContent = KIND_NAMES[kind] ?? (kind && `_[${kind}]`);
 		this.notice.textContent = "";
 		for (const element of this.buttons) element.disabled = !id;
 	}

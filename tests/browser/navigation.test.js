@@ -109,6 +109,14 @@ viewerTest("a name too long for a regular expression can be searched for", async
 	assert.equal(await viewer.text("#matched"), "Not a valid expression");
 });
 
+viewerTest("a byte that is not text differs from the name that spells it", async (viewer) => {
+	await viewer.open(Buffer.from("\x1b;raw 1\n\\x1b;spelt 3\n", "latin1"));
+	await viewer.click("raw");
+	assert.deepEqual(await viewer.names(), ["\\x1b", "all", "raw"]);
+	await viewer.press("4");
+	assert.equal((await viewer.rows()).length, 4);
+});
+
 viewerTest("next and previous match go round", async (viewer) => {
 	await viewer.open(STACKS);
 	await viewer.search("a");

@@ -99,6 +99,13 @@ viewerTest("stacks that hiding has emptied are the root's self in every view", a
 	}
 });
 
+viewerTest("a function with compiled calls is not called inlined", async (viewer) => {
+	await viewer.open("a;f_[i] 1\nb;f_[j] 3\n");
+	await viewer.press("3");
+	assert.match(await viewer.figures(), /^Total 4 samples/);
+	assert.equal(await viewer.text("#details small"), "JIT");
+});
+
 viewerTest("shows a function's callers and callees across the profile", async (viewer) => {
 	await viewer.open("a;f;g 1\nb;f_[i];h 2\nb;f;f;g 4\nc 3\n");
 	await viewer.click("f", { button: "right" });
