@@ -97,7 +97,8 @@ export class Toolbar {
 		this.reset.style.visibility = this.app.isZoomed() ? "" : "hidden";
 		this.summary.textContent = this.summarize();
 		this.unseen.hidden = !settings.unseen || state.edits.length > 0 ||
-			state.widths !== initial.widths || state.view !== initial.view;
+			state.widths !== initial.widths || state.view !== initial.view ||
+			(state.order === "time") !== (initial.order === "time");
 		this.legend.replaceChildren(...legendOf(this.app));
 		this.notes.replaceChildren(...this.editChips());
 		if (settings.warning) this.notes.prepend(html("span", { class: "pep-warning" }, settings.warning));

@@ -55,6 +55,10 @@ viewerTest("a flame chart merges calls only if no stack is between them", async 
 	const calls = async () => (await viewer.tooltips()).filter((tooltip) => tooltip.startsWith("a ("));
 	await viewer.open("m;a 5 0\nm 3 0\nm;a 0 5\n", "--flamechart");
 	assert.deepEqual(await calls(), ["a (5 samples, 100.00%; +100.00%; before 0 samples, after 5 samples)"]);
+	const vanished = viewer.page.locator(".pep-about span", { hasText: "vanished" });
+	assert.equal(await vanished.isVisible(), true);
+	await viewer.press("o");
+	assert.equal(await vanished.isVisible(), false);
 	await viewer.open("m;a 2\nm;b;junk 1\nm;a 3\n", "--flamechart");
 	await viewer.visit("drop=junk");
 	assert.deepEqual(await calls(), ["a (5 samples, 100.00%)"]);
