@@ -93,10 +93,16 @@ static bool has_mark(const struct graph *graph, char mark)
 
 const uint64_t *paint_counts(const struct graph *graph, const struct box *box)
 {
+	static const uint64_t nothing[2];
 	const struct counts *counts =
 		&graph->layout.counts[box - graph->layout.boxes];
 
-	return graph->color_by == BY_SELF_CHANGE ? counts->self : counts->total;
+	if (graph->color_by != BY_SELF_CHANGE)
+		return counts->total;
+	/* Reversed, the running frames are the first row and the rest call. */
+	if (graph->settings->reverse)
+		return box->depth == 1 ? counts->total : nothing;
+	return counts->self;
 }
 
 static uint64_t distance(const uint64_t *counts)

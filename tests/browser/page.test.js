@@ -50,6 +50,7 @@ viewerTest("the viewer starts with the same picture as the static one", async (v
 	await assertSamePicture(viewer, STACKS, "--flamechart", "--minwidth", "12%");
 	await assertSamePicture(viewer, PAIRS, "--total", "100");
 	await assertSamePicture(viewer, PAIRS, "--negate", "--diff-self", "--diff-before");
+	await assertSamePicture(viewer, PAIRS, "--reverse", "--diff-self");
 	await assertSamePicture(viewer, `# meta profile unit=microseconds 0\n${KINDS}`, "--factor", "700");
 	await assertSamePicture(viewer, `# meta profile unit=bytes 0\n${KINDS}`);
 	await assertSamePicture(viewer, Buffer.from("caf\xc3\xa9;\xff\x1b 100%; a  2\n", "latin1"), "--encoding", "ISO-8859-1");
