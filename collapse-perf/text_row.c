@@ -162,6 +162,16 @@ bool text_find_row(struct span payload, struct span *row)
 	return text_parse_row(payload, false, &parsed) && parsed.has_module;
 }
 
+/* With no module, a frame may end as a source line does: "11f2 [unknown]". */
+static bool holds_row(struct span line)
+{
+	struct text_row row;
+	struct span text;
+
+	return (text_parse_row(line, false, &row) && row.row.symbol.len) ||
+	       text_find_padded_row(line, true, &text);
+}
+
 bool text_parse_srcline(struct span line, struct span *place, bool *inlined)
 {
 	struct span rest, note;
@@ -169,7 +179,7 @@ bool text_parse_srcline(struct span line, struct span *place, bool *inlined)
 	size_t colon;
 
 	line = span_trim_right(line);
-	if (!span_take(&line, "  ") || !line.len)
+	if (!span_take(&line, "  ") || !line.len || holds_row(line))
 		return false;
 	*inlined = span_take_last(&line, " (inlined)");
 	rest = line;

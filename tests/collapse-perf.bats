@@ -121,6 +121,16 @@ many() {
 	same "$(printf '%s %16x %16x f\n' "$HEAD" 0 4660 | collapse-perf 2>&1)" 'app;f 5'
 }
 
+@test "a frame with no module is not taken for a source line" {
+	local name
+	for name in '[unknown]' 'JS:*h a.js:1:2'; do
+		printf '%16s  %16x %s\n' app 1 f 'fourteen-chars' 2 "$name" app 3 "$name" >text
+		same "$(collapse-perf text 2>&1 | total)" 3
+		printf '%s\n    11f2 f\n    11f3 %s\n    11f4 main\n' "$HEAD" "$name" >text
+		same "$(collapse-perf text 2>&1)" "app;main;$name;f 5"
+	done
+}
+
 @test "reads modules with odd parentheses" {
 	sample "$HEAD" '[unknown] (/a (x)/one)' '[unknown] (/a :)/two)' '[unknown] (/three (deleted)+0x12)' >text
 	same "$(collapse-perf text)" 'app;[three];[two];[one] 5'
