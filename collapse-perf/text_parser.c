@@ -27,6 +27,12 @@ static bool in_sample(const struct text_parser *p)
 	return p->state == TEXT_HEADER || p->state == TEXT_CHAIN;
 }
 
+/* `samples` alone would depend on which pieces this thread has had. */
+static bool is_past_start(const struct text_parser *p)
+{
+	return p->samples || p->piece;
+}
+
 /* `raw` has its line end, which keeps a line from matching a longer one. */
 static void push_row(struct text_parser *p, struct span raw,
 		     const struct text_row *row)
@@ -48,9 +54,7 @@ static void push_row(struct text_parser *p, struct span raw,
 /* With no headers, two more empty lines are a sample that has no frames. */
 static void add_empty_samples(struct text_parser *p)
 {
-	bool inside = p->samples || p->piece;
-
-	if (!inside || p->blanks % 2)
+	if (!is_past_start(p) || p->blanks % 2)
 		return;
 	for (; p->blanks > 2; p->blanks -= 2) {
 		text_sample_start(p, NULL);
@@ -147,7 +151,7 @@ static void add_damaged(struct text_parser *p, struct span line)
 	if (p->state == TEXT_RECORD && char_is_space(line.ptr[0]))
 		return;
 	p->binary_lines += span_find_char(line, '\0') != SPAN_NONE;
-	if (!p->samples && text_is_prompt(line))
+	if (!is_past_start(p) && text_is_prompt(line))
 		skip(p, "a shell prompt");
 	else if (in_sample(p) && !p->own_row && !p->job->layout.flat)
 		skip(p, "expected a frame: ADDRESS SYMBOL (MODULE)");
