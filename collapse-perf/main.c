@@ -43,20 +43,49 @@ static bool parse(struct collapse *c, struct reader *in, void *arg)
 	return perf_text_parse(c, in, arg);
 }
 
-/* A symbol may be given as perf prints it, or as its frame is named. */
-static void skip_after(struct collapse *c, const struct strings *symbols)
+/* "work:a.c:9" for "work", but not "work::step:a.c:9". */
+static bool is_line_of(struct span frame, const char *function)
 {
-	const char **names = mem_alloc(symbols->len, sizeof *names);
+	size_t colon;
+
+	if (!span_take(&frame, function) || !span_take(&frame, ":"))
+		return false;
+	colon = span_find_last(frame, ':');
+	return colon != SPAN_NONE && frame.ptr[0] != ':' &&
+	       span_is_digits(span_from(frame, colon + 1));
+}
+
+static void add_lines_of(struct strings *names, struct profile *profile,
+			 const char *function)
+{
+	for (uint32_t i = 0; i < profile->frame_count; i++) {
+		struct span name = profile_name(profile, i);
+
+		if (is_line_of(name_unmarked(name), function))
+			option_strings(names, profile_string(profile, name));
+	}
+}
+
+/* A symbol may be given as perf prints it, or as its frame is named. */
+static void skip_after(struct collapse *c, const struct perf_options *options)
+{
+	struct strings names = { 0 };
 	struct buf name = { 0 };
 
-	for (size_t i = 0; i < symbols->len; i++) {
+	for (size_t i = 0; i < options->skip_after.len; i++) {
+		const char *function;
+
 		name.len = 0;
-		name_from_symbol(&name, span_of(symbols->at[i]), c->name_flags);
-		names[i] = profile_string(&c->profile, buf_span(&name));
+		name_from_symbol(&name, span_of(options->skip_after.at[i]),
+				 c->name_flags);
+		function = profile_string(&c->profile, buf_span(&name));
+		option_strings(&names, function);
+		if (options->srcline || options->context)
+			add_lines_of(&names, &c->profile, function);
 	}
 	buf_deinit(&name);
-	profile_drop_callers(&c->profile, names, symbols->len);
-	free(names);
+	profile_drop_callers(&c->profile, names.at, names.len);
+	free(names.at);
 }
 
 static int print(struct collapse *c, unsigned flags, void *arg)
@@ -69,7 +98,7 @@ static int print(struct collapse *c, unsigned flags, void *arg)
 		flags = c->meta ? FOLDED_META : 0;
 	}
 	if (options->skip_after.len)
-		skip_after(c, &options->skip_after);
+		skip_after(c, options);
 	return folded_print(&c->profile, flags);
 }
 

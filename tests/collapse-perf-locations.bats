@@ -110,6 +110,7 @@ check_every_form() {
 	same "$(total <stacks)" "$(collapse-perf text | total)"
 	collapse-perf --context text | grep -c ";long_function:inline.c:$(line_of 'the hot line') "
 	collapse-perf --inline --skip-after hash_block text | grep -c '^hash_block;mix '
+	collapse-perf --context --skip-after hash_block text | grep -c '^hash_block:inline.c:[0-9]*;mix:'
 }
 
 @test "a rebuilt program keeps perf's names, with a warning" {

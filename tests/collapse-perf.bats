@@ -171,6 +171,14 @@ many() {
 	same "$(collapse-perf --skip-after b --skip-after a text)" $'a 5\nb;c 5'
 }
 
+@test "--skip-after finds a function whose frames have places" {
+	{
+		echo "$HEAD"
+		printf '\t%16x %s\n  %s\n' 1 'b::c (/a)' c.c:3 2 'b ([kernel.kallsyms])' b.c:2 3 'a (/a)' a.c:1
+	} >text
+	same "$(collapse-perf --srcline --kernel --skip-after b text)" 'b:b.c:2_[k];b::c:c.c:3 5'
+}
+
 @test "--srcline adds the places that perf knew" {
 	run -0 collapse-perf --srcline "$PERF/inline.srcline.txt.gz"
 	has "$output" ';long_function:inline.c:44 '
