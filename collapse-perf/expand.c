@@ -86,12 +86,18 @@ bool perf_symbolize(struct profile *profile, const char *const *flags)
 	return ok;
 }
 
-bool perf_expand(struct profile *profile, bool context)
+bool perf_expand(struct profile *profile, bool context, unsigned name_flags)
 {
-	const char *const flags[] = { context ? "--lines" : NULL, NULL };
+	const char *flags[3] = { 0 };
 	struct buf text = { 0 };
-	bool ok = perf_symbolize(profile, flags);
+	size_t count = 0;
+	bool ok;
 
+	if (context)
+		flags[count++] = "--lines";
+	if (name_flags & NAME_NO_DEMANGLE)
+		flags[count++] = "--no-demangle";
+	ok = perf_symbolize(profile, flags);
 	if (ok && context)
 		profile_map(profile, respell, &text);
 	buf_deinit(&text);

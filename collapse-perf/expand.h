@@ -10,4 +10,4 @@ bool perf_can_symbolize(void);
  */
 bool perf_symbolize(struct profile *profile, const char *const *flags);
 /* The same for --inline, and for --context. */
-bool perf_expand(struct profile *profile, bool context);
+bool perf_expand(struct profile *profile, bool context, unsigned name_flags);

@@ -93,7 +93,7 @@ static int print(struct collapse *c, unsigned flags, void *arg)
 	const struct perf_options *options = arg;
 
 	if (options->inlines) {
-		if (!perf_expand(&c->profile, options->context))
+		if (!perf_expand(&c->profile, options->context, c->name_flags))
 			return STATUS_FAILED;
 		flags = c->meta ? FOLDED_META : 0;
 	}

@@ -113,6 +113,15 @@ check_every_form() {
 	collapse-perf --context --skip-after hash_block text | grep -c '^hash_block:inline.c:[0-9]*;mix:'
 }
 
+@test "--inline heeds --no-demangle" {
+	need nm
+	echo 'void _ZN2ns1fEv(void) {} int main(void) { return 0; }' | cc -no-pie -x c - -o app
+	printf 'app 7 1.000000: 5 cycles:\n\t%16s _ZN2ns1fEv+0x0 (%s)\n' \
+		"$(nm app | awk '$3 == "_ZN2ns1fEv" { print $1 }')" "$PWD/app" >text
+	same "$(collapse-perf --inline text)" 'app;ns::f 5'
+	same "$(collapse-perf --inline --no-demangle text)" 'app;_ZN2ns1fEv 5'
+}
+
 @test "a rebuilt program keeps perf's names, with a warning" {
 	local form
 	build -o app
