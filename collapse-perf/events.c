@@ -35,6 +35,28 @@ static bool matches(struct span event, const char *filter)
 	return span_is(plain_name(event), filter);
 }
 
+/*
+ * On a CPU with several kinds of core, perf splits an event into one for each.
+ * Turns "cpu_atom/cycles/P" and "cpu_core/cycles/P" alike into "cycles/P".
+ */
+static bool take_core_kind(struct span *event)
+{
+	size_t slash = span_find_char(*event, '/');
+
+	if (slash == SPAN_NONE ||
+	    !(span_starts(*event, "cpu_") || span_starts(*event, "armv") ||
+	      span_starts(*event, "apple_")))
+		return false;
+	*event = span_from(*event, slash + 1);
+	return true;
+}
+
+static bool is_same_event(struct span a, struct span b)
+{
+	return span_equal(a, b) ||
+	       (take_core_kind(&a) && take_core_kind(&b) && span_equal(a, b));
+}
+
 bool perf_event_wanted(struct perf_options *options, struct span event)
 {
 	if (options->event_filter)
@@ -43,7 +65,7 @@ bool perf_event_wanted(struct perf_options *options, struct span event)
 		buf_add(&options->first_event, event);
 		buf_string(&options->first_event);
 	}
-	return span_equal(event, buf_span(&options->first_event));
+	return is_same_event(event, buf_span(&options->first_event));
 }
 
 /* "sched:sched_switch", where "cycles:ppp" only has modifiers. */
@@ -101,6 +123,8 @@ void perf_others_report(const struct perf_others *others, struct reader *in,
 	struct span kept = options->event_filter
 				   ? span_of(options->event_filter)
 				   : buf_span(&options->first_event);
+	struct span bare = kept;
+	bool every_core = !options->event_filter && take_core_kind(&bare);
 	struct ids order = { 0 };
 	struct buf list = { 0 };
 	uint64_t rest = 0;
@@ -127,8 +151,9 @@ void perf_others_report(const struct perf_others *others, struct reader *in,
 	}
 	if (rest)
 		buf_printf(&list, ", %" PRIu64 " of further events", rest);
-	reader_warn(in, "counting only %.*s; left out %s; see --event-filter",
-		    SPAN_ARG(kept), buf_string(&list));
+	reader_warn(in, "counting only %.*s%s; left out %s; see --event-filter",
+		    SPAN_ARG(kept), every_core ? ", on every kind of core" : "",
+		    buf_string(&list));
 	buf_deinit(&list);
 	ids_deinit(&order);
 }

@@ -155,6 +155,21 @@ many() {
 	has "$stderr" 'left out 262 samples of cpu-clock/freq=999/'
 }
 
+@test "one event on several kinds of core is one event" {
+	local pmus pmu
+	for pmus in 'cpu_atom cpu_core' 'armv8_cortex_a53 armv8_cortex_a72'; do
+		for pmu in $pmus; do
+			sample "app 7 1.000000: 5 $pmu/cycles/P:"
+			sample "app 7 1.000000: 5 $pmu/instructions/P:"
+		done >text
+		run --separate-stderr -0 collapse-perf text
+		same "$output" 'app 10'
+		has "$stderr" "counting only ${pmus% *}/cycles/P, on every kind of core; left out 1 sample of ${pmus% *}/instr"
+	done
+	for event in cycles/period=9/ instructions/period=9/; do sample "app 7 1.000000: 5 $event:"; done >text
+	same "$(collapse-perf -q text)" 'app 5'
+}
+
 @test "--event-filter takes a whole name or its first part" {
 	for event in cycles:u cycles:k cycles2 cpu_atom/cycles/P; do sample "app 7 1.000000: 5 $event:"; done >text
 	same "$(collapse-perf -q --event-filter cycles:k text)" 'app 5'
