@@ -220,6 +220,17 @@ perf_text() {
 	same "$(total <app.folded)" 1000
 }
 
+@test "no output overwrites the file on standard input" {
+	stacks
+	# shellcheck disable=SC2094
+	run -2 pep-profile -i - -o app.folded <app.folded
+	# shellcheck disable=SC2094
+	run -2 pep-profile -i /dev/null --diff - --folded app.folded <app.folded
+	pep-profile -q -i - <app.folded
+	run -0 pep-profile -i - <profile.svg
+	has "$output" 'wrote profile.new.svg'
+}
+
 @test "draws its own SVG again, under another name" {
 	stacks
 	pep-profile -q -i app.folded

@@ -32,6 +32,7 @@ symbols_of() {
 
 is_input() {
 	[ -e "$1" ] && for source in "$input" "$(symbols_of "$input")" "$before" "$program"; do
+		[ "$source" != - ] || source=/dev/stdin
 		same_file "$1" "$source" && return
 	done
 	return 1
