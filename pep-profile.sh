@@ -23,7 +23,7 @@ fail() {
 
 # Prints an absolute path with no links in it. The file need not exist.
 real_path() (
-	case $1 in /* | ?:*) path=$1 ;; *) path=./$1 ;; esac
+	case $1 in /* | ?:/*) path=$1 ;; *) path=./$1 ;; esac
 	hops=0
 	while cd -P "${path%/*}/" 2>/dev/null || exit 1; do
 		path=./${path##*/}

@@ -267,6 +267,12 @@ perf_text() {
 	cmp ./-r ./-x.folded
 }
 
+@test "a colon after one character is no drive" {
+	stacks 0:1.folded
+	pep-profile -q -i 0:1.folded
+	[ -s 0:1.svg ]
+}
+
 @test "works when linked or copied next to pepper, and in a checkout" {
 	stacks
 	mkdir linked copied 'check out' 'check out/build'
