@@ -124,6 +124,14 @@ esac'
 	[ -s subject.svg ]
 }
 
+@test "what the program prints stays out of an output on standard output" {
+	linux
+	fake talk 'echo result 42'
+	run -0 --separate-stderr alone -q --folded - talk
+	same "$output" 'main;spin 150'
+	same "$stderr" 'result 42'
+}
+
 @test "the scratch folder is private" {
 	linux
 	fake look "$(type -P ls) -ld \"\$TMPDIR\"/pep-profile.*"

@@ -45,6 +45,8 @@ end() {
 
 # Becomes the command, in the user's own environment. For the background only.
 become() {
+	# What a program prints could pass for stacks, or break the SVG.
+	[ -z "$piped" ] || exec >&2
 	command eval "$pep_profile_environment" 2>/dev/null
 	exec "$@"
 }
