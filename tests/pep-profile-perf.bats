@@ -38,6 +38,21 @@ export profiler=perf
 	same "$(share '^subject[; ]' out)" 100
 }
 
+@test "--duration with no samples but timeout's gives the likely cause" {
+	need_recorder perf
+	fake timeout "i=0; while [ \$((i += 1)) -lt 30000 ]; do :; done"
+	offer perf
+	run -1 alone -d 20 "$SUBJECT"
+	same "$output" 'pep-profile: no samples: subject probably ended too soon, or only waited; give it more work, or raise -F'
+}
+
+@test "--duration does not ask for symbolize when frames have no names" {
+	need_recorder perf
+	compile bare subject.c -s
+	run -0 profile -d 20 "$BATS_FILE_TMPDIR/bare" spin 100
+	lacks "$output" folded-filter
+}
+
 @test "--raw keeps a perf.data that perf opens, and leaves no .old file" {
 	need_recorder perf
 	echo old >kept.data

@@ -213,7 +213,7 @@ explain_failure() {
 	elif [ ! -s "$recording" ]; then
 		[ -z "$log" ] || cat "$log" >&2
 		fail "$kind recorded nothing${pid:+; is process $pid yours, and still running?}"
-	elif ! grep -q 'no samples' "$scratch/notes"; then
+	elif ! grep -q -e 'no samples' -e 'leaves nothing' "$scratch/notes"; then
 		fail "cannot read what $kind recorded"
 	elif [ -n "$pid" ]; then
 		fail "no samples: $name probably used no CPU in that time"

@@ -42,14 +42,14 @@ collapse() {
 	# Only a thread's frame ends in its ids, so no function can match.
 	ids='-[0-9?]+/[0-9]+$'
 	if [ -n "$threads" ]; then set -- "--rename=$ids="; else set -- "--hide=$ids"; fi
-	filter own folded-filter --ignore "^timeout$ids" "$@"
+	filter own folded-filter -q --ignore "^timeout$ids" "$@"
 }
 
 # The same for a scratch file, whose path would tell the user nothing.
 collapse_fresh() {
 	collapse "$@" 2>"$scratch/notes"
 	set -- $?
-	sed '/holds no samples/d; s|: .*/pep-profile\.[^/]*/[^:]*: |: |' "$scratch/notes" >&2
+	sed '/holds no samples/d; /leaves nothing/d; s|: .*/pep-profile\.[^/]*/[^:]*: |: |' "$scratch/notes" >&2
 	return "$1"
 }
 
