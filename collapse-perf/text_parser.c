@@ -133,6 +133,16 @@ static bool is_rather_row(const struct text_parser *p,
 	return row->padded || (row->has_module && in_sample(p) && !p->own_row);
 }
 
+/* "# CPU cache info:", from --header -I, would pass for a sample's header. */
+static bool is_rather_comment(const struct text_parser *p, struct span line,
+			      const struct text_header *header)
+{
+	struct span row;
+
+	return !header->has_time && !is_past_start(p) &&
+	       text_is_comment(line) && !text_find_row(header->payload, &row);
+}
+
 static bool add_srcline(struct text_parser *p, struct span line)
 {
 	struct span place;
@@ -169,7 +179,8 @@ static void add_text(struct text_parser *p, struct span raw, struct span line)
 	struct span record;
 	bool is_row = text_parse_row(line, layout->modules, &row);
 	bool is_header = !(is_row && tabbed && row.padded) &&
-			 parse_header(layout, line, &header);
+			 parse_header(layout, line, &header) &&
+			 !is_rather_comment(p, line, &header);
 
 	if (!(is_row && row.padded) && text_parse_record(line, &record)) {
 		add_record(p, record);

@@ -79,6 +79,15 @@ many() {
 	same "$(sample 'tmux: server  4242          9 cycles:' 'f (/a)' | collapse-perf)" 'tmux:_server;f 9'
 }
 
+@test "the comments of --header -I are no samples when there is no time" {
+	{
+		printf '%s\n' '# CPU cache info:' '#    0 [24G]: 0-23'
+		sample 'app  4242 cycles:' 'f (/a)'
+		sample '# x  4243 cycles:' 'f (/a)'
+	} >text
+	same "$(collapse-perf text 2>&1)" $'#_x;f 1\napp;f 1'
+}
+
 @test "reads a time with few decimals" {
 	same "$(sample 'app 7 1.5: 3 cycles:' 'f (/a)' | collapse-perf)" 'app;f 3'
 }
