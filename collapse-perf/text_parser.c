@@ -27,6 +27,12 @@ static bool in_sample(const struct text_parser *p)
 	return p->state == TEXT_HEADER || p->state == TEXT_CHAIN;
 }
 
+/* `samples` alone would depend on which pieces this thread has had. */
+static bool is_past_start(const struct text_parser *p)
+{
+	return p->samples || p->piece;
+}
+
 /* `raw` has its line end, which keeps a line from matching a longer one. */
 static void push_row(struct text_parser *p, struct span raw,
 		     const struct text_row *row)
@@ -48,9 +54,7 @@ static void push_row(struct text_parser *p, struct span raw,
 /* With no headers, two more empty lines are a sample that has no frames. */
 static void add_empty_samples(struct text_parser *p)
 {
-	bool inside = p->samples || p->piece;
-
-	if (!inside || p->blanks % 2)
+	if (!is_past_start(p) || p->blanks % 2)
 		return;
 	for (; p->blanks > 2; p->blanks -= 2) {
 		text_sample_start(p, NULL);
@@ -129,6 +133,16 @@ static bool is_rather_row(const struct text_parser *p,
 	return row->padded || (row->has_module && in_sample(p) && !p->own_row);
 }
 
+/* "# CPU cache info:", from --header -I, would pass for a sample's header. */
+static bool is_rather_comment(const struct text_parser *p, struct span line,
+			      const struct text_header *header)
+{
+	struct span row;
+
+	return !header->has_time && !is_past_start(p) &&
+	       text_is_comment(line) && !text_find_row(header->payload, &row);
+}
+
 static bool add_srcline(struct text_parser *p, struct span line)
 {
 	struct span place;
@@ -147,7 +161,7 @@ static void add_damaged(struct text_parser *p, struct span line)
 	if (p->state == TEXT_RECORD && char_is_space(line.ptr[0]))
 		return;
 	p->binary_lines += span_find_char(line, '\0') != SPAN_NONE;
-	if (!p->samples && text_is_prompt(line))
+	if (!is_past_start(p) && text_is_prompt(line))
 		skip(p, "a shell prompt");
 	else if (in_sample(p) && !p->own_row && !p->job->layout.flat)
 		skip(p, "expected a frame: ADDRESS SYMBOL (MODULE)");
@@ -165,7 +179,8 @@ static void add_text(struct text_parser *p, struct span raw, struct span line)
 	struct span record;
 	bool is_row = text_parse_row(line, layout->modules, &row);
 	bool is_header = !(is_row && tabbed && row.padded) &&
-			 parse_header(layout, line, &header);
+			 parse_header(layout, line, &header) &&
+			 !is_rather_comment(p, line, &header);
 
 	if (!(is_row && row.padded) && text_parse_record(line, &record)) {
 		add_record(p, record);

@@ -79,6 +79,15 @@ many() {
 	same "$(sample 'tmux: server  4242          9 cycles:' 'f (/a)' | collapse-perf)" 'tmux:_server;f 9'
 }
 
+@test "the comments of --header -I are no samples when there is no time" {
+	{
+		printf '%s\n' '# CPU cache info:' '#    0 [24G]: 0-23'
+		sample 'app  4242 cycles:' 'f (/a)'
+		sample '# x  4243 cycles:' 'f (/a)'
+	} >text
+	same "$(collapse-perf text 2>&1)" $'#_x;f 1\napp;f 1'
+}
+
 @test "reads a time with few decimals" {
 	same "$(sample 'app 7 1.5: 3 cycles:' 'f (/a)' | collapse-perf)" 'app;f 3'
 }
@@ -121,6 +130,16 @@ many() {
 	same "$(printf '%s %16x %16x f\n' "$HEAD" 0 4660 | collapse-perf 2>&1)" 'app;f 5'
 }
 
+@test "a frame with no module is not taken for a source line" {
+	local name
+	for name in '[unknown]' 'JS:*h a.js:1:2'; do
+		printf '%16s  %16x %s\n' app 1 f 'fourteen-chars' 2 "$name" app 3 "$name" >text
+		same "$(collapse-perf text 2>&1 | total)" 3
+		printf '%s\n    11f2 f\n    11f3 %s\n    11f4 main\n' "$HEAD" "$name" >text
+		same "$(collapse-perf text 2>&1)" "app;main;$name;f 5"
+	done
+}
+
 @test "reads modules with odd parentheses" {
 	sample "$HEAD" '[unknown] (/a (x)/one)' '[unknown] (/a :)/two)' '[unknown] (/three (deleted)+0x12)' >text
 	same "$(collapse-perf text)" 'app;[three];[two];[one] 5'
@@ -145,6 +164,21 @@ many() {
 	has "$stderr" 'left out 262 samples of cpu-clock/freq=999/'
 }
 
+@test "one event on several kinds of core is one event" {
+	local pmus pmu
+	for pmus in 'cpu_atom cpu_core' 'armv8_cortex_a53 armv8_cortex_a72'; do
+		for pmu in $pmus; do
+			sample "app 7 1.000000: 5 $pmu/cycles/P:"
+			sample "app 7 1.000000: 5 $pmu/instructions/P:"
+		done >text
+		run --separate-stderr -0 collapse-perf text
+		same "$output" 'app 10'
+		has "$stderr" "counting only ${pmus% *}/cycles/P, on every kind of core; left out 1 sample of ${pmus% *}/instr"
+	done
+	for event in cycles/period=9/ instructions/period=9/; do sample "app 7 1.000000: 5 $event:"; done >text
+	same "$(collapse-perf -q text)" 'app 5'
+}
+
 @test "--event-filter takes a whole name or its first part" {
 	for event in cycles:u cycles:k cycles2 cpu_atom/cycles/P; do sample "app 7 1.000000: 5 $event:"; done >text
 	same "$(collapse-perf -q --event-filter cycles:k text)" 'app 5'
@@ -159,6 +193,14 @@ many() {
 	{ sample "$HEAD" 'c (/a)' 'b(int) (/a)' 'b(int) (/a)' 'a (/a)' && sample "$HEAD" 'a (/a)'; } >text
 	same "$(collapse-perf --skip-after 'b(int)' text)" $'app;a 5\nb;c 5'
 	same "$(collapse-perf --skip-after b --skip-after a text)" $'a 5\nb;c 5'
+}
+
+@test "--skip-after finds a function whose frames have places" {
+	{
+		echo "$HEAD"
+		printf '\t%16x %s\n  %s\n' 1 'b::c (/a)' c.c:3 2 'b ([kernel.kallsyms])' b.c:2 3 'a (/a)' a.c:1
+	} >text
+	same "$(collapse-perf --srcline --kernel --skip-after b text)" 'b:b.c:2_[k];b::c:c.c:3 5'
 }
 
 @test "--srcline adds the places that perf knew" {

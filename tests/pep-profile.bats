@@ -220,6 +220,17 @@ perf_text() {
 	same "$(total <app.folded)" 1000
 }
 
+@test "no output overwrites the file on standard input" {
+	stacks
+	# shellcheck disable=SC2094
+	run -2 pep-profile -i - -o app.folded <app.folded
+	# shellcheck disable=SC2094
+	run -2 pep-profile -i /dev/null --diff - --folded app.folded <app.folded
+	pep-profile -q -i - <app.folded
+	run -0 pep-profile -i - <profile.svg
+	has "$output" 'wrote profile.new.svg'
+}
+
 @test "draws its own SVG again, under another name" {
 	stacks
 	pep-profile -q -i app.folded
@@ -254,6 +265,12 @@ perf_text() {
 	pep-profile -q -i -x.folded --raw -r
 	[ -s ./-x.svg ]
 	cmp ./-r ./-x.folded
+}
+
+@test "a colon after one character is no drive" {
+	stacks 0:1.folded
+	pep-profile -q -i 0:1.folded
+	[ -s 0:1.svg ]
 }
 
 @test "works when linked or copied next to pepper, and in a checkout" {
