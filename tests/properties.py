@@ -12,7 +12,7 @@ from collections import Counter
 from decimal import Decimal
 from pathlib import Path
 
-from suite import BIN, COLLAPSERS, SANITIZED, TOOLS, is_text, main, output, run, unpacked
+from suite import BIN, COLLAPSERS, FILTERS, SANITIZED, is_text, main, output, run, unpacked
 
 SEEDS = range(5 if SANITIZED else 25)
 NAMES = [
@@ -146,7 +146,7 @@ def dribbled(tool, data, rng):
 
 
 def read_size(findings):
-    for tool in TOOLS:
+    for tool in FILTERS:
         data, rng = unpacked(tool.smallest()), random.Random(tool.name)
         want = output(tool.name, *tool.before, "-", data=data)
         forms = [data, gzip.compress(data)] + ([data.decode().encode("utf-16")] if is_text(data) else [])
@@ -174,7 +174,7 @@ READ_OR_EXPLAINED = {
 
 
 def saved_variants(findings):
-    for tool in [*COLLAPSERS, *(tool for tool in TOOLS if tool.name == "folded-filter")]:
+    for tool in [*COLLAPSERS, *(tool for tool in FILTERS if tool.name == "folded-filter")]:
         for path in [path for path in tool.fixtures() if is_text(unpacked(path))][: 2 if SANITIZED else None]:
             source = unpacked(path).decode("utf-8-sig").replace("\r\n", "\n")
             clean = run(tool.name, data=source.encode())

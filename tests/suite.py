@@ -34,7 +34,7 @@ COLLAPSERS = [Tool("collapse-perf", ("perf", "perf-data"))] + [
     for name in sorted(path.name for path in FIXTURES.iterdir())
     if (BIN / f"collapse-{name}").exists() and name != "perf"
 ]
-TOOLS = COLLAPSERS + [
+FILTERS = COLLAPSERS + [
     Tool("collapse-guess", ("folded", "dtrace", "jstack")),
     Tool("symbolize", ("folded",)),
     Tool("flamegraph", ("folded",)),

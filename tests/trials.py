@@ -8,8 +8,9 @@ import random
 import re
 from pathlib import Path
 
-from suite import BIN, COLLAPSERS, FIXTURES, SANITIZED, TOOLS, is_text, main, run, unpacked
+from suite import BIN, COLLAPSERS, FILTERS, FIXTURES, SANITIZED, Tool, is_text, main, run, unpacked
 
+TOOLS = [*FILTERS, Tool("pep-profile", ("folded",), ("--output", "-", "--input"))]
 CUTS = 4 if SANITIZED else 12
 
 
@@ -19,7 +20,7 @@ def refuses(findings, tool, what, done, cause=b""):
 
 
 def every_tool(findings):
-    listed = {tool.name for tool in TOOLS} | {"pep-profile"}
+    listed = {tool.name for tool in TOOLS}
     findings.expect(listed == {path.name for path in BIN.iterdir()}, "a tool is missing from the table")
     for tool in TOOLS:
         findings.expect(tool.fixtures(), f"{tool.name}: has no fixture")
@@ -98,7 +99,7 @@ def bomb_after_a_good_start(findings):
 
 def wrong_kind(findings):
     perf, folded = FIXTURES / "perf/inline.txt.gz", FIXTURES / "folded/pyspy.folded"
-    for tool in TOOLS:
+    for tool in FILTERS:
         if tool.name not in ("collapse-guess", "collapse-perf"):
             refuses(findings, tool, "perf's text", run(tool.name, *tool.before, perf), b"collapse-perf")
     for tool in COLLAPSERS:
@@ -138,7 +139,7 @@ def escapes(findings):
 
 def usage(findings):
     versions = set()
-    for name in [tool.name for tool in TOOLS] + ["pep-profile"]:
+    for name in [tool.name for tool in TOOLS]:
         for flag in ("-h", "--help"):
             done = run(name, flag)
             findings.expect(done.returncode == 0 and done.stdout.startswith(f"usage: {name} ".encode()), name, done)

@@ -77,7 +77,12 @@ start_file() {
 deliver() {
 	case $2 in
 	'') ;;
-	- | /dev/stdout) cat "$1" || fail "cannot write to standard output" ;;
+	- | /dev/stdout)
+		cat "$1" && return
+		# A signal ended cat, so the reader has gone and needs no message.
+		[ $? -le 128 ] || exit 1
+		fail "cannot write to standard output"
+		;;
 	*)
 		if is_stream "$2"; then
 			cat "$1" >>"$2"

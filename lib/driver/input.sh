@@ -35,8 +35,13 @@ load() {
 		return
 		;;
 	esac
-	if is_stream "$1"; then cat "$1" >"$recording" || fail "cannot read $1"; else recording=$1; fi
-	collapse ${2:+--to "$2"} && return
+	if is_stream "$1"; then
+		cat "$1" >"$recording" || fail "cannot read $1"
+		collapse_copy "$1" ${2:+--to "$2"}
+	else
+		recording=$1
+		collapse ${2:+--to "$2"}
+	fi && return
 	[ $? -ne 2 ] || [ -z "${2-}" ] || usage "--duration: $1 has no times"
 	exit 1
 }

@@ -53,6 +53,20 @@ collapse_fresh() {
 	return "$1"
 }
 
+# collapse_copy STREAM OPTION...: the same for a copy; messages name the stream.
+collapse_copy() {
+	stream=$1
+	shift
+	[ "$stream" != - ] || stream='standard input'
+	collapse "$@" 2>"$scratch/notes"
+	set -- $?
+	while IFS= read -r note; do
+		case $note in *"$recording"*) note=${note%%"$recording"*}$stream${note#*"$recording"} ;; esac
+		printf '%s\n' "$note"
+	done <"$scratch/notes" >&2
+	return "$1"
+}
+
 # shellcheck disable=SC2086 # $naming holds one option on each line.
 symbolize() {
 	result=$1
