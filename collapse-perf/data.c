@@ -118,7 +118,7 @@ static void report_gaps(struct parser *p)
 /* Sets the unit, and checks that the samples hold what the options need. */
 static bool accept_event(struct parser *p, const struct data_event *event)
 {
-	if (perf_has_span(p->c) && !event_has_times(event))
+	if (collapse_has_span(p->c) && !event_has_times(event))
 		return reader_fail(p->file->in,
 				   "its samples have no times, which --from "
 				   "and --to need; use perf record -T");

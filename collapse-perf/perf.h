@@ -44,12 +44,6 @@ bool perf_module_is_jit(struct span module);
 void perf_row_name(struct buf *out, const struct perf_options *options,
 		   const struct perf_row *row, unsigned name_flags);
 
-/* True with --from or --to. */
-static inline bool perf_has_span(const struct collapse *c)
-{
-	return c->from || c->to != UINT64_MAX;
-}
-
 /* True for --weight samples. */
 bool perf_counts_samples(const struct collapse *c);
 /*

@@ -23,7 +23,7 @@ static bool is_wanted(struct text_parser *p, const struct text_header *header)
 		job->origin = header->time;
 		buf_add(&job->event, header->event);
 	}
-	if (!header->has_time && perf_has_span(job->c))
+	if (!header->has_time && collapse_has_span(job->c))
 		text_parser_fail(p, "the sample has no time, which --from and "
 				    "--to need; use perf script -F +time");
 	p->time = header->time > job->origin ? header->time - job->origin : 0;

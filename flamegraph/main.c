@@ -2,8 +2,8 @@
 #include "chart.h"
 #include "embed.h"
 #include "lib/folded.h"
+#include "lib/folded_count.h"
 #include "lib/mem.h"
-#include "lib/units.h"
 #include "numbers.h"
 #include "paint.h"
 
@@ -49,13 +49,7 @@ static enum side choose_side(const struct graph *graph)
 static bool scale_total(struct profile *profile, struct span text,
 			uint64_t *weight)
 {
-	struct span fraction = text, whole;
-
-	span_take_until(&fraction, '.', &whole);
-	fraction = span_head(fraction, UNITS_MAX_DECIMALS);
-	while (span_take_last(&fraction, "0"))
-		;
-	return profile_set_decimals(profile, (unsigned)fraction.len) &&
+	return folded_fit_decimals(profile, text) &&
 	       span_take_fixed(&text, profile->decimals, weight);
 }
 

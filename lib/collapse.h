@@ -78,10 +78,16 @@ static inline bool collapse_covers(const struct collapse *c, uint64_t time)
 	return time >= c->from && (time < c->to || c->to == UINT64_MAX);
 }
 
+/* True with --from or --to. */
+static inline bool collapse_has_span(const struct collapse *c)
+{
+	return c->from || c->to != UINT64_MAX;
+}
+
 /* False when no option looks at the samples' times. */
 static inline bool collapse_needs_times(const struct collapse *c)
 {
-	return c->profile.timed || c->from || c->to != UINT64_MAX;
+	return c->profile.timed || collapse_has_span(c);
 }
 
 /* Reports that the weights do not fit. Always returns false. */

@@ -89,7 +89,7 @@ static bool check_times(const struct collapser *collapser,
 			const struct collapse *c)
 {
 	if (!collapser->has_times &&
-	    (c->from || c->to != UINT64_MAX ||
+	    (collapse_has_span(c) ||
 	     (c->profile.timed && !collapser->has_order))) {
 		diag_usage("%s need times, which this format does not have",
 			   collapser->has_order

@@ -1,5 +1,6 @@
 #include "lib/folded_header.h"
 
+#include "lib/folded_count.h"
 #include "lib/names.h"
 #include "lib/units.h"
 

@@ -16,11 +16,5 @@ bool folded_header_read(struct folded_header *header, struct profile *profile,
 void folded_header_write(const struct profile *profile, const bool *live,
 			 struct writer *out, unsigned flags);
 
-/* True for "12" and "1.5", of any size. */
-bool folded_is_count(struct span word);
-/* Gives the profile as many decimals as a count has. False on overflow. */
-bool folded_fit_decimals(struct profile *profile, struct span count);
-/* True when the stack's text could pass for a stack and a count. */
-bool folded_ends_in_count(struct span stack);
 /* True for a profile of one count whose stacks all end in a number. */
 bool folded_looks_differential(const struct profile *profile);

@@ -1,3 +1,4 @@
+#include "lib/folded_count.h"
 #include "lib/folded_header.h"
 #include "lib/folded_stack.h"
 #include "lib/format.h"
@@ -30,42 +31,6 @@ struct parser {
 	bool warned_tiny;
 };
 
-bool folded_is_count(struct span word)
-{
-	size_t points = 0;
-
-	for (size_t i = 0; i < word.len; i++) {
-		if (word.ptr[i] == '.')
-			points++;
-		else if (!char_is_digit(word.ptr[i]))
-			return false;
-	}
-	return points < 2 && word.len > points;
-}
-
-/* Takes white space and a count from the end. */
-static bool take_count(struct span *text, struct span *count)
-{
-	size_t at = text->len;
-
-	while (at &&
-	       (char_is_digit(text->ptr[at - 1]) || text->ptr[at - 1] == '.'))
-		at--;
-	*count = span_from(*text, at);
-	if (!at || !char_is_space(text->ptr[at - 1]) ||
-	    !folded_is_count(*count))
-		return false;
-	*text = span_trim_right(span_head(*text, at));
-	return true;
-}
-
-bool folded_ends_in_count(struct span stack)
-{
-	struct span count;
-
-	return take_count(&stack, &count);
-}
-
 static bool overflow(struct parser *p)
 {
 	if (p->profile->decimals)
@@ -76,20 +41,6 @@ static bool overflow(struct parser *p)
 				   p->profile->decimals);
 	return reader_fail(p->in, "the counts overflow: their sum passes the "
 				  "limit of 2^64 - 1");
-}
-
-bool folded_fit_decimals(struct profile *profile, struct span count)
-{
-	size_t point = span_find_char(count, '.');
-	struct span digits;
-
-	if (point == SPAN_NONE)
-		return true;
-	digits = span_from(count, point + 1);
-	while (span_take_last(&digits, "0"))
-		;
-	return profile_set_decimals(
-		profile, (unsigned)span_head(digits, UNITS_MAX_DECIMALS).len);
 }
 
 static bool to_weight(struct parser *p, struct span count, uint64_t *weight)
@@ -117,9 +68,9 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 	struct span count, before = SPAN("0");
 	struct event event = { 0 };
 
-	take_count(&text, &count);
+	folded_take_count(&text, &count);
 	if (paired)
-		take_count(&text, &before);
+		folded_take_count(&text, &before);
 	if (!folded_fit_decimals(p->profile, count) ||
 	    !folded_fit_decimals(p->profile, before))
 		return overflow(p);
@@ -181,11 +132,11 @@ static bool add_stack(struct parser *p, struct span line)
 	uint32_t parent;
 	bool paired;
 
-	if (!take_count(&stack, &count)) {
+	if (!folded_take_count(&stack, &count)) {
 		skip(p, line);
 		return true;
 	}
-	paired = take_count(&stack, &count);
+	paired = folded_take_count(&stack, &count);
 	p->stacks++;
 	p->paired_stacks += paired;
 	if (stack.len)
@@ -212,7 +163,7 @@ static bool is_prompt(struct span line)
 {
 	struct span stack = line, count;
 
-	if (take_count(&stack, &count) &&
+	if (folded_take_count(&stack, &count) &&
 	    (span_is(stack, "$") || span_starts(stack, "$ (")))
 		return false;
 	return text_is_prompt(line);

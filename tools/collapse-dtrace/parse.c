@@ -12,6 +12,8 @@
  */
 #include "parse.h"
 
+#include "line.h"
+
 #include "lib/stack.h"
 
 #include <inttypes.h>
@@ -22,13 +24,6 @@
 /* The columns that DTrace gives to a 32-bit key, and to a value. */
 #define KEY_WIDTH 9
 #define VALUE_WIDTH 17
-
-/* "  bash      12" */
-struct counted {
-	struct span keys, digits;
-	uint64_t value;
-	size_t width; /* of a line that is only a number; otherwise 0 */
-};
 
 struct stray {
 	uint32_t node;
@@ -57,18 +52,6 @@ struct parser {
 	struct stray *strays;
 	size_t stray_count, stray_cap;
 };
-
-static bool parse_counted(struct span line, struct counted *row)
-{
-	row->keys = line;
-	if (!char_is_digit(line.ptr[line.len - 1]) ||
-	    !span_take_last_word(&row->keys, &row->digits) ||
-	    !span_to_u64(row->digits, &row->value))
-		return false;
-	row->keys = span_trim(row->keys);
-	row->width = row->keys.len ? 0 : line.len;
-	return true;
-}
 
 /* Keys are padded, so two spaces part them; one may be within a key. */
 static uint32_t descend_keys(struct parser *p, uint32_t node, struct span keys)
@@ -120,7 +103,7 @@ static void hold(struct parser *p, struct span line)
 {
 	p->held_text.len = 0;
 	buf_add(&p->held_text, line);
-	parse_counted(buf_span(&p->held_text), &p->held);
+	line_parse_counted(buf_span(&p->held_text), &p->held);
 	p->holding = true;
 	p->held_touches_frames = false;
 }
@@ -204,46 +187,6 @@ static bool on_frame(struct parser *p, struct span text, size_t indent)
 			  frames_intern(p->frames, p->c, text));
 }
 
-/* As "unix`idle      12" does, but not the frame "f at app.js line 7". */
-static bool ends_in_column(struct span text)
-{
-	size_t len = text.len;
-
-	while (text.len && char_is_digit(text.ptr[text.len - 1]))
-		text.len--;
-	return text.len < len && span_ends(text, "  ");
-}
-
-/* "libc.so.1`write+0x15" or "0x104d08831", however it is indented */
-static bool is_native_frame(struct span text)
-{
-	size_t tick = span_find_char(text, '`');
-	uint64_t address;
-
-	if (tick != SPAN_NONE)
-		return tick &&
-		       span_find_char(span_head(text, tick), ' ') == SPAN_NONE;
-	return span_take(&text, "0x") && span_take_hex(&text, &address) &&
-	       !text.len;
-}
-
-/* "  1  12345       :tick-10s", which stands under the banner */
-static bool is_probe_line(struct span text)
-{
-	struct span cpu, id;
-
-	return span_take_word(&text, &cpu) && span_is_digits(cpu) &&
-	       span_take_word(&text, &id) && span_is_digits(id) &&
-	       span_has(text, ":");
-}
-
-/* A negative value, or one beyond 64 bits. */
-static bool is_bad_value(struct span text)
-{
-	span_take(&text, "-");
-	return span_is_digits(text);
-}
-
 static void on_noise(struct parser *p, struct span text)
 {
 	if (span_starts(text, "dtrace: ")) {
@@ -290,7 +233,7 @@ static bool on_line(struct parser *p, struct span line)
 	bool deep = indent >= FRAME_INDENT || line.ptr[0] == '\t';
 	struct counted row;
 
-	if (is_native_frame(text) && !ends_in_column(text))
+	if (line_is_native_frame(text) && !line_ends_in_column(text))
 		return on_frame(p, text, indent);
 	if (may_part_stacks(p, text, indent)) {
 		if (frame_follows(p, &line)) {
@@ -305,15 +248,15 @@ static bool on_line(struct parser *p, struct span line)
 		clear_entry(p);
 		return true;
 	}
-	if (p->after_banner && !p->lines.len && is_probe_line(text))
+	if (p->after_banner && !p->lines.len && line_is_probe(text))
 		return true;
 	if (span_has(text, "- Distribution -"))
 		return reader_fail(p->in, "a quantize() histogram has no one "
 					  "value; use count() or sum()");
-	if (parse_counted(line, &row) &&
-	    (row.width || (indent && (!deep || ends_in_column(text)))))
+	if (line_parse_counted(line, &row) &&
+	    (row.width || (indent && (!deep || line_ends_in_column(text)))))
 		return on_counted(p, line, &row);
-	if (is_bad_value(text)) {
+	if (line_is_bad_value(text)) {
 		reader_skip(p->in,
 			    "the value %.*s is not from 0 to 2^64 - 1, so its "
 			    "stack is left out",

@@ -62,7 +62,7 @@ static bool begin_thread(struct parser *p, struct span header)
 	if (!close || !details.len || span_is(details, ":") ||
 	    (p->place != PLACE_DUMP && !describes_thread(details)))
 		return true;
-	if (p->timeless && (c->from || c->to != UINT64_MAX))
+	if (p->timeless && collapse_has_span(c))
 		return reader_fail(p->in,
 				   "this dump has no date, or one before the "
 				   "first dump's, so --from and --to cannot "

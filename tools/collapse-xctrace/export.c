@@ -301,7 +301,7 @@ static bool add_row(struct export *x)
 	}
 	if (!x->rows++)
 		x->first_time = time;
-	if (!x->row[TAG_TIME].tag && (c->from || c->to != UINT64_MAX))
+	if (!x->row[TAG_TIME].tag && collapse_has_span(c))
 		return reader_fail(x->in, "a row has no <sample-time>, which "
 					  "--from and --to need");
 	time = time > x->first_time ? time - x->first_time : 0;

@@ -1,0 +1,227 @@
+#include "samples.h"
+
+/* Times are in milliseconds, and kept in nanoseconds. */
+#define TIME_DECIMALS 6
+
+#define PER_CPU "that --per-cpu-threads repeated under the process \"CPU\""
+
+void samples_init(struct samples *s, struct stacks *stacks,
+		  const struct samply_options *options, const json_t *meta)
+{
+	struct json_number interval;
+
+	*s = (struct samples){
+		.c = stacks->c,
+		.options = options,
+		.stacks = stacks,
+		.timed = collapse_needs_times(stacks->c),
+		.first_time = INT64_MAX,
+	};
+	if (!json_number_of(json_member(meta, "interval"), &interval) ||
+	    !json_number_u64(interval, TIME_DECIMALS, &s->interval))
+		s->interval = 0;
+}
+
+void samples_deinit(struct samples *s)
+{
+	free(s->stack.at);
+	free(s->weight.at);
+	free(s->cpu.at);
+	free(s->time.at);
+	buf_deinit(&s->name);
+}
+
+static bool read_times(struct samples *s, const struct columns *table)
+{
+	bool deltas =
+		!columns_has(table, "time") && columns_has(table, "timeDeltas");
+	const char *column = deltas ? "timeDeltas" : "time";
+	int64_t *time;
+
+	if (!columns_scaled(table, column, TIME_DECIMALS, &s->time))
+		return false;
+	time = s->time.at;
+	for (size_t row = 0; row < s->time.len; row++) {
+		if (time[row] == JSON_INT_NULL)
+			return columns_fail(table, column, row, "is null");
+		if (deltas && row)
+			time[row] += time[row - 1];
+		if (time[row] > INT64_MAX / 2 || time[row] < -INT64_MAX / 2)
+			return columns_fail(table, column, row,
+					    "is out of range");
+	}
+	return true;
+}
+
+bool samples_find_first(struct samples *s, const struct columns *table)
+{
+	if (!table->length)
+		return true;
+	if (!read_times(s, table))
+		return false;
+	for (size_t row = 0; row < s->time.len; row++)
+		if (s->time.at[row] < s->first_time)
+			s->first_time = s->time.at[row];
+	return true;
+}
+
+/* Without a column of weights, `weight` is left empty and each row counts 1. */
+static bool read_weights(struct samples *s, const struct columns *table)
+{
+	struct span type = json_text(json_member(table->object, "weightType"));
+	const char *unit = "samples";
+	int decimals = 0;
+
+	s->weight.len = 0;
+	s->counts_samples = true;
+	if (!table->length)
+		return true;
+	if (!columns_has(table, "weight"))
+		return collapse_unit(s->c, unit);
+	if (span_is(type, "tracing-ms")) {
+		unit = "microseconds";
+		decimals = 3;
+	} else if (span_is(type, "bytes")) {
+		unit = "bytes";
+	} else if (type.len && !span_is(type, "samples")) {
+		return reader_fail(s->c->in,
+				   "unknown layout: the weightType of %s is "
+				   "\"%.*s\"",
+				   table->place->name, SPAN_ARG(type));
+	}
+	s->counts_samples = strcmp(unit, "samples") == 0;
+	return collapse_unit(s->c, unit) &&
+	       (decimals ? columns_scaled(table, "weight", decimals, &s->weight)
+			 : columns_ints(table, "weight", &s->weight));
+}
+
+static bool read_samples(struct samples *s, const struct columns *table)
+{
+	s->cpu.len = 0;
+	return columns_indexes(table, "stack", s->stacks->tables->parent.len,
+			       true, &s->stack) &&
+	       read_weights(s, table) &&
+	       (!columns_has(table, "threadCPUDelta") ||
+		columns_scaled(table, "threadCPUDelta", 3, &s->cpu)) &&
+	       (!s->timed || read_times(s, table));
+}
+
+/* "4242.1" is 4242 again, after an exec. Other producers write numbers. */
+static void add_id(struct buf *out, char separator, const json_t *id)
+{
+	struct span text = json_text(id);
+
+	buf_char(out, separator);
+	if (json_is_integer(id))
+		buf_u64(out, (uint64_t)json_integer_value(id));
+	else if (text.len)
+		buf_add(out, span_head(text, span_find_char(text, '.')));
+	else
+		buf_char(out, '?');
+}
+
+static uint32_t thread_root(struct samples *s, const json_t *thread)
+{
+	struct profile *profile = &s->c->profile;
+
+	if (!s->c->threads)
+		return PROFILE_ROOT;
+	s->name.len = 0;
+	buf_add(&s->name, json_text(json_member(thread, "name")));
+	if (!s->name.len)
+		buf_add(&s->name,
+			json_text(json_member(thread, "processName")));
+	if (s->options->pid || s->options->tid)
+		add_id(&s->name, '-', json_member(thread, "pid"));
+	if (s->options->tid)
+		add_id(&s->name, '/', json_member(thread, "tid"));
+	return profile_child(profile, PROFILE_ROOT,
+			     profile_frame(profile, buf_span(&s->name)));
+}
+
+/* A program that is really called CPU has a process id. */
+static bool is_per_cpu(const json_t *thread)
+{
+	const json_t *pid = json_member(thread, "pid");
+
+	return span_is(json_text(json_member(thread, "processName")), "CPU") &&
+	       (span_is(json_text(pid), "0") ||
+		span_starts(json_text(pid), "0.") ||
+		(json_is_integer(pid) && !json_integer_value(pid)));
+}
+
+/* How many of `count` samples, `step` apart up to `last`, precede `time`. */
+static uint64_t count_before(uint64_t time, uint64_t count, uint64_t step,
+			     uint64_t last)
+{
+	uint64_t gaps;
+
+	if (time > last)
+		return count;
+	if (!time || !step)
+		return 0;
+	gaps = (last - time) / step;
+	return gaps < count ? count - gaps - 1 : 0;
+}
+
+/*
+ * One row stands for all the samples of a wait, and has the time of the last.
+ * --from and --to may keep any part of them.
+ */
+static bool add_wait(struct samples *s, uint32_t node, size_t row,
+		     uint64_t count)
+{
+	struct collapse *c = s->c;
+	const int64_t *time = s->time.at;
+	uint64_t last = (uint64_t)(time[row] - s->first_time);
+	uint64_t step = s->interval, kept;
+
+	if (row && time[row] >= time[row - 1])
+		step = (uint64_t)(time[row] - time[row - 1]) / count;
+	kept = count_before(c->to, count, step, last) -
+	       count_before(c->from, count, step, last);
+	collapse_leave_out(c, COLLAPSE_OUTSIDE, count - kept);
+	return !kept || collapse_add_timed(c, node, kept, kept,
+					   last < c->to ? last : c->to - 1);
+}
+
+static bool add_row(struct samples *s, uint32_t root, size_t row,
+		    uint64_t weight, uint64_t count)
+{
+	bool waits = s->cpu.len && !s->cpu.at[row];
+	int64_t time = s->timed ? s->time.at[row] - s->first_time : 0;
+	uint32_t node;
+
+	if (waits && !s->c->idle) {
+		collapse_leave_out(s->c, COLLAPSE_IDLE, count);
+		return true;
+	}
+	node = stacks_node(s->stacks, root, s->stack.at[row]);
+	if (waits && s->timed && count > 1)
+		return add_wait(s, node, row, count);
+	return collapse_add_timed(s->c, node, weight, count, (uint64_t)time);
+}
+
+bool samples_add(struct samples *s, const json_t *thread,
+		 const struct columns *table)
+{
+	bool per_cpu = is_per_cpu(thread);
+	uint32_t root;
+
+	if (!read_samples(s, table))
+		return false;
+	root = thread_root(s, thread);
+	for (size_t row = 0; row < s->stack.len; row++) {
+		int64_t weight = s->weight.len ? s->weight.at[row] : 1;
+		uint64_t count = s->counts_samples ? (uint64_t)weight : 1;
+
+		if (weight < 0)
+			return columns_fail(table, "weight", row,
+					    "is negative or null");
+		if (per_cpu)
+			collapse_leave_out(s->c, PER_CPU, count);
+		else if (!add_row(s, root, row, (uint64_t)weight, count))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,30 @@
+/* The samples of each thread: their weights, times and root frame. */
+#pragma once
+
+#include "parse.h"
+#include "stacks.h"
+
+/* Zeroed, it may be given to samples_deinit. */
+struct samples {
+	bool timed; /* then every thread must pass samples_find_first first */
+	/* Private. */
+	struct collapse *c;
+	const struct samply_options *options;
+	struct stacks *stacks;
+	int64_t first_time;
+	uint64_t interval; /* between samples; 0 if unknown */
+	/* The columns of one thread's samples. */
+	struct json_ints stack, weight, cpu, time;
+	bool counts_samples;
+	struct buf name;
+};
+
+/* `stacks` and `options` are borrowed. */
+void samples_init(struct samples *s, struct stacks *stacks,
+		  const struct samply_options *options, const json_t *meta);
+void samples_deinit(struct samples *s);
+/* `table` is a thread's "samples". These report their failures. */
+bool samples_find_first(struct samples *s, const struct columns *table);
+/* The thread's other tables must be those that `stacks` reads. */
+bool samples_add(struct samples *s, const json_t *thread,
+		 const struct columns *table);
