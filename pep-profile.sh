@@ -92,10 +92,11 @@ MINGW* | MSYS* | CYGWIN*) system=windows ;;
 esac
 
 # Each word is shifted off, and the program's arguments come back at the end.
-left=$# literal=''
+left=$# literal='' late_option='' bare_argument=''
 while [ $((left -= 1)) -ge 0 ]; do
 	word=$1
 	shift
+	[ -z "$program" ] || [ -n "$literal" ] || check_late_word "$word"
 	case $literal$word in
 	--) literal=: ;;
 	--*=*) set_option "${word%%=*}" "${word#*=}" || unknown "$word" ;;
@@ -137,6 +138,7 @@ trap 'die_of PIPE' PIPE
 scratch=$(operand "$(real_path "$scratch")")
 
 check_outputs "$output" "$folded" "$portable" "$raw" "$(is_stream "$raw" || symbols_of "$raw")"
+check_replaceable "$output"
 check_naming
 [ -z "$before" ] || load_before
 if [ -n "$input" ]; then load "$input" "$duration"; else record "$@"; fi

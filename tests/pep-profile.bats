@@ -220,6 +220,39 @@ perf_text() {
 	same "$(total <app.folded)" 1000
 }
 
+@test "options among the program's arguments are refused before anything runs" {
+	seq 3 >data.txt
+	run -2 pep-profile sort data.txt -o data.txt
+	has "$output" 'pep-profile [options] sort -- [its arguments]'
+	run -2 pep-profile grep -v x data.txt
+	has "$output" 'whether -v is for grep'
+	run -2 pep-profile touch made --folded data.txt -- more
+	run -2 pep-profile touch made -h
+	same "$(ls)" data.txt
+	same "$(cat data.txt)" "$(seq 3)"
+}
+
+@test "-o replaces only an empty file, an SVG, or a file named .svg" {
+	stacks
+	local name
+	echo precious >notes.txt
+	echo '<html><svg width="1"></svg></html>' >page.html
+	for name in notes.txt page.html; do
+		cp "$name" kept
+		run -2 pep-profile -i app.folded -o "$name"
+		has "$output" "$name exists and is not an SVG"
+		cmp "$name" kept
+	done
+	: >empty
+	echo text >named.SVG
+	flamegraph app.folded >graph
+	printf '\xef\xbb\xbf<?xml version="1.0"?>\r\n<!-- a -->\r\n<svg\r\n/>' >saved
+	for name in empty named.SVG graph saved; do
+		pep-profile -q -i app.folded -o "$name"
+		same "$(collapse-svg "$name" | total)" 1000
+	done
+}
+
 @test "no output overwrites the file on standard input" {
 	stacks
 	# shellcheck disable=SC2094

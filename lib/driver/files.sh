@@ -65,6 +65,16 @@ check_outputs() {
 	done
 }
 
+# The graph replaces only an empty file, an SVG, or a file named like one.
+check_replaceable() {
+	case $1 in *.[sS][vV][gG]) return ;; esac
+	if is_stream "$1" || [ ! -s "$1" ]; then return; fi
+	# Only a declaration, a document type or comments may precede <svg.
+	head -c 4096 "$1" | LC_ALL=C tr '\000\r\n\t' '    ' |
+		LC_ALL=C grep -Eq '^[^ -~]{0,3} *(<[?!][^>]*> *)*<svg[ >]' ||
+		usage "$1 exists and is not an SVG; remove it, or give -o another name"
+}
+
 # Makes $partial, beside the $final file that it is to replace.
 start_file() {
 	final=$(real_path "$1") || fail "cannot write $1: its folder does not exist"

@@ -81,6 +81,19 @@ set_flag() {
 
 unknown() { usage "unknown option $1${program:+ (the options of $program go after --)}"; }
 
+# Takes each word between the program and --. Where options stand among its
+# arguments, as in "sort data -o data", nothing tells whose they are.
+check_late_word() {
+	case $1 in
+	--) ;;
+	-?*) late_option=$1 ;;
+	*) bare_argument=1 ;;
+	esac
+	[ -z "$late_option" ] || [ -z "$bare_argument" ] ||
+		usage "cannot tell whether $late_option is for $program or for pep-profile;" \
+			"write: pep-profile [options] $(quoted "$program") -- [its arguments]"
+}
+
 check_options() {
 	case $forms in
 	'') usage "give a program, --pid or --input" ;;
