@@ -62,17 +62,17 @@ endif
 
 ifneq ($(filter Windows MINGW% UCRT%,$(SYSTEM)),)
 EXE = .exe
-OTHER_SYSTEM = lib/os_file.c lib/os_process.c lib/os_thread.c
+OTHER_SYSTEM = lib/os/file.c lib/os/process.c lib/os/thread.c
 SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC
 # The demanglers recurse; this is the stack that other systems give.
 SYSTEM_LDFLAGS = -static -Wl,--stack,8388608
 # gcc would check formats against the old msvcrt, whose printf we do not use.
 SYSTEM_CFLAGS = -Wno-format
 SYSTEM_LIBS = -ltre
-RESOURCES = $(BUILD)/obj/lib/os_windows_manifest.o
+RESOURCES = $(BUILD)/obj/lib/os/windows_manifest.o
 WINDRES = windres
 else
-OTHER_SYSTEM = lib/os_windows%
+OTHER_SYSTEM = lib/os/windows%
 SYSTEM_LIBS = -pthread
 endif
 
@@ -95,7 +95,9 @@ LIBS = -ljansson -lexpat $(DEMANGLER) -lz -lzstd -lm $(SYSTEM_LIBS) $(LDLIBS)
 TOOL_DIRS = $(patsubst %/main.c,%,$(wildcard */main.c tools/*/main.c))
 TOOLS = $(notdir $(TOOL_DIRS))
 PROGRAMS = $(TOOLS:%=%$(EXE)) pep-profile
-LIB_SOURCES = $(filter-out $(OTHER_SYSTEM),$(wildcard lib/*.c))
+# The C files of a folder, and of the two levels below it.
+sources = $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c)
+LIB_SOURCES = $(filter-out $(OTHER_SYSTEM),$(call sources,lib))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 quote = '$(subst ','\'',$1)'
@@ -123,14 +125,15 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	$(compile) $<
 
 # 24 is the type of resource that holds a manifest.
-$(BUILD)/obj/lib/os_windows_manifest.o: lib/os_windows.manifest
+$(BUILD)/obj/lib/os/windows_manifest.o: lib/os/windows.manifest
 	$(call step,RC) echo '1 24 "$<"' | $(WINDRES) -o $@
 
+# q, not r: files in different folders may have the same name.
 $(BUILD)/libpep.a: $(call objects,$(LIB_SOURCES))
-	$(call step,AR) rm -f $@ && $(AR) rcs $@ $^
+	$(call step,AR) rm -f $@ && $(AR) qcs $@ $^
 
 define tool
-$(BUILD)/bin/$(notdir $1)$(EXE): $(call objects,$(wildcard $1/*.c)) \
+$(BUILD)/bin/$(notdir $1)$(EXE): $(call objects,$(call sources,$1)) \
 		$(RESOURCES) $(BUILD)/libpep.a
 	$$(link) $$^ $$(LIBS)
 endef
@@ -229,6 +232,6 @@ help:
 .SUFFIXES:
 
 include $(wildcard */build.mk tools/*/build.mk tests/*/build.mk)
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
 endif

@@ -4,12 +4,12 @@
  * addresses (data_samples, data_stacks). At the end those are named
  * (data_frames) and go to the profile.
  */
-#include "data_frames.h"
-#include "data_order.h"
-#include "data_samples.h"
+#include "collapse-perf/data/frames.h"
+#include "collapse-perf/data/samples.h"
+#include "collapse-perf/file/order.h"
 #include "data_script.h"
 
-#include "lib/os.h"
+#include "lib/os/os.h"
 
 #include <inttypes.h>
 

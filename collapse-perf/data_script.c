@@ -2,8 +2,9 @@
 
 #include "data_survey.h"
 
-#include "lib/os.h"
-#include "lib/units.h"
+#include "lib/base/units.h"
+#include "lib/io/diag.h"
+#include "lib/os/os.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 /* Has perf read the recordings that we cannot. */
 #pragma once
 
-#include "data_file.h"
+#include "collapse-perf/file/file.h"
 #include "perf.h"
 
 /* Adds a recording whose `needs_perf` is set, through `perf script`. */

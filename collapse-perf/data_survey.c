@@ -1,6 +1,6 @@
 #include "data_survey.h"
 
-#include "lib/names.h"
+#include "lib/names/names.h"
 
 static bool read_mappings(struct data_survey *survey, struct data_times *times)
 {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "data_modules.h"
+#include "collapse-perf/data/modules.h"
 
 struct data_survey {
 	bool any_changed; /* a mapped file is no longer the recorded one */

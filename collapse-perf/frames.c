@@ -1,7 +1,7 @@
 /* The names of perf's frames. */
 #include "perf.h"
 
-#include "lib/names.h"
+#include "lib/names/names.h"
 
 void perf_root_name(struct buf *out, const struct perf_options *options,
 		    struct span comm, struct span pid, struct span tid)

@@ -1,8 +1,8 @@
-#include "expand.h"
+#include "collapse-perf/data/expand.h"
 #include "perf.h"
 
-#include "lib/folded.h"
-#include "lib/names.h"
+#include "lib/folded/folded.h"
+#include "lib/names/names.h"
 
 static const char *mark_all(void *target, const char *value)
 {

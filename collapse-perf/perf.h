@@ -1,7 +1,7 @@
 /* What the readers of perf's text and of perf.data share. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct perf_options {
 	bool pid, tid, kernel, jit, addrs, srcline;

@@ -1,6 +1,6 @@
 #include "frames.h"
 
-#include "lib/names.h"
+#include "lib/names/names.h"
 
 #define IN "  (in "
 

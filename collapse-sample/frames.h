@@ -1,7 +1,7 @@
 /* What a line of the call graph says after its count. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct call {
 	uint32_t frame; /* with no location */

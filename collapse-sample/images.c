@@ -1,7 +1,7 @@
 #include "images.h"
 
-#include "lib/buf.h"
-#include "lib/build_id.h"
+#include "lib/base/buf.h"
+#include "lib/object/build_id.h"
 
 #define UUID_DIGITS 32
 

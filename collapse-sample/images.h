@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lib/profile.h"
+#include "lib/profile/profile.h"
 
 struct image;
 

@@ -3,9 +3,10 @@
 #include "frames.h"
 #include "images.h"
 
-#include "lib/names.h"
-#include "lib/stack.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
+#include "lib/io/diag.h"
+#include "lib/names/names.h"
+#include "lib/profile/stack.h"
 
 #include <inttypes.h>
 

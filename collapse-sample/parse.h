@@ -1,7 +1,7 @@
 /* The report of macOS `sample`. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct sample_options {
 	bool modules;

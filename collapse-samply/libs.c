@@ -1,7 +1,7 @@
 #include "libs.h"
 
-#include "lib/folded.h"
-#include "lib/names.h"
+#include "lib/folded/folded.h"
+#include "lib/names/names.h"
 
 static enum lib_kind kind_of(struct span name)
 {

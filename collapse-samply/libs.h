@@ -1,8 +1,8 @@
 /* The libraries of one profile, and the symbols that samply saved for them. */
 #pragma once
 
-#include "lib/collapse.h"
-#include "lib/json.h"
+#include "lib/codec/json.h"
+#include "lib/collapse/collapse.h"
 
 /* A Breakpad id is a UUID and then an age. */
 #define UUID_DIGITS 32

@@ -1,7 +1,7 @@
 /* samply's profiles: the Firefox Profiler's "processed" JSON. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct samply_options {
 	const char *syms; /* NULL: look beside the profile */

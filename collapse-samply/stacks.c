@@ -1,6 +1,6 @@
 #include "stacks.h"
 
-#include "lib/names.h"
+#include "lib/names/names.h"
 
 /* Among frames: one that stacks go without. */
 #define LEFT_OUT PROFILE_NONE

@@ -4,7 +4,7 @@
 #include "libs.h"
 #include "tables.h"
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct stack_node;
 

@@ -5,8 +5,8 @@
  */
 #include "libs.h"
 
-#include "lib/build_id.h"
-#include "lib/os.h"
+#include "lib/object/build_id.h"
+#include "lib/os/os.h"
 
 #include <inttypes.h>
 

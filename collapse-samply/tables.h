@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lib/json.h"
+#include "lib/codec/json.h"
 
 /* In a column: no parent, library or address. */
 #define TABLE_NONE (-1)

@@ -2,11 +2,13 @@
 
 ASSETS = flamegraph/assets
 ASSETS_OUT = $(BUILD)/gen/flamegraph
+# Keeps the bytes of the viewer the same wherever a file lies.
+by_name = $(foreach name,$(sort $(notdir $1)),$(filter %/$(name),$1))
 # The modules become one script, so their top-level names must differ. Only
 # main.js runs anything as it loads, and it comes last.
-VIEWER_MODULES = $(sort $(filter-out %/main.js,$(wildcard $(ASSETS)/*.js))) \
-	$(ASSETS)/main.js
-VIEWER_STYLES = $(sort $(filter-out %/page.css,$(wildcard $(ASSETS)/*.css)))
+VIEWER_MODULES = $(call by_name,$(filter-out %/main.js,$(wildcard $(ASSETS)/*/*.js))) \
+	$(ASSETS)/ui/main.js
+VIEWER_STYLES = $(call by_name,$(filter-out %/page.css,$(wildcard $(ASSETS)/*/*.css)))
 # Every SVG carries a copy, so comments and indentation stay behind.
 ASSETS_STRIP = sed -e 's/^[[:space:]]*//' -e '/^\/\//d' -e '/^\/\*.*\*\/$$/d' \
 	-e '/^\/\*\*$$/,/^\*\/$$/d' -e '/^\/\*$$/,/^\*\/$$/d' -e '/^$$/d'
@@ -19,7 +21,7 @@ $(ASSETS_OUT)/viewer.js: $(VIEWER_MODULES) flamegraph/build.mk
 $(ASSETS_OUT)/viewer.css: $(VIEWER_STYLES) flamegraph/build.mk
 	$(call step,GEN) $(ASSETS_STRIP) $(VIEWER_STYLES) >$@
 
-$(ASSETS_OUT)/page.css: $(ASSETS)/page.css flamegraph/build.mk
+$(ASSETS_OUT)/page.css: $(ASSETS)/draw/page.css flamegraph/build.mk
 	$(call step,GEN) $(ASSETS_STRIP) $< >$@
 
 ASSETS_EMBEDDED = $(addprefix $(ASSETS_OUT)/,page.css viewer.css viewer.js)
@@ -29,4 +31,4 @@ $(ASSETS_EMBEDDED:%=%.inc): %.inc: %
 	@sed 's/[0-9][0-9]*/&,/g' $@.tmp >$@
 	@rm $@.tmp
 
-$(call objects,flamegraph/page.c): $(ASSETS_EMBEDDED:%=%.inc)
+$(call objects,flamegraph/svg/page.c): $(ASSETS_EMBEDDED:%=%.inc)

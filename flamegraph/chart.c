@@ -1,6 +1,6 @@
 #include "chart.h"
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 /* Fewer lines may well be in order by chance. */
 #define EVIDENCE 10

@@ -1,7 +1,7 @@
 /* Colours, as 0xRRGGBB. */
 #pragma once
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 #define COLOR_NONE UINT32_MAX
 /* The `share` of color_mix that gives all of the second colour. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "layout.h"
-#include "lib/writer.h"
+#include "lib/io/writer.h"
 #include "nameattr.h"
 #include "palette_map.h"
 #include "settings.h"

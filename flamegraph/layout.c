@@ -1,6 +1,6 @@
 #include "layout.h"
 
-#include "lib/mem.h"
+#include "lib/base/mem.h"
 
 struct named {
 	struct span name;

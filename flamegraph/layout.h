@@ -1,7 +1,7 @@
 /* A profile as boxes from left to right: sorted by name, or along its time. */
 #pragma once
 
-#include "lib/profile.h"
+#include "lib/profile/profile.h"
 
 /* The index of a count. A one-count profile has nothing BEFORE. */
 enum side {

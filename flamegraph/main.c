@@ -1,10 +1,10 @@
 /* flamegraph: folded stacks to one self-contained, interactive SVG. */
 #include "chart.h"
-#include "embed.h"
-#include "lib/folded.h"
-#include "lib/folded_count.h"
-#include "lib/mem.h"
-#include "numbers.h"
+#include "flamegraph/svg/embed.h"
+#include "flamegraph/svg/numbers.h"
+#include "lib/base/mem.h"
+#include "lib/folded/count.h"
+#include "lib/folded/folded.h"
 #include "paint.h"
 
 #define PALETTE_MAP "palette.map"

@@ -1,8 +1,8 @@
 #include "nameattr.h"
 
-#include "lib/mem.h"
-#include "lib/reader.h"
-#include "lib/xml.h"
+#include "lib/base/mem.h"
+#include "lib/codec/xml.h"
+#include "lib/io/reader.h"
 
 struct parser {
 	struct reader in;

@@ -1,8 +1,8 @@
 /* --nameattr: a tooltip, a link and further attributes for a frame's boxes. */
 #pragma once
 
-#include "lib/buf.h"
-#include "lib/strtab.h"
+#include "lib/base/buf.h"
+#include "lib/base/strtab.h"
 
 struct frame_attributes {
 	struct buf title; /* plain text; empty for the usual tooltip */

@@ -1,7 +1,7 @@
 #include "paint.h"
 
-#include "lib/mem.h"
-#include "lib/names.h"
+#include "lib/base/mem.h"
+#include "lib/names/names.h"
 
 #define PAPER 0xfcfbf9
 #define DARK_INK 0x24221f

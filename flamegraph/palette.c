@@ -1,9 +1,9 @@
 #include "palette.h"
 
 #include "color.h"
-#include "lib/hash.h"
-#include "lib/mem.h"
-#include "lib/names.h"
+#include "lib/base/hash.h"
+#include "lib/base/mem.h"
+#include "lib/names/names.h"
 
 #define SEPARATOR_GREY 0xa0a0a0
 #define ROOT_GREY 0xd9d5cd

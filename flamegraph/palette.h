@@ -1,7 +1,7 @@
 /* Colours by name. A name's colour never depends on the rest of the graph. */
 #pragma once
 
-#include "lib/span.h"
+#include "lib/base/span.h"
 
 #define PALETTE_NAMES                                                          \
 	"warm, hot, mem, io, wakeup, chain, java, js, perl, python, rust, "    \

@@ -3,9 +3,10 @@
 #include <errno.h>
 
 #include "color.h"
-#include "lib/mem.h"
-#include "lib/os.h"
-#include "lib/reader.h"
+#include "lib/base/mem.h"
+#include "lib/io/diag.h"
+#include "lib/io/reader.h"
+#include "lib/os/os.h"
 
 struct entry {
 	struct span name;

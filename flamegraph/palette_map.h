@@ -1,8 +1,8 @@
 /* palette.map: the colours that --cp keeps from one run to the next. */
 #pragma once
 
-#include "lib/ids.h"
-#include "lib/strtab.h"
+#include "lib/base/ids.h"
+#include "lib/base/strtab.h"
 
 /* A zeroed map is empty. */
 struct palette_map {

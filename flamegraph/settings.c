@@ -1,7 +1,7 @@
 #include "settings.h"
 
-#include "lib/diag.h"
-#include "lib/mem.h"
+#include "lib/base/mem.h"
+#include "lib/io/diag.h"
 #include "values.h"
 
 #define DEFAULT_FONT                                                           \

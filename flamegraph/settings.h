@@ -2,7 +2,7 @@
 #pragma once
 
 #include "color.h"
-#include "lib/options.h"
+#include "lib/cli/options.h"
 #include "palette.h"
 
 /* On either side of the boxes, in pixels. */

@@ -2,9 +2,9 @@
 
 #include <time.h>
 
-#include "lib/hash.h"
-#include "lib/mem.h"
-#include "lib/os.h"
+#include "lib/base/hash.h"
+#include "lib/base/mem.h"
+#include "lib/os/os.h"
 
 static bool number_within(void *target, const char *value, double least,
 			  double most)

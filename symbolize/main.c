@@ -1,10 +1,12 @@
 /* symbolize: located frames to source names. */
-#include "llvm.h"
-#include "sources.h"
-#include "symbolize.h"
+#include "server.h"
 
-#include "lib/folded.h"
-#include "lib/os.h"
+#include "lib/resolve/llvm/llvm.h"
+#include "lib/resolve/resolve.h"
+#include "lib/resolve/sources.h"
+
+#include "lib/folded/folded.h"
+#include "lib/os/os.h"
 
 #include <errno.h>
 
@@ -17,7 +19,7 @@ static void ignore_name(const char *name, void *arg)
 }
 
 /* A slip in a path must not pass for a lack of symbols. */
-static bool check_paths(const struct settings *settings)
+static bool check_paths(const struct resolve_options *settings)
 {
 	int fd;
 
@@ -57,7 +59,7 @@ static bool choose_symbolizer(const char *given, struct buf *path)
 }
 
 static bool name_frames(struct profile *profile,
-			const struct settings *settings)
+			const struct resolve_options *settings)
 {
 	struct targets targets;
 	bool ok;
@@ -79,7 +81,8 @@ static bool name_frames(struct profile *profile,
 	return ok;
 }
 
-static int run(const struct files *files, const struct settings *settings)
+static int run(const struct files *files,
+	       const struct resolve_options *settings)
 {
 	struct profile profile;
 	int status = STATUS_FAILED;
@@ -96,7 +99,7 @@ static int run(const struct files *files, const struct settings *settings)
 	return status;
 }
 
-static int start(const struct files *files, struct settings *settings,
+static int start(const struct files *files, struct resolve_options *settings,
 		 const char *symbolizer)
 {
 	struct buf path = { 0 };
@@ -119,9 +122,9 @@ static int start(const struct files *files, struct settings *settings,
 
 int main(int argc, char **argv)
 {
-	struct settings s = { .timeout = DEFAULT_TIMEOUT,
-			      .inlined = true,
-			      .demangle = true };
+	struct resolve_options s = { .timeout = DEFAULT_TIMEOUT,
+				     .inlined = true,
+				     .demangle = true };
 	const char *symbolizer = NULL;
 	const struct option_row options[] = {
 		{ "lines", 'l', NULL,

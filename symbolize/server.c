@@ -1,9 +1,9 @@
 /* Names from the profiled process itself, through pprof's symbol endpoint. */
 #include "server.h"
-#include "sources.h"
 
-#include "lib/names.h"
-#include "lib/os.h"
+#include "lib/io/diag.h"
+#include "lib/names/names.h"
+#include "lib/os/os.h"
 
 #include <errno.h>
 
@@ -16,27 +16,13 @@ void exchange_deinit(struct exchange *x)
 	strtab_deinit(&x->answers);
 }
 
-static bool find_bias(const struct target *target, uint64_t *bias)
-{
-	*bias = 0;
-	return target->site_count && (target_field_hex(target, "bias", bias) ||
-				      target_is(target, "runtime"));
-}
-
-bool server_can_name(const struct target *target)
-{
-	uint64_t bias;
-
-	return find_bias(target, &bias);
-}
-
 /* "0x401136+0x4011f1" */
 static void add_addresses(struct exchange *x, const struct target *target)
 {
 	uint64_t bias;
 	uint32_t asked;
 
-	if (!find_bias(target, &bias))
+	if (!target_bias(target, &bias))
 		return;
 	for (size_t i = 0; i < target->site_count; i++) {
 		uint64_t address = target->sites[i].address + bias;
@@ -85,7 +71,7 @@ void exchange_apply(const struct exchange *x, struct target *target)
 {
 	uint64_t bias;
 
-	if (!find_bias(target, &bias))
+	if (!target_bias(target, &bias))
 		return;
 	/* It makes up for a file, but not for the lines of one that is here. */
 	if (target->problem != PROBLEM_SYMBOLIZER &&
@@ -138,7 +124,8 @@ static bool save(const struct exchange *x, const char *path)
 	return ok;
 }
 
-bool server_name_sites(struct targets *targets, const struct settings *settings)
+bool server_name_sites(struct targets *targets,
+		       const struct resolve_options *settings)
 {
 	struct exchange x = { 0 };
 	bool ok = true;

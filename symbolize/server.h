@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "target.h"
+#include "lib/resolve/target.h"
 
 /* What the server was asked, and said. */
 struct exchange {
@@ -18,3 +18,10 @@ bool exchange_post(struct exchange *x, const char *server, uint64_t timeout);
 bool exchange_parse(struct exchange *x);
 /* Names the target's open sites from those. */
 void exchange_apply(const struct exchange *x, struct target *target);
+
+/*
+ * Asks about every target that has run-time addresses, in one request. False
+ * after reporting a failure.
+ */
+bool server_name_sites(struct targets *targets,
+		       const struct resolve_options *settings);

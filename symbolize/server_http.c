@@ -1,7 +1,8 @@
 /* The request, which curl makes. */
 #include "server.h"
 
-#include "lib/os.h"
+#include "lib/io/diag.h"
+#include "lib/os/os.h"
 
 enum {
 	CURL_NO_HOST = 6,

@@ -7,7 +7,7 @@
 "use strict";
 
 const { pathToFileURL } = require("node:url");
-const { launchChromium } = require("../browser/chromium.js");
+const { launchChromium } = require("../flamegraph/browser/chromium.js");
 
 const VIEWPORT = { width: 1920, height: 1080 };
 /** Between inputs, so that none waits for the one before it. */

@@ -2,7 +2,7 @@
 # The filters of another system must write what the native ones write.
 # tests/cross/run runs this.
 
-load ../helpers
+load ../support/helpers
 
 # alike TOOL ARGUMENT...: both succeed, with the same bytes. Input is ./input.
 alike() {

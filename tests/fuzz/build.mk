@@ -16,7 +16,7 @@ define fuzz_target
 FUZZ_NAMES += $1
 $(BUILD)/targets/$1: $(call objects,tests/fuzz/no_children.c $(FUZZ_ENGINE) \
 		$(or $(wildcard tests/fuzz/$1.c),tests/fuzz/tool.c $2/renamed-main.c) \
-		$(filter-out %/main.c lib/%,$(wildcard $2/*.c))) $(BUILD)/libpep.a
+		$(filter-out %/main.c lib/%,$(call sources,$2))) $(BUILD)/libpep.a
 	$$(link) $(if $(FUZZER),-fsanitize=fuzzer) $$^ $$(LIBS)
 endef
 fuzz_row = $(foreach dir,$(filter $(word 2,$1) tools/$(word 2,$1),lib $(TOOL_DIRS)), \

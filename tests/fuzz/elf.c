@@ -1,6 +1,6 @@
 #include "tests/fuzz/lookups.h"
 
-#include "lib/elf.h"
+#include "lib/object/elf.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,7 +1,8 @@
 /* Decompression, encodings and telling the formats apart. */
 #include "tests/fuzz/fuzz.h"
 
-#include "lib/format.h"
+#include "lib/io/detect.h"
+#include "lib/io/diag.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,6 @@
 #include "tests/fuzz/sites.h"
 
-#include "symbolize/sources.h"
+#include "lib/resolve/sources.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

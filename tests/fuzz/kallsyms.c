@@ -1,6 +1,6 @@
 #include "tests/fuzz/sites.h"
 
-#include "symbolize/kallsyms.h"
+#include "lib/resolve/kallsyms.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

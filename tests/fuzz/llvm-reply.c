@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "symbolize/llvm.h"
+#include "lib/resolve/llvm/llvm.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -3,7 +3,7 @@
 
 #include "tests/fuzz/fuzz.h"
 
-#include "lib/symbols.h"
+#include "lib/object/symbols.h"
 
 static inline void look_up_symbols(const struct symbols *table)
 {

@@ -1,6 +1,6 @@
 #include "tests/fuzz/lookups.h"
 
-#include "symbolize/macho.h"
+#include "lib/object/macho.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct macho macho;
 
 	macho_read(&macho, bytes, SPAN("0123"));
-	if (macho_read(&macho, bytes, SPAN("")) != PROBLEM_NONE)
+	if (macho_read(&macho, bytes, SPAN("")) != OBJECT_FOUND)
 		return 0;
 	macho_add_symbols(&macho, &table);
 	symbols_finish(&table);

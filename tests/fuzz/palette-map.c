@@ -2,7 +2,8 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "flamegraph/palette_map.h"
-#include "lib/os.h"
+#include "lib/io/diag.h"
+#include "lib/os/os.h"
 
 #define PATH "fuzz-palette.map"
 

@@ -1,7 +1,7 @@
 /* PE files, and the header of a PDB. */
 #include "tests/fuzz/lookups.h"
 
-#include "symbolize/pe.h"
+#include "lib/object/pe.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

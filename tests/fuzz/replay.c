@@ -6,8 +6,8 @@
  */
 #include "tests/fuzz/fuzz.h"
 
-#include "lib/mem.h"
-#include "lib/os.h"
+#include "lib/base/mem.h"
+#include "lib/os/os.h"
 
 #include <stdio.h>
 

@@ -3,11 +3,12 @@
 
 #include "tests/fuzz/fuzz.h"
 
-#include "symbolize/target.h"
+#include "lib/io/diag.h"
+#include "lib/resolve/target.h"
 
 struct sites {
 	struct profile profile;
-	struct settings settings;
+	struct resolve_options settings;
 	struct targets targets;
 	struct target *target;
 };

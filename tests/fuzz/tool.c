@@ -6,8 +6,8 @@
 #define _POSIX_C_SOURCE 200809L
 #include "tests/fuzz/fuzz.h"
 
-#include "lib/diag.h"
-#include "lib/mem.h"
+#include "lib/base/mem.h"
+#include "lib/io/diag.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -18,7 +18,7 @@ setup_file() {
 @test "a second make does nothing, and new flags build again" {
 	lacks "$(make -C "$CLONE" CC=gcc CFLAGS=-O0)" "CC "
 	cp -Rp "$CLONE" copy
-	has "$(make -C copy CC=gcc CFLAGS='-O0 -g' build/obj/lib/mem.o)" "CC build/obj/lib/mem.o"
+	has "$(make -C copy CC=gcc CFLAGS='-O0 -g' build/obj/lib/base/mem.o)" "CC build/obj/lib/base/mem.o"
 }
 
 @test "install puts programs, pages, completion and notices under DESTDIR and PREFIX" {

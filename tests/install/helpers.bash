@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Shared by the tests that build or install the suite.
 
-load ../helpers
+load ../support/helpers
 JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 need_history() {

@@ -1,6 +1,6 @@
 #include "frame.h"
 
-#include "lib/mem.h"
+#include "lib/base/mem.h"
 
 /* Offsets are decimal. With debug information, "@file:line" may follow. */
 static struct span without_offset(struct span symbol)

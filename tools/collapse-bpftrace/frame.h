@@ -1,7 +1,7 @@
 /* One line of a bpftrace stack. */
 #pragma once
 
-#include "lib/span.h"
+#include "lib/base/span.h"
 
 /* Whose code a frame plainly is. */
 enum side {

@@ -1,7 +1,7 @@
 #include "maps.h"
 
 #include "frame.h"
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 
 void maps_deinit(struct maps *maps)
 {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct map {
 	bool has_stacks;

@@ -1,8 +1,8 @@
 /* The call tree of a .cpuprofile, in either form. */
 #pragma once
 
-#include "lib/json.h"
-#include "lib/profile.h"
+#include "lib/codec/json.h"
+#include "lib/profile/profile.h"
 
 struct call {
 	uint64_t id, hits;

@@ -1,7 +1,7 @@
 /* V8's .cpuprofile: a call tree, and samples that name its nodes. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct cpuprofile_options {
 	bool sources;

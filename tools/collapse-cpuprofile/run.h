@@ -3,7 +3,7 @@
 
 #include "calls.h"
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 /* Times are in microseconds. Zero all but `calls`. */
 struct run {

@@ -1,6 +1,6 @@
 #include "frames.h"
 
-#include "lib/names.h"
+#include "lib/names/names.h"
 
 void frames_deinit(struct frames *frames)
 {

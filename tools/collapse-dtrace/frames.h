@@ -1,7 +1,7 @@
 /* DTrace's frame lines, each parsed once. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct frames {
 	bool modules; /* keep "libc.so.1`" before a name */

@@ -1,7 +1,7 @@
 /* What one line can be, whatever stands around it. `text` is trimmed. */
 #pragma once
 
-#include "lib/span.h"
+#include "lib/base/span.h"
 
 /* "  bash      12" */
 struct counted {

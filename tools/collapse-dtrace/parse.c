@@ -14,7 +14,7 @@
 
 #include "line.h"
 
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 
 #include <inttypes.h>
 

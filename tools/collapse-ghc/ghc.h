@@ -1,7 +1,7 @@
 /* GHC's time and allocation profiles: a tree of cost centres with own costs. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 /* The whole of a time or an allocation that is given in per mille. */
 #define PER_MILLE 1000

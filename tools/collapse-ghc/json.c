@@ -1,7 +1,8 @@
 /* The report of +RTS -pj. */
 #include "ghc.h"
 
-#include "lib/json.h"
+#include "lib/codec/json.h"
+#include "lib/io/diag.h"
 
 #include <inttypes.h>
 

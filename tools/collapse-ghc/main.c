@@ -1,5 +1,7 @@
 #include "ghc.h"
 
+#include "lib/io/diag.h"
+
 /* `arg` has a flag for each weight: --ticks is --weight ticks. */
 static bool prepare(struct collapse *c, void *arg)
 {

@@ -1,8 +1,8 @@
 /* The reports of +RTS -p, -P and -pa. */
 #include "row.h"
 
-#include "lib/stack.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
+#include "lib/profile/stack.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Finds the tool for each input, and runs it. */
 #pragma once
 
-#include "lib/format.h"
-#include "lib/profile.h"
+#include "lib/io/detect.h"
+#include "lib/profile/profile.h"
 
 /* The options to pass on, as they were given. */
 struct settings {

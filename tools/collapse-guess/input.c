@@ -1,5 +1,5 @@
 #include "guess.h"
-#include "lib/os.h"
+#include "lib/os/os.h"
 
 static bool refuse(struct reader *in)
 {

@@ -1,6 +1,6 @@
 #include "guess.h"
-#include "lib/folded.h"
-#include "lib/mem.h"
+#include "lib/base/mem.h"
+#include "lib/folded/folded.h"
 
 static int print_formats(const struct input *inputs, size_t count)
 {

@@ -1,9 +1,9 @@
 #include <errno.h>
 
 #include "guess.h"
-#include "lib/folded.h"
-#include "lib/mem.h"
-#include "lib/os.h"
+#include "lib/base/mem.h"
+#include "lib/folded/folded.h"
+#include "lib/os/os.h"
 
 static void push(struct strings *argv, const char *word)
 {

@@ -2,7 +2,7 @@
 
 #include "scheme.h"
 
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 
 #include <inttypes.h>
 

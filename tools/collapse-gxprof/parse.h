@@ -1,7 +1,7 @@
 /* Gerbil's gxprof.out: a list of samples, each a list of procedures' names. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct gxprof_options {
 	bool hide_kernel;

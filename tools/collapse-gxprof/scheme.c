@@ -1,6 +1,6 @@
 #include "scheme.h"
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 #define MAX_CODE 0x10ffff
 

@@ -1,7 +1,7 @@
 /* As much of Scheme's reader as gxprof.out needs, over a line of any length. */
 #pragma once
 
-#include "lib/reader.h"
+#include "lib/io/reader.h"
 
 enum token {
 	TOKEN_END, /* also after a failure, or inside an unfinished name */

@@ -1,6 +1,6 @@
 #include "java.h"
 
-#include "lib/mem.h"
+#include "lib/base/mem.h"
 
 /* "app//App.run", "java.base@17/java.lang.Thread.run", "A$$Lambda/0x7f2a.run"
  */

@@ -1,7 +1,7 @@
 /* What Java's names say. */
 #pragma once
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 /*
  * Appends a method's name without its module, its class loader or the address

@@ -1,7 +1,7 @@
 #include "thread.h"
 
 #include "java.h"
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 
 /* The default of -XX:MaxJavaStackTraceDepth. */
 #define MAX_PRINTED 1024

@@ -1,7 +1,7 @@
 /* One thread of one dump, from its lines to a sample. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 enum state {
 	STATE_UNSTATED,

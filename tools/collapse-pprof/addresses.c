@@ -1,7 +1,7 @@
 #include "addresses.h"
 
-#include "lib/names.h"
-#include "lib/stack.h"
+#include "lib/names/names.h"
+#include "lib/profile/stack.h"
 
 void addresses_deinit(struct addresses *addresses)
 {

@@ -1,7 +1,7 @@
 #include "cpu.h"
 
-#include "lib/bytes.h"
-#include "lib/stack.h"
+#include "lib/base/bytes.h"
+#include "lib/profile/stack.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 #include "pprof.h"
 
-#include "lib/folded.h"
-#include "lib/names.h"
-#include "lib/os.h"
+#include "lib/folded/folded.h"
+#include "lib/names/names.h"
+#include "lib/os/os.h"
 
 static bool fail_type(struct pprof *pprof, const struct sample_type *types,
 		      size_t count)

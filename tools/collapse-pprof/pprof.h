@@ -1,7 +1,7 @@
 /* What the readers of pprof's dialects share. */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 /* One run, over all its inputs. */
 struct pprof {

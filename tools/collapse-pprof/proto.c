@@ -1,6 +1,6 @@
 #include "proto.h"
 
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 #include "prune.h"
 #include "tables.h"
 #include "wire.h"

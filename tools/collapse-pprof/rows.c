@@ -1,6 +1,6 @@
 #include "rows.h"
 
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 #include "values.h"
 
 struct rows {

@@ -1,6 +1,6 @@
 #include "tables.h"
 
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 #include "wire.h"
 
 #include <inttypes.h>

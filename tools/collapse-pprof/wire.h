@@ -1,7 +1,7 @@
 /* The wire format of protocol buffers. */
 #pragma once
 
-#include "lib/span.h"
+#include "lib/base/span.h"
 
 enum wire_type {
 	WIRE_VARINT = 0,

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 struct speedscope_options {
 	uint64_t profile; /* from 1; 0 for all */

@@ -1,7 +1,7 @@
 #include "track.h"
 
-#include "lib/stack.h"
-#include "lib/units.h"
+#include "lib/base/units.h"
+#include "lib/profile/stack.h"
 
 #include <inttypes.h>
 

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "lib/collapse.h"
-#include "lib/json.h"
+#include "lib/codec/json.h"
+#include "lib/collapse/collapse.h"
 
 struct track {
 	struct collapse *c;

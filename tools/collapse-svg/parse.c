@@ -1,8 +1,8 @@
 #include "parse.h"
 
-#include "lib/stack.h"
-#include "lib/units.h"
-#include "lib/xml.h"
+#include "lib/base/units.h"
+#include "lib/codec/xml.h"
+#include "lib/profile/stack.h"
 
 #define FORMAT_VERSION 1
 

@@ -5,8 +5,8 @@
  */
 #include "parse.h"
 
-#include "lib/csv.h"
-#include "lib/outline.h"
+#include "lib/codec/csv.h"
+#include "lib/collapse/outline.h"
 
 #include <inttypes.h>
 

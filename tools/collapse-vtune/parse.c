@@ -6,9 +6,9 @@
  */
 #include "parse.h"
 
-#include "lib/csv.h"
-#include "lib/names.h"
-#include "lib/outline.h"
+#include "lib/codec/csv.h"
+#include "lib/collapse/outline.h"
+#include "lib/names/names.h"
 
 #define STACK_TITLE "Function Stack"
 #define TIME_TITLE "CPU Time:Self"

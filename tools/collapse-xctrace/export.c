@@ -5,7 +5,7 @@
  */
 #include "export.h"
 
-#include "lib/stack.h"
+#include "lib/profile/stack.h"
 
 #include <inttypes.h>
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "items.h"
-#include "lib/collapse.h"
+#include "lib/collapse/collapse.h"
 
 /* Real exports nest seven deep. */
 #define EXPORT_MAX_NESTING 64

@@ -1,6 +1,6 @@
 #include "items.h"
 
-#include "lib/mem.h"
+#include "lib/base/mem.h"
 
 /* Ids count up from 1, with gaps for the elements that are not kept. */
 #define SPREAD 16

@@ -1,6 +1,6 @@
 #include "plain.h"
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 #define MAX_NESTING 8
 

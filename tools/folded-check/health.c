@@ -1,7 +1,7 @@
 #include "health.h"
 
-#include "lib/mem.h"
-#include "lib/names.h"
+#include "lib/base/mem.h"
+#include "lib/names/names.h"
 
 /* The default of kernel.perf_event_max_stack. */
 #define PERF_MAX_STACK 127

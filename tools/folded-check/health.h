@@ -1,7 +1,7 @@
 /* How much of a profile is cut short or unnamed. */
 #pragma once
 
-#include "lib/profile.h"
+#include "lib/profile/profile.h"
 
 struct health_options {
 	bool native;  /* the stacks are of machine code, walked by a profiler */

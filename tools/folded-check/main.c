@@ -1,8 +1,8 @@
 #include "health.h"
-#include "lib/folded.h"
-#include "lib/share.h"
-#include "lib/text.h"
-#include "lib/units.h"
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "lib/cli/share.h"
+#include "lib/folded/folded.h"
 
 /* Below this, one sample moves a share by more than a percentage point. */
 #define ENOUGH_SAMPLES 100

@@ -1,7 +1,7 @@
 #include "changes.h"
 
-#include "lib/share.h"
-#include "lib/units.h"
+#include "lib/base/units.h"
+#include "lib/cli/share.h"
 
 #define CULPRITS_SHOWN 5
 

@@ -4,8 +4,8 @@
 #include "likeness.h"
 #include "noise.h"
 
-#include "lib/functions.h"
-#include "lib/table.h"
+#include "lib/profile/functions.h"
+#include "lib/view/table.h"
 
 /* The exit status when --fail-above finds a regression. */
 #define STATUS_GREW 3

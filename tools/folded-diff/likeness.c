@@ -1,9 +1,9 @@
 #include "likeness.h"
 
-#include "lib/diag.h"
-#include "lib/share.h"
-#include "lib/table.h"
-#include "lib/units.h"
+#include "lib/base/units.h"
+#include "lib/cli/share.h"
+#include "lib/io/diag.h"
+#include "lib/view/table.h"
 
 /* Below this, profiles share almost nothing, and a root is no process. */
 #define LITTLE (SHARE_WHOLE / 10)

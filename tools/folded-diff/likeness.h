@@ -3,7 +3,7 @@
 
 #include "pair.h"
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 #define LIKENESS_NOTES 2
 

@@ -2,8 +2,8 @@
  */
 #include "changes.h"
 
-#include "lib/folded.h"
-#include "lib/share.h"
+#include "lib/cli/share.h"
+#include "lib/folded/folded.h"
 
 struct settings {
 	bool normalize, strip_hex, match_roots, subtract, report, verbose;

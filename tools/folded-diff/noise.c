@@ -1,6 +1,6 @@
 #include "noise.h"
 
-#include "lib/units.h"
+#include "lib/base/units.h"
 
 #include <math.h>
 

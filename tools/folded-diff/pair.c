@@ -1,10 +1,10 @@
 #include "pair.h"
 
-#include "lib/diag.h"
-#include "lib/names.h"
-#include "lib/share.h"
-#include "lib/table.h"
-#include "lib/walk.h"
+#include "lib/cli/share.h"
+#include "lib/io/diag.h"
+#include "lib/names/names.h"
+#include "lib/profile/walk.h"
+#include "lib/view/table.h"
 
 static bool same_if_known(const char *before, const char *after)
 {

@@ -1,7 +1,7 @@
 /* Two profiles as one differential profile. */
 #pragma once
 
-#include "lib/profile.h"
+#include "lib/profile/profile.h"
 
 enum side {
 	BEFORE,

@@ -1,8 +1,8 @@
 /* The functions that changed most, as text, tab-separated values or JSON. */
 #include "changes.h"
 
-#include "lib/quote.h"
-#include "lib/units.h"
+#include "lib/base/units.h"
+#include "lib/codec/quote.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "export.h"
 
-#include "lib/walk.h"
+#include "lib/profile/walk.h"
 
 static void add_sample(struct job *job, struct event event)
 {

@@ -1,8 +1,8 @@
 /* The formats that folded-export writes. */
 #pragma once
 
-#include "lib/profile.h"
-#include "lib/writer.h"
+#include "lib/io/writer.h"
+#include "lib/profile/profile.h"
 
 /* A profile's stacks in an order that does not depend on that of the input. */
 struct job {

@@ -1,8 +1,8 @@
 /* folded-export: folded stacks in the formats of other viewers. */
 #include "export.h"
 
-#include "lib/folded.h"
-#include "lib/os.h"
+#include "lib/folded/folded.h"
+#include "lib/os/os.h"
 
 struct settings {
 	export_fn *format;

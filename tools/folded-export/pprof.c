@@ -2,8 +2,8 @@
 #include "export.h"
 #include "proto.h"
 
-#include "lib/text.h"
-#include "lib/units.h"
+#include "lib/base/text.h"
+#include "lib/base/units.h"
 
 /* The numbers of the fields. */
 enum {

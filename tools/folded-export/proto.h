@@ -1,8 +1,8 @@
 /* Protocol buffers, built in memory and written through gzip. */
 #pragma once
 
-#include "lib/buf.h"
-#include "lib/writer.h"
+#include "lib/base/buf.h"
+#include "lib/io/writer.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

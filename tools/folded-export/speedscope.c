@@ -1,8 +1,8 @@
 /* speedscope's file format, as one profile of the type "sampled". */
 #include "export.h"
 
-#include "lib/quote.h"
-#include "lib/units.h"
+#include "lib/base/units.h"
+#include "lib/codec/quote.h"
 
 static const char *unit_of(const struct profile *profile)
 {

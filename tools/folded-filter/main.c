@@ -1,9 +1,9 @@
 /* folded-filter: merges folded stacks, and selects and reshapes them. */
 #include "steps.h"
 
-#include "lib/folded.h"
-#include "lib/names.h"
-#include "lib/share.h"
+#include "lib/cli/share.h"
+#include "lib/folded/folded.h"
+#include "lib/names/names.h"
 
 struct settings {
 	struct step *steps;

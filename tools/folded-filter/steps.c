@@ -1,9 +1,9 @@
 #include "steps.h"
 
-#include "lib/diag.h"
-#include "lib/functions.h"
-#include "lib/names.h"
-#include "lib/share.h"
+#include "lib/cli/share.h"
+#include "lib/io/diag.h"
+#include "lib/names/names.h"
+#include "lib/profile/functions.h"
 
 /* Keeps the stacks that hold a match, or those that do not. */
 static bool select_stacks(struct profile *profile, struct pattern *pattern,

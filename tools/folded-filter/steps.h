@@ -1,7 +1,7 @@
 /* The filters: each rebuilds a profile in place. */
 #pragma once
 
-#include "lib/pattern.h"
+#include "lib/profile/pattern.h"
 
 struct step;
 

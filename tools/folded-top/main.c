@@ -1,8 +1,8 @@
 /* folded-top: the hottest functions and paths of folded stacks. */
 #include "view.h"
 
-#include "lib/folded.h"
-#include "lib/pattern.h"
+#include "lib/folded/folded.h"
+#include "lib/profile/pattern.h"
 
 struct settings {
 	struct table_options table;

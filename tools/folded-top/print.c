@@ -1,10 +1,10 @@
 /* A view as text, tab-separated values or JSON. */
 #include "view.h"
 
-#include "lib/names.h"
-#include "lib/quote.h"
-#include "lib/share.h"
-#include "lib/units.h"
+#include "lib/base/units.h"
+#include "lib/cli/share.h"
+#include "lib/codec/quote.h"
+#include "lib/names/names.h"
 
 enum {
 	SELF_SHARE,

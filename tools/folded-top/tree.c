@@ -1,8 +1,8 @@
 /* The hot paths: the heaviest nodes that fit, laid out as a tree. */
 #include "view.h"
 
-#include "lib/share.h"
-#include "lib/walk.h"
+#include "lib/cli/share.h"
+#include "lib/profile/walk.h"
 
 /* Chains are elided rather than leave out a path with this share. */
 #define HOT_SHARE (SHARE_WHOLE / 20)

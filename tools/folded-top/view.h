@@ -1,8 +1,8 @@
 /* What folded-top shows, before it is given a format. */
 #pragma once
 
-#include "lib/functions.h"
-#include "lib/table.h"
+#include "lib/profile/functions.h"
+#include "lib/view/table.h"
 
 enum relation {
 	ALL_FUNCTIONS,

@@ -1,0 +1,179 @@
+/* Build ids, event names and the kernel's release, from either form. */
+#include "file.h"
+
+#include "lib/base/mem.h"
+
+enum {
+	FEATURE_BUILD_ID = 2,
+	FEATURE_RELEASE = 4,
+	FEATURE_EVENT_NAMES = 12,
+};
+
+#define MISC_BUILD_ID_SIZE 0x8000
+#define UPDATE_NAME 2
+
+void facts_deinit(struct data_facts *facts)
+{
+	events_deinit(&facts->events);
+	buf_deinit(&facts->release);
+	strtab_deinit(&facts->paths);
+	strtab_deinit(&facts->ids);
+	free(facts->id_of);
+}
+
+const char *facts_build_id(const struct data_facts *facts, struct span path)
+{
+	uint32_t index;
+
+	if (!strtab_find(&facts->paths, path, &index))
+		return "";
+	return strtab_get(&facts->ids, facts->id_of[index]).ptr;
+}
+
+/* header, pid @8, id @12, the id's length @32, path @36 */
+static const char *add_build_id(struct data_facts *facts, struct span entry)
+{
+	size_t len = BUILD_ID_MAX;
+	struct buf hex = { 0 };
+	struct span path;
+	uint32_t known = facts->paths.count, index, id;
+
+	if (!data_string(entry, 36, &path))
+		return "a build id has no path";
+	if (record_misc(entry) & MISC_BUILD_ID_SIZE)
+		len = (unsigned char)entry.ptr[32];
+	if (len > BUILD_ID_MAX)
+		return "a build id is too long";
+	/* A guest's files are not the host's of the same name. */
+	if (record_mode(entry) == MODE_OTHER)
+		return NULL;
+	buf_hex_bytes(&hex, span_head(span_from(entry, 12), len));
+	index = strtab_intern(&facts->paths, path);
+	facts->id_of = mem_grow(facts->id_of, &facts->id_cap, (size_t)index + 1,
+				sizeof *facts->id_of);
+	id = strtab_intern(&facts->ids, buf_span(&hex));
+	/* Containers give one path to different files; neither id is safe. */
+	if (index < known && facts->id_of[index] != id)
+		id = strtab_intern(&facts->ids, SPAN(""));
+	facts->id_of[index] = id;
+	buf_deinit(&hex);
+	return NULL;
+}
+
+static const char *add_build_ids(struct data_facts *facts, struct span rest)
+{
+	const char *problem = NULL;
+	struct span entry;
+
+	while (rest.len && !problem) {
+		if (!data_take(&rest, record_size(rest), 1, &entry))
+			return "a build id runs past the end of its table";
+		problem = add_build_id(facts, entry);
+	}
+	return problem;
+}
+
+/* u32 length, then that many bytes, padded with NULs */
+static bool take_string(struct span *rest, struct span *string)
+{
+	struct span field;
+
+	return data_take(rest, 1, 4, &field) &&
+	       data_take(rest, data_u32(field, 0), 1, &field) &&
+	       data_string(field, 0, string);
+}
+
+/* u32 count, u32 attr size; for each event an attr, u32 id count, name, ids */
+static bool add_event_names(struct data_events *events, struct span rest)
+{
+	struct span head, attr, count, name, ids;
+
+	if (!data_take(&rest, 1, 8, &head))
+		return false;
+	for (uint32_t i = 0; i < data_u32(head, 0); i++) {
+		struct data_event *event;
+
+		if (!data_take(&rest, data_u32(head, 4), 1, &attr) ||
+		    !data_take(&rest, 1, 4, &count) ||
+		    !take_string(&rest, &name) ||
+		    !data_take(&rest, data_u32(count, 0), 8, &ids))
+			return false;
+		event = events_find(events, data_u64(ids, 0));
+		if (!ids.len && i < events->len)
+			event = &events->at[i];
+		if (event)
+			event_rename(event, name);
+	}
+	return true;
+}
+
+bool facts_want_feature(uint64_t feature)
+{
+	return feature == FEATURE_BUILD_ID || feature == FEATURE_RELEASE ||
+	       feature == FEATURE_EVENT_NAMES;
+}
+
+const char *facts_add_feature(struct data_facts *facts, uint64_t feature,
+			      struct span bytes)
+{
+	struct span release;
+
+	if (feature == FEATURE_BUILD_ID)
+		return add_build_ids(facts, bytes);
+	if (feature == FEATURE_EVENT_NAMES &&
+	    !add_event_names(&facts->events, bytes))
+		return "the event names run past the end of their table";
+	if (feature == FEATURE_RELEASE) {
+		if (!take_string(&bytes, &release))
+			return "the kernel's release has no end";
+		facts->release.len = 0;
+		buf_add(&facts->release, release);
+	}
+	return NULL;
+}
+
+/* An attr, which holds its own size @4, and then its ids. */
+static const char *add_event(struct data_facts *facts, struct span body)
+{
+	struct span attr;
+
+	if (!data_take(&body, data_u32(body, 4), 1, &attr) ||
+	    attr.len < ATTR_MIN_SIZE)
+		return "an event's description has an impossible size";
+	events_add(&facts->events, attr, body);
+	return NULL;
+}
+
+/* u64 kind, u64 id, data */
+static const char *update_event(struct data_facts *facts, struct span body)
+{
+	struct data_event *event =
+		events_find(&facts->events, data_u64(body, 8));
+	struct span name;
+
+	if (!event || data_u64(body, 0) != UPDATE_NAME)
+		return NULL;
+	if (!data_string(body, 16, &name))
+		return "an event's name has no end";
+	event_rename(event, name);
+	return NULL;
+}
+
+const char *facts_add_record(struct data_facts *facts, struct span record)
+{
+	struct span body = span_from(record, RECORD_HEADER_SIZE);
+
+	switch (record_type(record)) {
+	case RECORD_ATTR:
+		return add_event(facts, body);
+	case RECORD_BUILD_ID:
+		return add_build_id(facts, record);
+	case RECORD_EVENT_UPDATE:
+		return update_event(facts, body);
+	case RECORD_FEATURE:
+		return facts_add_feature(facts, data_u64(body, 0),
+					 span_from(body, 8));
+	default:
+		return NULL;
+	}
+}

@@ -1,0 +1,81 @@
+/*
+ * The container: header, records and the tables after them. It is read front to
+ * back, so a pipe serves as well as a file.
+ */
+#pragma once
+
+#include "events.h"
+
+#include "lib/base/strtab.h"
+#include "lib/io/reader.h"
+
+struct ZSTD_DCtx_s;
+
+/* What a recording says about itself. The file form says it last. */
+struct data_facts {
+	struct data_events events;
+	struct buf release; /* of the kernel */
+	/* The build id of paths.strings[i] is ids.strings[id_of[i]], in hex. */
+	struct strtab paths, ids;
+	uint32_t *id_of;
+	size_t id_cap;
+};
+
+struct data_file {
+	struct reader *in;
+	struct data_facts facts;
+	/* What it holds that only perf can read, or NULL. */
+	const char *needs_perf;
+	bool in_folder; /* its samples are in files beside it */
+	bool opaque;	/* we cannot so much as walk its records */
+	/* If records were cut off, where the last whole one ends; else 0. */
+	uint64_t cut_at;
+	/* Private. */
+	bool piped, cut;
+	uint64_t start; /* of the records */
+	uint64_t end;	/* of the records; UINT64_MAX when the input decides */
+	uint64_t features[4];
+	struct ZSTD_DCtx_s *zstd;
+	struct span packed; /* input that zstd has yet to see */
+	uint64_t packed_offset;
+	struct buf unpacked;
+	size_t unpacked_at;
+	bool unpacking;
+	/* Bytes that zstd gave: in all, for this record, and most for one. */
+	uint64_t expanded, expanded_now, expanded_most;
+};
+
+/* Reads the header, but eats no input. Close the file even after a failure. */
+bool data_file_open(struct data_file *file, struct reader *in);
+void data_file_close(struct data_file *file);
+/*
+ * Fetches the next record, decompressed; it lasts until the next call. Records
+ * that describe the recording go to `facts` instead. False at the end of the
+ * records, and after a failure.
+ */
+bool data_file_next(struct data_file *file, struct data_record *record);
+/* Reads the tables after the records, and warns if the file was cut short. */
+bool data_file_finish(struct data_file *file);
+/*
+ * Makes the first bytes of a recording that was cut, at least its header, say
+ * that it ends at `cut_at`.
+ */
+void data_file_mend(const struct data_file *file, struct buf *head);
+/* Appends what must then follow `cut_at`. */
+void data_file_mend_tables(const struct data_file *file, struct buf *out);
+/* Reports damage at an offset. Always returns false. */
+bool data_corrupt(struct reader *in, uint64_t offset, const char *problem);
+
+/* For data_stream.c. These set `cut` and return false if the input ends. */
+bool data_file_peek(struct data_file *file, size_t len, struct span *bytes);
+bool data_file_skip(struct data_file *file, uint64_t len);
+
+/* In data_facts.c. Those that return a string say what is wrong, or NULL. */
+bool facts_want_feature(uint64_t feature);
+const char *facts_add_feature(struct data_facts *facts, uint64_t feature,
+			      struct span bytes);
+/* Takes in one of the records by which the pipe form describes itself. */
+const char *facts_add_record(struct data_facts *facts, struct span record);
+/* The listed build id of a path, or "". */
+const char *facts_build_id(const struct data_facts *facts, struct span path);
+void facts_deinit(struct data_facts *facts);

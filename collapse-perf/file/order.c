@@ -1,0 +1,142 @@
+#include "order.h"
+
+#include "lib/base/mem.h"
+
+/* Where rounds are not marked, the older half goes when this much is held. */
+#define HELD_MAX ((size_t)256 << 20)
+
+struct held_record {
+	uint64_t time, offset;
+	uint32_t at, size; /* in `bytes` */
+};
+
+void order_deinit(struct data_order *order)
+{
+	free(order->held);
+	free(order->merged);
+	buf_deinit(&order->bytes);
+	buf_deinit(&order->kept);
+}
+
+static size_t run_end(const struct data_order *order, size_t at)
+{
+	if (at == order->len)
+		return at;
+	while (++at < order->len &&
+	       order->held[at - 1].time <= order->held[at].time)
+		;
+	return at;
+}
+
+/* Merges neighbouring runs in pairs. Returns how many runs are left. */
+static size_t merge_runs(struct data_order *order)
+{
+	const struct held_record *held = order->held;
+	struct held_record *to = order->merged;
+	size_t runs = 0;
+
+	for (size_t a = 0, end; a < order->len; a = end, runs++) {
+		size_t middle = run_end(order, a), b = middle;
+
+		end = run_end(order, middle);
+		while (a < middle || b < end) {
+			bool first = b == end || (a < middle &&
+						  held[a].time <= held[b].time);
+
+			*to++ = held[first ? a++ : b++];
+		}
+	}
+	return runs;
+}
+
+/* Each CPU's records are in order already, so few passes are needed. */
+static void sort(struct data_order *order)
+{
+	size_t runs;
+
+	if (run_end(order, 0) == order->len)
+		return;
+	order->merged = mem_grow(order->merged, &order->merged_cap, order->len,
+				 sizeof *order->merged);
+	do {
+		runs = merge_runs(order);
+		memcpy(order->held, order->merged,
+		       order->len * sizeof *order->held);
+	} while (runs > 1);
+}
+
+static struct span held_bytes(const struct data_order *order,
+			      const struct held_record *held)
+{
+	return (struct span){ order->bytes.ptr + held->at, held->size };
+}
+
+/* Delivers the first `count` records, which must have been sorted. */
+static bool release(struct data_order *order, size_t count)
+{
+	struct buf kept;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct held_record *held = &order->held[i];
+		struct data_record record = { held_bytes(order, held),
+					      held->offset };
+
+		if (!order->deliver(&record, held->time, order->arg))
+			return false;
+	}
+	if (!count)
+		return true;
+	kept = order->kept;
+	kept.len = 0;
+	for (size_t i = count; i < order->len; i++) {
+		struct held_record *held = &order->held[i - count];
+
+		*held = order->held[i];
+		buf_add(&kept, held_bytes(order, held));
+		held->at = (uint32_t)(kept.len - held->size);
+	}
+	order->len -= count;
+	order->kept = order->bytes;
+	order->bytes = kept;
+	return true;
+}
+
+bool order_add(struct data_order *order, const struct data_record *record,
+	       uint64_t time)
+{
+	if (!time || time == UINT64_MAX)
+		return order->deliver(record, 0, order->arg);
+	order->held = mem_grow(order->held, &order->held_cap, order->len + 1,
+			       sizeof *order->held);
+	order->held[order->len++] = (struct held_record){
+		.time = time,
+		.offset = record->offset,
+		.at = (uint32_t)order->bytes.len,
+		.size = (uint32_t)record->bytes.len,
+	};
+	buf_add(&order->bytes, record->bytes);
+	if (time > order->latest)
+		order->latest = time;
+	if (order->bytes.len + order->len * sizeof *order->held < HELD_MAX)
+		return true;
+	sort(order);
+	return release(order, (order->len + 1) / 2);
+}
+
+/* Any CPU's record from before the last round ended has been written by now. */
+bool order_end_round(struct data_order *order)
+{
+	size_t count = 0;
+
+	sort(order);
+	while (count < order->len && order->held[count].time <= order->settled)
+		count++;
+	order->settled = order->latest;
+	return release(order, count);
+}
+
+bool order_finish(struct data_order *order)
+{
+	sort(order);
+	return release(order, order->len);
+}

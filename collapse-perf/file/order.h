@@ -1,0 +1,34 @@
+/*
+ * Puts records in order of time. perf writes each CPU's buffer in turn and then
+ * marks the round as finished, so only two rounds need be held at once.
+ */
+#pragma once
+
+#include "record.h"
+
+#include "lib/base/buf.h"
+
+/* Returning false stops the delivery. */
+typedef bool order_deliver_fn(const struct data_record *record, uint64_t time,
+			      void *arg);
+
+struct held_record;
+
+/* Zero it, then set `deliver` and `arg`. */
+struct data_order {
+	order_deliver_fn *deliver;
+	void *arg;
+	/* Private. */
+	struct held_record *held, *merged;
+	size_t len, held_cap, merged_cap;
+	struct buf bytes, kept;
+	uint64_t latest, settled;
+};
+
+void order_deinit(struct data_order *order);
+/* Each of these returns false when `deliver` did. */
+/* Copies the record. One with no time, 0, is delivered at once. */
+bool order_add(struct data_order *order, const struct data_record *record,
+	       uint64_t time);
+bool order_end_round(struct data_order *order);
+bool order_finish(struct data_order *order);

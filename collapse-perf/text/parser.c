@@ -1,0 +1,329 @@
+/* Decides what each line is, given the lines before it. */
+#include "parser.h"
+
+#include "lib/base/text.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+void text_parser_deinit(struct text_parser *p)
+{
+	perf_others_deinit(&p->others);
+	text_cache_deinit(&p->cache);
+	ids_deinit(&p->frames);
+	ids_deinit(&p->groups);
+	buf_deinit(&p->name);
+}
+
+static void skip(struct text_parser *p, const char *problem)
+{
+	if (p->skipped < READER_SKIPS_SHOWN)
+		p->notes[p->skipped] =
+			(struct text_note){ p->piece, p->line, problem };
+	p->skipped++;
+}
+
+static bool in_sample(const struct text_parser *p)
+{
+	return p->state == TEXT_HEADER || p->state == TEXT_CHAIN;
+}
+
+/* `samples` alone would depend on which pieces this thread has had. */
+static bool is_past_start(const struct text_parser *p)
+{
+	return p->samples || p->piece;
+}
+
+/* `raw` has its line end, which keeps a line from matching a longer one. */
+static void push_row(struct text_parser *p, struct span raw,
+		     const struct text_row *row)
+{
+	bool whole = span_ends(raw, "\n");
+	uint32_t entry =
+		whole ? text_cache_find(&p->cache, raw) : TEXT_CACHE_NONE;
+	uint32_t meaning = entry ? text_cache_at(&p->cache, entry)->value
+				 : text_sample_meaning(p, row);
+
+	if (whole && !entry)
+		entry = text_cache_add(&p->cache, raw, meaning);
+	if (p->last_entry)
+		text_cache_at(&p->cache, p->last_entry)->next = entry;
+	p->last_entry = entry;
+	text_sample_push(p, meaning);
+}
+
+/* With no headers, two more empty lines are a sample that has no frames. */
+static void add_empty_samples(struct text_parser *p)
+{
+	if (!is_past_start(p) || p->blanks % 2)
+		return;
+	for (; p->blanks > 2; p->blanks -= 2) {
+		text_sample_start(p, NULL);
+		text_sample_end(p);
+	}
+}
+
+static void add_row(struct text_parser *p, struct span raw,
+		    const struct text_row *row)
+{
+	const struct text_layout *layout = &p->job->layout;
+
+	if (layout->flat)
+		text_sample_end(p);
+	if (!in_sample(p) && layout->headers == HEADERS_NONE) {
+		add_empty_samples(p);
+		text_sample_start(p, NULL);
+	}
+	if (!in_sample(p)) {
+		skip(p, "a frame with no sample's header above it");
+		return;
+	}
+	/* What the header's line held was the address of some data. */
+	if (p->own_row)
+		p->frames.len = 0;
+	p->own_row = false;
+	p->state = TEXT_CHAIN;
+	push_row(p, raw, row);
+}
+
+static void add_header(struct text_parser *p, struct span raw,
+		       const struct text_header *header)
+{
+	struct text_row row;
+	struct span text;
+
+	text_sample_end(p);
+	text_sample_start(p, header);
+	p->last_entry = TEXT_CACHE_NONE;
+	if (!header->payload.len || !text_find_row(header->payload, &text) ||
+	    !text_parse_row(text, p->job->layout.modules, &row))
+		return;
+	push_row(p, span_from(raw, (size_t)(text.ptr - raw.ptr)), &row);
+	p->own_row = true;
+}
+
+static void add_record(struct text_parser *p, struct span record)
+{
+	uint64_t lost;
+
+	text_sample_end(p);
+	p->state = TEXT_RECORD;
+	if (p->sites && span_starts(record, "MMAP"))
+		text_sites_add_mapping(p->sites, record);
+	if (span_take(&record, "LOST lost ") && span_take_u64(&record, &lost))
+		profile_add_sampling(p->profile,
+				     (struct sampling){ .lost = lost });
+}
+
+static bool parse_header(const struct text_layout *layout, struct span line,
+			 struct text_header *header)
+{
+	if (layout->headers != HEADERS_MARKED ||
+	    !text_parse_header(line, header))
+		return false;
+	if (layout->events && !header->event.len)
+		return false;
+	return header->has_time || !layout->times ||
+	       (header->tid.len && !header->payload.len);
+}
+
+/* A line that looks like both, with no time to settle it. */
+static bool is_rather_row(const struct text_parser *p,
+			  const struct text_row *row)
+{
+	return row->padded || (row->has_module && in_sample(p) && !p->own_row);
+}
+
+/* "# CPU cache info:", from --header -I, would pass for a sample's header. */
+static bool is_rather_comment(const struct text_parser *p, struct span line,
+			      const struct text_header *header)
+{
+	struct span row;
+
+	return !header->has_time && !is_past_start(p) &&
+	       text_is_comment(line) && !text_find_row(header->payload, &row);
+}
+
+static bool add_srcline(struct text_parser *p, struct span line)
+{
+	struct span place;
+	bool inlined;
+
+	if (!in_sample(p) || !p->frames.len)
+		return false;
+	if (!text_parse_srcline(line, &place, &inlined))
+		return false;
+	text_sample_srcline(p, place, inlined);
+	return true;
+}
+
+static void add_damaged(struct text_parser *p, struct span line)
+{
+	if (p->state == TEXT_RECORD && char_is_space(line.ptr[0]))
+		return;
+	p->binary_lines += span_find_char(line, '\0') != SPAN_NONE;
+	if (!is_past_start(p) && text_is_prompt(line))
+		skip(p, "a shell prompt");
+	else if (in_sample(p) && !p->own_row && !p->job->layout.flat)
+		skip(p, "expected a frame: ADDRESS SYMBOL (MODULE)");
+	else
+		skip(p, "expected a sample's header: COMM PID TIME: EVENT:");
+}
+
+static void add_text(struct text_parser *p, struct span raw, struct span line)
+{
+	const struct text_layout *layout = &p->job->layout;
+	bool tabbed = line.ptr[0] == '\t';
+	bool bare = layout->headers == HEADERS_BARE;
+	struct text_header header;
+	struct text_row row;
+	struct span record;
+	bool is_row = text_parse_row(line, layout->modules, &row);
+	bool is_header = !(is_row && tabbed && row.padded) &&
+			 parse_header(layout, line, &header) &&
+			 !is_rather_comment(p, line, &header);
+
+	if (!(is_row && row.padded) && text_parse_record(line, &record)) {
+		add_record(p, record);
+	} else if (is_header &&
+		   (header.has_time || !is_row || !is_rather_row(p, &row))) {
+		add_header(p, raw, &header);
+	} else if (is_row && (row.padded || (bare ? tabbed : row.has_module))) {
+		add_row(p, raw, &row);
+	} else if ((in_sample(p) && text_is_trailer(line)) ||
+		   text_is_source(line) || add_srcline(p, line) ||
+		   text_is_comment(line)) {
+		return;
+	} else if (bare && !tabbed && !text_is_prompt(line) &&
+		   span_find_char(line, '\0') == SPAN_NONE) {
+		text_parse_bare_header(line, &header);
+		add_header(p, raw, &header);
+	} else if (is_row && !layout->modules && in_sample(p) &&
+		   char_is_space(line.ptr[0])) {
+		add_row(p, raw, &row);
+	} else {
+		add_damaged(p, line);
+	}
+}
+
+/* A last line with no end is whole if it ends as the others do. */
+static bool is_cut(const struct text_parser *p, struct span line)
+{
+	struct span place, row;
+	struct text_header header;
+	bool inlined;
+
+	if (!p->job->layout.modules || span_ends(line, ")") ||
+	    text_is_comment(line) || text_parse_srcline(line, &place, &inlined))
+		return false;
+	return !parse_header(&p->job->layout, line, &header) ||
+	       text_find_row(header.payload, &row);
+}
+
+static void add_line(struct text_parser *p, struct span raw)
+{
+	struct span line;
+
+	span_take(&raw, BYTE_ORDER_MARK);
+	line = span_trim_right(raw);
+	if (!line.len) {
+		p->blanks++;
+		if (!p->job->layout.spaced || p->blanks > 1)
+			text_sample_end(p);
+		return;
+	}
+	if (!span_ends(raw, "\n") && is_cut(p, line)) {
+		p->cut_short = in_sample(p) && !p->own_row;
+		skip(p, "the input ends within this line");
+	} else {
+		add_text(p, raw, line);
+	}
+	p->blanks = 0;
+}
+
+/* Takes lines for as long as each is the one that followed the last before. */
+static const char *follow_habit(struct text_parser *p, const char *at,
+				const char *end)
+{
+	uint32_t next = text_cache_at(&p->cache, p->last_entry)->next;
+
+	while (next) {
+		const struct text_entry *entry = text_cache_at(&p->cache, next);
+
+		if (entry->len > (size_t)(end - at) ||
+		    memcmp(at, entry->line, entry->len) != 0)
+			break;
+		text_sample_push(p, entry->value);
+		at += entry->len;
+		p->line++;
+		p->last_entry = next;
+		next = entry->next;
+	}
+	return at;
+}
+
+static bool add_known_row(struct text_parser *p, struct span raw)
+{
+	uint32_t entry = text_cache_find(&p->cache, raw);
+
+	if (!entry)
+		return false;
+	if (p->last_entry)
+		text_cache_at(&p->cache, p->last_entry)->next = entry;
+	p->last_entry = entry;
+	p->state = TEXT_CHAIN;
+	p->blanks = 0;
+	text_sample_push(p, text_cache_at(&p->cache, entry)->value);
+	return true;
+}
+
+void text_parser_feed(struct text_parser *p, struct span lines)
+{
+	const char *at = lines.ptr, *end = at + lines.len;
+	bool chains = !p->job->layout.flat;
+
+	if (text_cache_is_full(&p->cache)) {
+		text_cache_deinit(&p->cache);
+		p->groups.len = 0;
+		p->last_entry = TEXT_CACHE_NONE;
+	}
+	while (at < end && !p->failure.problem) {
+		const char *stop = memchr(at, '\n', (size_t)(end - at));
+		struct span raw = { at,
+				    (size_t)((stop ? stop + 1 : end) - at) };
+
+		at += raw.len;
+		p->line++;
+		if (chains && in_sample(p) && !p->own_row && raw.len > 2 &&
+		    add_known_row(p, raw))
+			at = follow_habit(p, at, end);
+		else if (raw.len > READER_MAX_LINE + 2)
+			text_parser_fail(p, TEXT_LONG_LINE);
+		else
+			add_line(p, raw);
+		if (p->frames.len >= PROFILE_MAX_DEPTH)
+			text_parser_fail(p,
+					 "the stack is deeper than the limit "
+					 "of 200000 frames");
+	}
+}
+
+void text_parser_flush(struct text_parser *p)
+{
+	text_sample_end(p);
+	p->blanks = 0;
+}
+
+bool text_parser_can_start(const struct text_layout *layout,
+			   struct span previous, struct span line)
+{
+	struct text_header header;
+	struct text_row row;
+
+	line = span_trim_right(line);
+	if (!line.len)
+		return !layout->spaced && span_trim(previous).len;
+	if (layout->flat)
+		return text_parse_row(line, true, &row) && row.padded;
+	return line.ptr[0] != '\t' && parse_header(layout, line, &header) &&
+	       header.has_time;
+}

@@ -1,0 +1,94 @@
+/*
+ * Turns runs of whole lines into samples. Each thread has a parser and a
+ * profile of its own; nothing here prints, so problems are kept for the caller.
+ */
+#pragma once
+
+#include "cache.h"
+#include "line.h"
+#include "sites.h"
+
+/* What the parsers of one input share. Threads start once it is `settled`. */
+struct text_job {
+	const struct collapse *c;
+	struct perf_options *options;
+	struct text_layout layout;
+	bool count_samples;
+	/* From the first sample of a wanted event. */
+	bool settled;
+	uint64_t origin;
+	struct buf event;
+	bool periods;
+};
+
+/* A line is known by its piece of the input, and its number within that. */
+struct text_note {
+	size_t piece;
+	uint64_t line;
+	const char *problem;
+};
+
+enum text_state {
+	TEXT_BETWEEN,
+	TEXT_HEADER, /* nothing has come under it yet */
+	TEXT_CHAIN,
+	TEXT_RECORD,
+};
+
+struct text_parser {
+	struct text_job *job;
+	struct profile *profile;
+	struct text_sites *sites; /* NULL without --locations */
+	size_t piece;
+	uint64_t line;
+	/* Results. */
+	struct text_note notes[READER_SKIPS_SHOWN];
+	struct text_note failure; /* `problem` is NULL if there is none */
+	uint64_t skipped, binary_lines, samples, outside;
+	struct perf_others others;
+	bool cut_short;
+	/* The sample being read. */
+	enum text_state state;
+	bool wanted, own_row; /* its only frame came from the header's line */
+	uint32_t root;
+	uint64_t weight, time, blanks;
+	struct ids frames; /* leaf first */
+	/* Lines already parsed. */
+	struct text_cache cache;
+	uint32_t last_entry;
+	struct ids groups; /* of the lines that are several frames */
+	struct buf name;
+};
+
+void text_parser_deinit(struct text_parser *p);
+/* Only the input's last line may lack a line end. */
+void text_parser_feed(struct text_parser *p, struct span lines);
+/* Ends the sample being read. */
+void text_parser_flush(struct text_parser *p);
+/* Whether a parser may start at `line`, which follows `previous`. */
+bool text_parser_can_start(const struct text_layout *layout,
+			   struct span previous, struct span line);
+
+/* Private: the halves of a parser. See text_sample.c. */
+
+/* `header` is NULL in a text that has none. */
+void text_sample_start(struct text_parser *p, const struct text_header *header);
+/* Returns what a row means, for text_sample_push: a frame, or a group. */
+uint32_t text_sample_meaning(struct text_parser *p, const struct text_row *row);
+void text_sample_push_group(struct text_parser *p, uint32_t meaning);
+void text_sample_srcline(struct text_parser *p, struct span place,
+			 bool inlined);
+void text_sample_end(struct text_parser *p);
+void text_parser_fail(struct text_parser *p, const char *problem);
+
+#define TEXT_LONG_LINE "the line is longer than the limit of 128 MiB"
+/* Marks a meaning as an index into `groups`. */
+#define TEXT_GROUP 0x80000000u
+
+static inline void text_sample_push(struct text_parser *p, uint32_t meaning)
+{
+	if (meaning & TEXT_GROUP)
+		text_sample_push_group(p, meaning);
+	else
+		ids_push(&p->frames, meaning);
+}

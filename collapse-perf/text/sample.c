@@ -1,0 +1,144 @@
+/* Builds one sample from its header and rows, and adds it to the profile. */
+#include "parser.h"
+
+#include "lib/names/names.h"
+
+void text_parser_fail(struct text_parser *p, const char *problem)
+{
+	if (!p->failure.problem)
+		p->failure = (struct text_note){ p->piece, p->line, problem };
+}
+
+static bool is_wanted(struct text_parser *p, const struct text_header *header)
+{
+	struct text_job *job = p->job;
+
+	if (!perf_event_wanted(job->options, header->event)) {
+		perf_others_add(&p->others, header->event, 1);
+		return false;
+	}
+	if (!job->settled) {
+		job->settled = true;
+		job->periods = header->has_period;
+		job->origin = header->time;
+		buf_add(&job->event, header->event);
+	}
+	if (!header->has_time && collapse_has_span(job->c))
+		text_parser_fail(p, "the sample has no time, which --from and "
+				    "--to need; use perf script -F +time");
+	p->time = header->time > job->origin ? header->time - job->origin : 0;
+	if (collapse_covers(job->c, p->time))
+		return true;
+	p->outside++;
+	return false;
+}
+
+static uint32_t root_of(struct text_parser *p, const struct text_header *header)
+{
+	const struct perf_options *options = p->job->options;
+	bool shows_ids = (options->pid || options->tid) && header->tid.len;
+
+	if (!p->job->c->threads || (!header->comm.len && !shows_ids))
+		return PROFILE_ROOT;
+	p->name.len = 0;
+	perf_root_name(&p->name, options, header->comm, header->pid,
+		       header->tid);
+	return profile_child(p->profile, PROFILE_ROOT,
+			     profile_frame(p->profile, buf_span(&p->name)));
+}
+
+void text_sample_start(struct text_parser *p, const struct text_header *header)
+{
+	static const struct text_header none;
+
+	if (!header)
+		header = &none;
+	p->samples++;
+	p->frames.len = 0;
+	p->own_row = false;
+	p->state = TEXT_HEADER;
+	p->wanted = is_wanted(p, header);
+	if (!p->wanted)
+		return;
+	p->root = root_of(p, header);
+	p->weight = 1;
+	if (header->has_period && !p->job->count_samples) {
+		p->weight = header->period;
+		if (header->period_overflows)
+			text_parser_fail(p, "the period overflows: it passes "
+					    "the limit of 2^64 - 1");
+	}
+}
+
+uint32_t text_sample_meaning(struct text_parser *p, const struct text_row *row)
+{
+	size_t group = p->groups.len;
+	struct span names, name;
+	uint32_t frame;
+
+	p->name.len = 0;
+	perf_row_name(&p->name, p->job->options, &row->row,
+		      p->job->c->name_flags | NAME_INLINES);
+	names = buf_span(&p->name);
+	if (span_find_char(names, ';') == SPAN_NONE) {
+		frame = profile_frame(p->profile, names);
+		return p->sites ? text_sites_add(p->sites, frame, row) : frame;
+	}
+	ids_push(&p->groups, 0);
+	while (span_take_until(&names, ';', &name)) {
+		ids_push(&p->groups, profile_frame(p->profile, name));
+		p->groups.at[group]++;
+	}
+	return TEXT_GROUP | (uint32_t)group;
+}
+
+void text_sample_push_group(struct text_parser *p, uint32_t meaning)
+{
+	const uint32_t *group = p->groups.at + (meaning & ~TEXT_GROUP);
+
+	for (uint32_t i = group[0]; i > 0; i--)
+		ids_push(&p->frames, group[i]);
+}
+
+void text_sample_srcline(struct text_parser *p, struct span place, bool inlined)
+{
+	uint32_t *last = &p->frames.at[p->frames.len - 1];
+	struct frame frame = p->profile->frames[*last];
+	struct span name = profile_name(p->profile, *last);
+	struct span bare = name_unmarked(name);
+
+	if (inlined && p->sites)
+		text_sites_set_inlined(p->sites, *last);
+	if (!p->job->options->srcline || !place.len)
+		return;
+	p->name.len = 0;
+	buf_add(&p->name, bare);
+	buf_char(&p->name, ':');
+	buf_add(&p->name, place);
+	buf_add(&p->name, span_from(name, bare.len));
+	*last = profile_locate(p->profile,
+			       profile_frame(p->profile, buf_span(&p->name)),
+			       frame.module, frame.address);
+}
+
+void text_sample_end(struct text_parser *p)
+{
+	struct event event = { .time = p->time,
+			       .weight = p->weight,
+			       .node = p->root };
+	bool open = p->state == TEXT_HEADER || p->state == TEXT_CHAIN;
+
+	p->state = TEXT_BETWEEN;
+	if (!open || !p->wanted)
+		return;
+	if (p->sites)
+		text_sites_mark_chain(p->sites, &p->frames);
+	for (size_t i = p->frames.len; i--;)
+		event.node =
+			profile_child(p->profile, event.node, p->frames.at[i]);
+	profile_add_sampling(p->profile, (struct sampling){ 1, p->weight, 0 });
+	if (!profile_add_event(p->profile, event))
+		text_parser_fail(p,
+				 "the weights overflow: their sum passes the "
+				 "limit of 2^64 - 1");
+}

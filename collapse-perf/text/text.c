@@ -1,0 +1,299 @@
+/*
+ * Reads perf script text. Threads take turns to read a piece that ends between
+ * two samples, and parse it at the same time into profiles that are added up at
+ * the end. So a pipe is as good as a file, and pieces do not depend on threads.
+ */
+#include "parser.h"
+
+#include "lib/os/os.h"
+
+#include <inttypes.h>
+
+#define PIECE_SIZE ((size_t)1 << 18)
+#define LAYOUT_SIZE ((size_t)1 << 16)
+#define MAX_LAYOUT_SIZE ((size_t)1 << 24)
+/* Reading is serial, and more threads than this would only wait for it. */
+#define DEFAULT_MAX_THREADS 8
+#define MAX_THREADS 64
+
+struct worker {
+	struct text_parser parser;
+	struct profile
+		profile; /* the first worker has the collapser's instead */
+	struct buf text;
+};
+
+struct feed {
+	struct text_job job;
+	struct worker *workers;
+	struct os_mutex *lock;
+	/* Under the lock. */
+	struct reader *in;
+	struct buf carried; /* read, but part of the next piece */
+	uint64_t *lines;    /* in each piece */
+	size_t pieces, lines_cap;
+	bool ended;
+};
+
+/* The line that ends just before `end`, with its line end. */
+static struct span line_before(struct span text, size_t end)
+{
+	size_t last = span_find_last(span_head(text, end ? end - 1 : 0), '\n');
+
+	return span_from(span_head(text, end),
+			 last == SPAN_NONE ? 0 : last + 1);
+}
+
+/* The last place in whole lines at which a piece may start, or 0. */
+static size_t find_cut(const struct text_layout *layout, struct span lines)
+{
+	struct span line = line_before(lines, lines.len);
+
+	while (line.ptr > lines.ptr) {
+		size_t at = (size_t)(line.ptr - lines.ptr);
+		struct span previous = line_before(lines, at);
+
+		if (text_parser_can_start(layout, previous, line))
+			return at;
+		line = previous;
+	}
+	return 0;
+}
+
+static void read_more(struct feed *feed, struct buf *text)
+{
+	size_t want = text->len > PIECE_SIZE ? text->len / 2 : PIECE_SIZE;
+	size_t got = reader_read(feed->in, buf_reserve(text, want), want);
+
+	text->len += got;
+	feed->ended = got < want;
+}
+
+/*
+ * Leaves the next piece in the worker's text. If samples end too seldom for
+ * that, it parses the start of the piece on the way. Needs the lock.
+ */
+static void take_piece(struct feed *feed, struct worker *w)
+{
+	struct buf *text = &w->text;
+	size_t cut = 0;
+
+	text->len = 0;
+	buf_add(text, buf_span(&feed->carried));
+	feed->carried.len = 0;
+	for (read_more(feed, text); !feed->ended; read_more(feed, text)) {
+		size_t last = span_find_last(buf_span(text), '\n');
+		struct span lines = { text->ptr,
+				      last == SPAN_NONE ? 0 : last + 1 };
+
+		cut = find_cut(&feed->job.layout, lines);
+		if (cut)
+			break;
+		text_parser_feed(&w->parser, lines);
+		text->len -= lines.len;
+		memmove(text->ptr, text->ptr + lines.len, text->len);
+		if (text->len > READER_MAX_LINE + 2) {
+			w->parser.line++;
+			text_parser_fail(&w->parser, TEXT_LONG_LINE);
+		}
+		if (w->parser.failure.problem)
+			return;
+	}
+	if (cut) {
+		buf_add(&feed->carried, span_from(buf_span(text), cut));
+		text->len = cut;
+	}
+}
+
+/* False when no piece was left. */
+static bool parse_piece(struct feed *feed, struct worker *w)
+{
+	struct text_parser *p = &w->parser;
+	bool any;
+
+	os_mutex_lock(feed->lock);
+	any = !feed->ended;
+	if (any) {
+		p->piece = feed->pieces++;
+		p->line = 0;
+		feed->lines = mem_grow(feed->lines, &feed->lines_cap,
+				       feed->pieces, sizeof *feed->lines);
+		take_piece(feed, w);
+	}
+	os_mutex_unlock(feed->lock);
+	if (!any)
+		return false;
+	text_parser_feed(p, buf_span(&w->text));
+	text_parser_flush(p);
+	os_mutex_lock(feed->lock);
+	feed->lines[p->piece] = p->line;
+	feed->ended |= p->failure.problem != NULL;
+	os_mutex_unlock(feed->lock);
+	return true;
+}
+
+static void work(unsigned index, void *arg)
+{
+	struct feed *feed = arg;
+
+	while (parse_piece(feed, &feed->workers[index]))
+		;
+}
+
+static unsigned thread_count(const struct collapse *c,
+			     const struct perf_options *options, bool located)
+{
+	uint64_t count = options->threads ? options->threads : os_cpu_count();
+	unsigned most = options->threads ? MAX_THREADS : DEFAULT_MAX_THREADS;
+
+	/* The time line and the mappings follow the order of the input. */
+	if (located || c->profile.timed)
+		return 1;
+	return count < most ? (unsigned)count : most;
+}
+
+static struct text_layout guess_layout(struct reader *in)
+{
+	struct text_layout layout;
+	struct span head;
+	size_t size = LAYOUT_SIZE;
+
+	/* Comments and mappings may fill a long way before the first sample. */
+	do {
+		head = span_head(reader_peek(in, size), size);
+		layout = text_guess_layout(head);
+		size *= 4;
+	} while (head.len == size / 4 && size <= MAX_LAYOUT_SIZE &&
+		 !layout.evident);
+	return layout;
+}
+
+static uint64_t line_of(const struct feed *feed, const struct text_note *note)
+{
+	uint64_t line = note->line;
+
+	for (size_t i = 0; i < note->piece; i++)
+		line += feed->lines[i];
+	return line;
+}
+
+static bool is_before(const struct text_note *a, const struct text_note *b)
+{
+	return a->piece != b->piece ? a->piece < b->piece : a->line < b->line;
+}
+
+/* Moves what `from` has found to `to`, keeping the earliest notes. */
+static bool absorb(struct text_parser *to, const struct text_parser *from)
+{
+	for (size_t i = 0; i < READER_SKIPS_SHOWN && i < from->skipped; i++) {
+		struct text_note note = from->notes[i];
+
+		for (size_t j = 0; j < READER_SKIPS_SHOWN && note.problem;
+		     j++) {
+			struct text_note kept = to->notes[j];
+
+			if (!kept.problem || is_before(&note, &kept)) {
+				to->notes[j] = note;
+				note = kept;
+			}
+		}
+	}
+	if (from->failure.problem &&
+	    (!to->failure.problem || is_before(&from->failure, &to->failure)))
+		to->failure = from->failure;
+	for (uint32_t i = 0; i < from->others.events.count; i++)
+		perf_others_add(&to->others,
+				strtab_get(&from->others.events, i),
+				from->others.samples[i]);
+	to->skipped += from->skipped;
+	to->binary_lines += from->binary_lines;
+	to->samples += from->samples;
+	to->outside += from->outside;
+	to->cut_short |= from->cut_short;
+	return profile_merge(to->profile, from->profile);
+}
+
+static bool report(struct collapse *c, const struct feed *feed,
+		   const struct text_parser *p, uint64_t lost)
+{
+	const struct text_job *job = &feed->job;
+	struct reader *in = feed->in;
+
+	for (size_t i = 0; i < READER_SKIPS_SHOWN && i < p->skipped; i++) {
+		in->line = line_of(feed, &p->notes[i]);
+		reader_skip(in, "%s", p->notes[i].problem);
+	}
+	in->skipped = p->skipped;
+	if (p->failure.problem) {
+		in->line = line_of(feed, &p->failure);
+		return reader_fail(in, "%s", p->failure.problem);
+	}
+	in->line = 0;
+	if (p->binary_lines > p->samples)
+		return reader_fail(in, "is binary data, not perf script text");
+	if (p->cut_short)
+		reader_warn(in,
+			    "is cut short, so its last stack lacks callers");
+	if (lost)
+		reader_warn(in, "perf lost %" PRIu64 " records while recording",
+			    lost);
+	collapse_leave_out(c, COLLAPSE_OUTSIDE, p->outside);
+	perf_others_report(&p->others, in, job->options);
+	if (!job->settled)
+		return !p->samples ||
+		       reader_fail(in, "no sample is of that event");
+	return job->periods ? perf_event_unit(c, buf_span(&job->event))
+			    : collapse_unit(c, "samples");
+}
+
+bool perf_text_parse(struct collapse *c, struct reader *in,
+		     struct perf_options *options)
+{
+	bool located = collapse_locations(c, false), fits = true, ok;
+	unsigned count = thread_count(c, options, located);
+	uint64_t lost = c->profile.sampling.lost;
+	struct text_sites sites = { .profile = &c->profile };
+	struct feed feed = {
+		.job = { .c = c,
+			 .options = options,
+			 .count_samples = perf_counts_samples(c) },
+		.workers = mem_alloc(count, sizeof *feed.workers),
+		.lock = os_mutex_new(),
+		.in = in,
+	};
+	struct text_parser *first = &feed.workers[0].parser;
+
+	reader_expect_text(in);
+	feed.job.layout = guess_layout(in);
+	for (unsigned i = 0; i < count; i++) {
+		struct worker *w = &feed.workers[i];
+
+		profile_init(&w->profile);
+		w->parser.job = &feed.job;
+		w->parser.profile = i ? &w->profile : &c->profile;
+		w->parser.sites = located ? &sites : NULL;
+	}
+	while (!feed.job.settled && parse_piece(&feed, &feed.workers[0]))
+		;
+	if (!feed.ended)
+		os_parallel(count, work, &feed);
+	for (unsigned i = 1; i < count; i++)
+		fits &= absorb(first, &feed.workers[i].parser);
+	ok = !in->failed &&
+	     report(c, &feed, first, c->profile.sampling.lost - lost) &&
+	     (fits || collapse_overflow(c));
+	if (ok && located)
+		text_sites_resolve(&sites, in);
+	for (unsigned i = 0; i < count; i++) {
+		text_parser_deinit(&feed.workers[i].parser);
+		profile_deinit(&feed.workers[i].profile);
+		buf_deinit(&feed.workers[i].text);
+	}
+	text_sites_deinit(&sites);
+	os_mutex_free(feed.lock);
+	buf_deinit(&feed.job.event);
+	buf_deinit(&feed.carried);
+	free(feed.workers);
+	free(feed.lines);
+	return ok;
+}

@@ -1,0 +1,236 @@
+#include "embed.h"
+
+#include "lib/base/mem.h"
+#include "lib/base/units.h"
+#include "lib/codec/xml.h"
+
+#define FORMAT_VERSION 1
+/* libxml2 refuses a text node of 10 MB. */
+#define CHUNK_SIZE ((size_t)1 << 20)
+
+/* One line of <pep:stacks>. */
+struct line {
+	uint32_t box;
+	bool pruned; /* the weight is that of frames left out above the box */
+	uint64_t weight[2];
+};
+
+struct lines {
+	struct line *at;
+	size_t len;
+};
+
+void embed_lines(struct buf *out, const char *name, struct span lines)
+{
+	while (lines.len) {
+		size_t end = span_find_char(span_from(lines, CHUNK_SIZE), '\n');
+		size_t len =
+			end == SPAN_NONE ? lines.len : CHUNK_SIZE + end + 1;
+
+		buf_printf(out, "<pep:%s>\n", name);
+		buf_add(out, span_head(lines, len));
+		buf_printf(out, "</pep:%s>\n", name);
+		lines = span_from(lines, len);
+	}
+}
+
+static uint64_t size_of(const struct layout *layout, uint32_t box)
+{
+	const uint64_t *total;
+
+	if (!layout->counts)
+		return layout->boxes[box].weight;
+	total = layout->counts[box].total;
+	return total[AFTER] > total[BEFORE] ? total[AFTER] : total[BEFORE];
+}
+
+/*
+ * Each box, or if it is pruned its nearest ancestor that is not. NULL when
+ * nothing is pruned.
+ */
+static uint32_t *find_anchors(struct graph *graph)
+{
+	const struct layout *layout = &graph->layout;
+	uint32_t count = layout->box_count - 1, *anchors;
+	uint64_t *sizes, cutoff, spare = graph->settings->max_frames;
+
+	if (count <= graph->settings->max_frames)
+		return NULL;
+	sizes = mem_alloc(count, sizeof *sizes);
+	for (uint32_t i = 0; i < count; i++)
+		sizes[i] = size_of(layout, i + 1);
+	cutoff = layout_cutoff(sizes, count,
+			       (size_t)graph->settings->max_frames);
+	for (uint32_t i = 0; i < count; i++)
+		spare -= sizes[i] > cutoff;
+	free(sizes);
+
+	/* Ties get the spare places in preorder, so callers come first. */
+	anchors = mem_alloc(layout->box_count, sizeof *anchors);
+	for (uint32_t i = 1; i < layout->box_count; i++) {
+		uint64_t size = size_of(layout, i);
+		bool kept = size > cutoff || (size == cutoff && spare);
+
+		spare -= kept && size == cutoff;
+		anchors[i] = kept ? i : anchors[layout->boxes[i].parent];
+		graph->pruned += !kept;
+	}
+	return anchors;
+}
+
+/* What is pruned above one box shares a line, unless time stands between. */
+static struct lines gather_lines(const struct graph *graph,
+				 const uint32_t *anchors)
+{
+	const struct layout *layout = &graph->layout;
+	struct lines lines = { mem_alloc(layout->step_count, sizeof *lines.at),
+			       0 };
+	/* By box: one more than the index of its latest pruned line. */
+	size_t *shared = mem_alloc(layout->box_count, sizeof *shared);
+
+	for (size_t i = 0; i < layout->step_count; i++) {
+		const struct step *step = &layout->steps[i];
+		uint32_t box = anchors ? anchors[step->box] : step->box;
+		bool pruned = box != step->box;
+		size_t at = pruned ? shared[box] : 0;
+
+		if (!at || (graph->profile.timed && at != lines.len)) {
+			lines.at[lines.len] =
+				(struct line){ .box = box, .pruned = pruned };
+			at = ++lines.len;
+		}
+		if (pruned)
+			shared[box] = at;
+		lines.at[at - 1].weight[AFTER] += step->weight[AFTER];
+		lines.at[at - 1].weight[BEFORE] += step->weight[BEFORE];
+	}
+	free(shared);
+	return lines;
+}
+
+/* Fills the graph's lists of frames. Returns each frame's index in `listed`. */
+static uint32_t *list_frames(struct graph *graph, const uint32_t *anchors,
+			     const uint32_t *sorted, uint32_t pruned_frame)
+{
+	enum {
+		DRAWN = 1,
+		LISTED = 2
+	};
+	uint32_t count = graph->profile.frame_count;
+	uint32_t *indexes = mem_alloc(count, sizeof *indexes);
+
+	for (uint32_t i = 1; i < graph->layout.box_count; i++)
+		indexes[graph->layout.boxes[i].frame] |=
+			!anchors || anchors[i] == i ? DRAWN | LISTED : DRAWN;
+	if (graph->pruned)
+		indexes[pruned_frame] |= DRAWN | LISTED;
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t frame = sorted[i], uses = indexes[frame];
+
+		indexes[frame] = (uint32_t)graph->listed.len;
+		if (uses & DRAWN)
+			ids_push(&graph->frames, frame);
+		if (uses & LISTED)
+			ids_push(&graph->listed, frame);
+	}
+	return indexes;
+}
+
+static void add_field(struct buf *text, uint64_t value)
+{
+	buf_char(text, ' ');
+	buf_u64(text, value);
+}
+
+static void write_stacks(struct buf *text, const struct graph *graph,
+			 struct lines lines, const uint32_t *indexes,
+			 uint32_t pruned_frame)
+{
+	const struct box *boxes = graph->layout.boxes;
+	struct ids fresh = { 0 };
+	uint32_t newest = 0;
+
+	for (const struct line *l = lines.at; l < lines.at + lines.len; l++) {
+		uint32_t box = l->box;
+
+		/* In preorder, an ancestor seen before is on the last line. */
+		for (; box > newest; box = boxes[box].parent)
+			ids_push(&fresh, indexes[boxes[box].frame]);
+		if (l->box > newest)
+			newest = l->box;
+		buf_u64(text, boxes[box].depth);
+		while (fresh.len)
+			add_field(text, fresh.at[--fresh.len]);
+		if (l->pruned)
+			add_field(text, indexes[pruned_frame]);
+		if (graph->profile.tree.before)
+			add_field(text, l->weight[BEFORE]);
+		add_field(text, l->weight[AFTER]);
+		buf_char(text, '\n');
+	}
+	ids_deinit(&fresh);
+}
+
+static void add_unless_zero(struct buf *out, const char *name, uint64_t value)
+{
+	if (value)
+		xml_attribute_u64(out, name, value);
+}
+
+static void write_start_tag(struct buf *out, const struct graph *graph)
+{
+	const struct profile *profile = &graph->profile;
+
+	buf_str(out, "<pep:profile");
+	xml_attribute_u64(out, "version", FORMAT_VERSION);
+	xml_attribute_u64(out, "counts", profile->tree.before ? 2 : 1);
+	xml_attribute_u64(out, "decimals", profile->decimals);
+	xml_attribute(out, "order",
+		      profile->timed ? SPAN("time") : SPAN("name"));
+	xml_attribute_u64(out, "total", profile->tree.total);
+	add_unless_zero(out, "before-total", profile->tree.before_total);
+	add_unless_zero(out, "pruned", graph->pruned);
+	add_unless_zero(out, "samples", profile->sampling.samples);
+	add_unless_zero(out, "sampled-weight", profile->sampling.weight);
+	add_unless_zero(out, "lost", profile->sampling.lost);
+	if (profile->unit) {
+		buf_str(out, " unit=\"");
+		xml_encode(out, span_of(profile->unit));
+		buf_char(out, '"');
+	}
+	buf_str(out, ">\n");
+}
+
+void embed_profile(struct buf *out, struct graph *graph, const uint32_t *sorted,
+		   uint32_t pruned_frame)
+{
+	uint32_t *anchors = find_anchors(graph);
+	uint32_t *indexes = list_frames(graph, anchors, sorted, pruned_frame);
+	struct lines lines = gather_lines(graph, anchors);
+	struct buf text = { 0 };
+
+	write_start_tag(out, graph);
+	for (size_t i = 0; i < graph->listed.len; i++) {
+		xml_encode(&text, graph_name(graph, graph->listed.at[i]));
+		buf_char(&text, '\n');
+	}
+	embed_lines(out, "names", buf_span(&text));
+	text.len = 0;
+	write_stacks(&text, graph, lines, indexes, pruned_frame);
+	embed_lines(out, "stacks", buf_span(&text));
+	buf_str(out, "</pep:profile>\n");
+
+	buf_deinit(&text);
+	free(lines.at);
+	free(indexes);
+	free(anchors);
+}
+
+void embed_warning(struct buf *out, const struct graph *graph)
+{
+	if (!graph->pruned)
+		return;
+	buf_str(out, "The embedded tree was pruned: ");
+	units_grouped(out, graph->pruned, 0);
+	buf_str(out, " narrow frames are merged into " PRUNED_NAME);
+}

@@ -1,0 +1,128 @@
+/* The SVG document: its data, its viewer and its static picture. */
+#include "caption.h"
+#include "embed.h"
+#include "flamegraph/paint.h"
+#include "lib/codec/xml.h"
+#include "numbers.h"
+
+/* build.mk makes these from the files in assets/. */
+static const unsigned char page_style[] = {
+#include "flamegraph/page.css.inc"
+};
+static const unsigned char viewer_style[] = {
+#include "flamegraph/viewer.css.inc"
+};
+static const unsigned char viewer_script[] = {
+#include "flamegraph/viewer.js.inc"
+};
+
+#define ASSET(bytes) ((struct span){ (const char *)(bytes), sizeof(bytes) })
+
+static void write_asset(struct buf *out, const char *tag, struct span text)
+{
+	buf_printf(out, "<%s><![CDATA[\n", tag);
+	buf_add(out, text);
+	buf_printf(out, "]]></%s>\n", tag);
+}
+
+static void write_start_tag(struct buf *out, const struct settings *settings,
+			    double width, double height)
+{
+	buf_printf(out, "<?xml version=\"1.0\" encoding=\"%s\"?>\n",
+		   settings->encoding);
+	buf_str(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" "
+		     "xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
+		     "xmlns:pep=\"urn:pep-profile\"");
+	numbers_attribute(out, "width", width);
+	numbers_attribute(out, "height", height);
+	buf_str(out, " viewBox=\"0 0 ");
+	numbers_pixels(out, width);
+	buf_char(out, ' ');
+	numbers_pixels(out, height);
+	buf_printf(out, "\" class=\"pep%s%s\" style=\"--pep-page:#",
+		   settings->width ? "" : " pep-fluid",
+		   paint_follows_system(settings) ? " pep-auto" : "");
+	color_hex(out, paint_background(settings));
+	buf_str(out, "\">\n");
+}
+
+/* Returns the height of the page. */
+static double write_picture(struct buf *out, const struct graph *graph,
+			    double width)
+{
+	const struct settings *settings = graph->settings;
+	struct selection selection = selection_make(graph, width);
+	double top, height;
+
+	buf_str(out, "<g class=\"pep-static\"");
+	xml_attribute(out, "font-family", span_of(settings->font));
+	numbers_attribute(out, "font-size", settings->font_size);
+	buf_str(out, ">\n<rect class=\"pep-paper\" width=\"100%\" "
+		     "height=\"100%\"");
+	color_attribute(out, "fill", paint_background(settings));
+	buf_str(out, "/>\n<g class=\"pep-ink\"");
+	color_attribute(out, "fill", paint_ink(settings));
+	buf_str(out, ">\n");
+	top = caption_heading(out, graph, width);
+	height = caption_footer(out, graph, selection, width,
+				top + selection.rows * settings->row_height);
+	buf_str(out, "</g>\n<g id=\"frames\">\n");
+	boxes_write(out, graph, selection, width, top);
+	buf_str(out, "</g>\n</g>\n");
+
+	if (selection.too_deep)
+		diag_warn("the static picture stops after %u rows; the viewer "
+			  "shows them all",
+			  (unsigned)selection.rows);
+	if (settings->verbose)
+		diag_warn("%lu frames, of which the static picture has %lu",
+			  (unsigned long)graph->layout.box_count - 1,
+			  (unsigned long)selection.count - 1);
+	return height;
+}
+
+static void emit(struct writer *writer, const struct settings *settings,
+		 struct span part)
+{
+	struct buf ascii = { 0 };
+
+	if (strcmp(settings->encoding, "UTF-8") != 0) {
+		xml_to_ascii(&ascii, part);
+		part = buf_span(&ascii);
+	}
+	writer_add(writer, part);
+	buf_deinit(&ascii);
+}
+
+void page_write(struct writer *writer, const struct graph *graph,
+		struct span embedded)
+{
+	const struct settings *settings = graph->settings;
+	double width = settings->width ? settings->width : NOMINAL_WIDTH;
+	struct buf picture = { 0 }, text = { 0 }, *out = &text;
+
+	write_start_tag(out, settings, width,
+			write_picture(&picture, graph, width));
+	if (settings->notes) {
+		xml_comment(out, span_of(settings->notes));
+		buf_char(out, '\n');
+	}
+	write_asset(out, "style", ASSET(page_style));
+	buf_str(out, "<metadata>\n");
+	emit(writer, settings, buf_span(out));
+	emit(writer, settings, embedded);
+	out->len = 0;
+	if (settings->script)
+		embed_viewer(out, graph);
+	buf_str(out, "</metadata>\n");
+	/* Before the picture, which a browser then never has to lay out. */
+	if (settings->script) {
+		write_asset(out, "style", ASSET(viewer_style));
+		write_asset(out, "script", ASSET(viewer_script));
+	}
+	emit(writer, settings, buf_span(out));
+	emit(writer, settings, buf_span(&picture));
+	writer_str(writer, "</svg>\n");
+	buf_deinit(out);
+	buf_deinit(&picture);
+}

@@ -1,0 +1,54 @@
+/* Fields of binary files, read by offset. What lies outside reads as empty. */
+#pragma once
+
+#include "lib/base/span.h"
+
+/* Empty unless all `len` bytes are there. */
+static inline struct span bytes_slice(struct span all, uint64_t at,
+				      uint64_t len)
+{
+	if (at > all.len || len > all.len - at || !len)
+		return SPAN("");
+	return (struct span){ all.ptr + at, (size_t)len };
+}
+
+/* A little-endian number of up to 8 bytes; 0 when it is not all there. */
+static inline uint64_t bytes_little(struct span all, uint64_t at, unsigned size)
+{
+	const unsigned char *p;
+	unsigned char b[8] = { 0 };
+
+	if (at > all.len || size > all.len - at)
+		return 0;
+	p = (const unsigned char *)all.ptr + at;
+	memcpy(b, p, size);
+	/* Compilers turn this into one load. */
+	return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 |
+	       (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+	       (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+	       (uint64_t)b[7] << 56;
+}
+
+/* The same for a big-endian one. */
+static inline uint64_t bytes_big(struct span all, uint64_t at, unsigned size)
+{
+	return __builtin_bswap64(bytes_little(all, at, size)) >>
+	       (64 - 8 * size);
+}
+
+/* The text from `at` up to a NUL or the end. */
+static inline struct span bytes_string(struct span all, uint64_t at)
+{
+	struct span rest = bytes_slice(all, at, all.len - at);
+	const char *end = memchr(rest.ptr, 0, rest.len);
+
+	return end ? span_head(rest, (size_t)(end - rest.ptr)) : rest;
+}
+
+/* A table of strings, cut so that each string in it ends in a NUL. */
+static inline struct span bytes_terminated(struct span strings)
+{
+	while (strings.len && strings.ptr[strings.len - 1])
+		strings.len--;
+	return strings;
+}

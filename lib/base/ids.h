@@ -1,0 +1,29 @@
+/* A growing list of indexes: frames, nodes or names. Zeroed, it is empty. */
+#pragma once
+
+#include "lib/base/mem.h"
+
+#include <stdint.h>
+
+struct ids {
+	uint32_t *at;
+	size_t len, cap;
+};
+
+static inline void ids_push(struct ids *ids, uint32_t id)
+{
+	ids->at = mem_grow(ids->at, &ids->cap, ids->len + 1, sizeof *ids->at);
+	ids->at[ids->len++] = id;
+}
+
+static inline void ids_deinit(struct ids *ids)
+{
+	free(ids->at);
+	*ids = (struct ids){ 0 };
+}
+
+/* Negative when `a` comes first, positive when `b` does. */
+typedef int ids_compare_fn(uint32_t a, uint32_t b, void *arg);
+
+/* A stable sort, which unlike qsort hands `arg` to the comparison. */
+void ids_sort(uint32_t *ids, size_t count, ids_compare_fn *compare, void *arg);

@@ -1,0 +1,171 @@
+#include "lib/codec/xml.h"
+
+#include "lib/base/text.h"
+
+static const char *entity_of(char c)
+{
+	switch (c) {
+	case '&':
+		return "&amp;";
+	case '<':
+		return "&lt;";
+	case '>':
+		return "&gt;";
+	case '"':
+		return "&quot;";
+	default:
+		return NULL;
+	}
+}
+
+void xml_text(struct buf *out, struct span text)
+{
+	size_t done = 0;
+
+	for (size_t i = 0; i < text.len; i++) {
+		const char *entity = entity_of(text.ptr[i]);
+
+		if (!entity)
+			continue;
+		text_clean(out, span_from(span_head(text, i), done));
+		buf_str(out, entity);
+		done = i + 1;
+	}
+	text_clean(out, span_from(text, done));
+}
+
+void xml_attribute(struct buf *out, const char *name, struct span value)
+{
+	buf_char(out, ' ');
+	buf_str(out, name);
+	buf_str(out, "=\"");
+	xml_text(out, value);
+	buf_char(out, '"');
+}
+
+void xml_attribute_u64(struct buf *out, const char *name, uint64_t value)
+{
+	buf_char(out, ' ');
+	buf_str(out, name);
+	buf_str(out, "=\"");
+	buf_u64(out, value);
+	buf_char(out, '"');
+}
+
+void xml_comment(struct buf *out, struct span text)
+{
+	struct span line;
+	size_t dashes;
+
+	buf_str(out, "<!-- ");
+	while (span_take_until(&text, '\n', &line)) {
+		while ((dashes = span_find(line, "--")) != SPAN_NONE) {
+			xml_text(out, span_head(line, dashes));
+			buf_str(out, "-&#45;");
+			line = span_from(line, dashes + 2);
+		}
+		xml_text(out, line);
+		buf_char(out, text.len ? '\n' : ' ');
+	}
+	buf_str(out, "-->");
+}
+
+void xml_to_ascii(struct buf *out, struct span document)
+{
+	uint32_t code;
+	size_t len;
+
+	while ((len = text_decode(document, &code))) {
+		if (code < 0x80) {
+			buf_char(out, (char)code);
+		} else {
+			buf_str(out, "&#x");
+			buf_hex(out, code);
+			buf_char(out, ';');
+		}
+		document = span_from(document, len);
+	}
+}
+
+static bool is_plain(char c)
+{
+	return c >= ' ' && c <= '~' && c != '%' && !entity_of(c);
+}
+
+/* Appends a first character that is past ASCII and safe; returns its size. */
+static size_t add_if_clean(struct buf *out, struct span bytes)
+{
+	uint32_t code;
+	size_t len = text_decode(bytes, &code), start = out->len;
+
+	if (len < 2)
+		return 0;
+	text_clean(out, span_head(bytes, len));
+	if (out->len - start == len)
+		return len;
+	out->len = start;
+	return 0;
+}
+
+void xml_encode(struct buf *out, struct span bytes)
+{
+	static const char hex[] = "0123456789ABCDEF";
+	size_t end = span_ends(bytes, " ") ? bytes.len - 1 : bytes.len;
+
+	for (size_t at = 0, len; at < bytes.len; at += len) {
+		unsigned char byte = (unsigned char)bytes.ptr[at];
+
+		len = 0;
+		if (at || byte != ' ')
+			while (at + len < end && is_plain(bytes.ptr[at + len]))
+				len++;
+		if (len) {
+			buf_add(out, (struct span){ bytes.ptr + at, len });
+		} else if (!(len = add_if_clean(out, span_from(bytes, at)))) {
+			buf_char(out, '%');
+			buf_char(out, hex[byte >> 4]);
+			buf_char(out, hex[byte & 15]);
+			len = 1;
+		}
+	}
+}
+
+/* "3C", after a "%" */
+static bool take_byte(struct buf *out, struct span *text)
+{
+	if (text->len < 2 || char_hex(text->ptr[0]) < 0 ||
+	    char_hex(text->ptr[1]) < 0)
+		return false;
+	buf_char(out,
+		 (char)(char_hex(text->ptr[0]) << 4 | char_hex(text->ptr[1])));
+	*text = span_from(*text, 2);
+	return true;
+}
+
+/* "#xe9;" or "#233;", after a "&" */
+static bool take_reference(struct buf *out, struct span *text)
+{
+	uint64_t code = 0;
+	bool read = span_take(text, "#x") ? span_take_hex(text, &code)
+					  : span_take(text, "#") &&
+						    span_take_u64(text, &code);
+
+	if (!read || code > 0x10ffff || !span_take(text, ";"))
+		return false;
+	text_encode(out, (uint32_t)code);
+	return true;
+}
+
+bool xml_decode(struct buf *out, struct span text)
+{
+	while (text.len) {
+		char c = text.ptr[0];
+
+		text = span_from(text, 1);
+		if (c != '%' && c != '&')
+			buf_char(out, c);
+		else if (!(c == '%' ? take_byte : take_reference)(out, &text))
+			return false;
+	}
+	return true;
+}

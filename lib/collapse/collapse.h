@@ -1,0 +1,115 @@
+/*
+ * All that collapsers share: the common options, files, output and exit status.
+ * A collapser is a struct collapser and one parse function.
+ */
+#pragma once
+
+#include "lib/cli/options.h"
+#include "lib/io/detect.h"
+#include "lib/profile/profile.h"
+
+/* How many reasons for leaving samples out one run can count. */
+#define COLLAPSE_REASONS 8
+
+/* One run of a collapser. */
+struct collapse {
+	struct profile profile;
+	struct reader *in; /* the input being parsed */
+	/* The common options. */
+	const char *weight; /* NULL for the default */
+	bool threads;	    /* give stacks a root frame for their thread */
+	bool idle;
+	unsigned name_flags; /* for name_from_symbol */
+	uint64_t from, to;   /* nanoseconds; `to` is UINT64_MAX if not given */
+	bool meta, verbose;
+	int locations; /* 1, 0, or -1 if not given; see collapse_locations */
+	/* Private. */
+	struct {
+		const char *why;
+		uint64_t samples;
+	} left_out[COLLAPSE_REASONS];
+	bool located;
+	struct strtab symbols;
+	struct ids symbol_frames;
+	struct buf scratch;
+};
+
+struct collapser {
+	const char *name, *summary;
+	enum format format;
+	const struct option_row *options; /* its own, or NULL */
+	/* What --weight accepts, ending in NULL; NULL if the file decides. */
+	const char *const *weights;
+	const char *weight_help; /* "period (the default) or samples" */
+	/* Without times, --from, --to and --time-order are usage errors. */
+	bool has_times;
+	/* No times, but an order: --time-order alone is allowed. */
+	bool has_order;
+	/* Optional: checks the options together. False is a usage error. */
+	bool (*prepare)(struct collapse *c, void *arg);
+	/*
+	 * Adds one input to c->profile. It calls collapse_unit, and returns
+	 * false only after reporting, most often through reader_fail. Input of
+	 * another kind, empty input and input that adds no weight are reported
+	 * for it.
+	 */
+	bool (*parse)(struct collapse *c, struct reader *in, void *arg);
+	/* Optional: replaces the writing of the output. Returns the status. */
+	int (*print)(struct collapse *c, unsigned folded_flags, void *arg);
+};
+
+/* All of a collapser's main. `arg` is handed to its functions. */
+int collapse_main(const struct collapser *collapser, void *arg, int argc,
+		  char **argv);
+
+/* Says what the weights count. Fails if an earlier input had another unit. */
+bool collapse_unit(struct collapse *c, const char *unit);
+/*
+ * Whether to give frames a location, for an input that has them `by_default` or
+ * not. If it was never true, any locations are dropped from the output.
+ */
+bool collapse_locations(struct collapse *c, bool by_default);
+/* The frame for a symbol, through name_from_symbol once per distinct one. */
+uint32_t collapse_symbol(struct collapse *c, struct span symbol);
+
+/* True when --from and --to keep that time: from the one up to the other. */
+static inline bool collapse_covers(const struct collapse *c, uint64_t time)
+{
+	return time >= c->from && (time < c->to || c->to == UINT64_MAX);
+}
+
+/* True with --from or --to. */
+static inline bool collapse_has_span(const struct collapse *c)
+{
+	return c->from || c->to != UINT64_MAX;
+}
+
+/* False when no option looks at the samples' times. */
+static inline bool collapse_needs_times(const struct collapse *c)
+{
+	return c->profile.timed || collapse_has_span(c);
+}
+
+/* Reports that the weights do not fit. Always returns false. */
+bool collapse_overflow(struct collapse *c);
+/* Adds weight whose samples are not known. Reports an overflow. */
+bool collapse_add(struct collapse *c, uint32_t node, uint64_t weight);
+/* Adds the weight of that many samples, which folded-diff needs for noise. */
+bool collapse_add_samples(struct collapse *c, uint32_t node, uint64_t weight,
+			  uint64_t samples);
+/*
+ * Adds samples taken `time` nanoseconds after the input's first one, unless
+ * --from or --to leaves them out. They may come in any order.
+ */
+bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
+			uint64_t samples, uint64_t time);
+/*
+ * Counts samples that are left out on purpose, for one line after the input:
+ * "left out 12 samples " and `why`, which must last: "of idle threads; --idle
+ * keeps them".
+ */
+void collapse_leave_out(struct collapse *c, const char *why, uint64_t samples);
+/* The usual `why` for samples that --idle would keep. */
+#define COLLAPSE_IDLE "of waiting threads; --idle keeps them"
+/* The one for --from and --to. */
+#define COLLAPSE_OUTSIDE "outside the span of --from and --to"

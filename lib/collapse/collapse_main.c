@@ -1,0 +1,214 @@
+/* A collapser's options, files and output. */
+#include "lib/base/units.h"
+#include "lib/collapse/collapse.h"
+#include "lib/folded/folded.h"
+#include "lib/names/names.h"
+#include "lib/profile/stack.h"
+
+#include <inttypes.h>
+
+static const char *clear_demangling(void *target, const char *value)
+{
+	(void)value;
+	*(unsigned *)target |= NAME_NO_DEMANGLE;
+	return NULL;
+}
+
+static int parse_options(const struct collapser *collapser, struct collapse *c,
+			 int argc, char **argv, struct files *files)
+{
+	bool times = collapser->has_times;
+	struct buf weight_help = { 0 };
+	int status;
+
+	buf_printf(&weight_help, "what to count: %s",
+		   collapser->weight_help ? collapser->weight_help : "samples");
+	const struct option_row common[] = {
+		{ "weight", 0, "NAME", buf_string(&weight_help), option_string,
+		  &c->weight },
+		{ "meta", 0, NULL, "write the unit, for later stages to show",
+		  option_flag, &c->meta },
+		{ "locations", 0, NULL,
+		  "write where each frame is, for symbolize; implies --meta",
+		  option_yes, &c->locations },
+		{ "no-locations", 0, NULL, "write names only", option_no,
+		  &c->locations },
+		{ "no-threads", 0, NULL,
+		  "no root frame for the thread or process", option_unflag,
+		  &c->threads },
+		{ "idle", 0, NULL, "keep the samples of waiting threads",
+		  option_flag, &c->idle },
+		{ "no-demangle", 0, NULL, "leave linker names alone",
+		  clear_demangling, &c->name_flags },
+		{ "from", 0, "SECONDS",
+		  times ? "start this long after the first sample" : NULL,
+		  option_seconds, &c->from },
+		{ "to", 0, "SECONDS",
+		  times ? "stop this long after the first sample" : NULL,
+		  option_seconds, &c->to },
+		{ "time-order", 0, NULL,
+		  times || collapser->has_order
+			  ? "write the stacks in the order they happened; "
+			    "with --meta, later stages keep it"
+			  : NULL,
+		  option_flag, &c->profile.timed },
+		{ "verbose", 'v', NULL, "print the weight of each input",
+		  option_flag, &c->verbose },
+		{ 0 },
+	};
+	const struct command command = { .name = collapser->name,
+					 .summary = collapser->summary,
+					 .options = collapser->options,
+					 .shared = common };
+
+	status = options_parse(&command, argc, argv, files);
+	buf_deinit(&weight_help);
+	return status;
+}
+
+static bool check_weight(const char *const *accepted, const char *weight)
+{
+	struct buf list = { 0 };
+
+	if (!weight || !accepted)
+		return true;
+	for (size_t i = 0; accepted[i]; i++)
+		if (strcmp(accepted[i], weight) == 0)
+			return true;
+	for (size_t i = 0; accepted[i]; i++) {
+		if (i)
+			buf_str(&list, accepted[i + 1] ? ", " : " or ");
+		buf_str(&list, accepted[i]);
+	}
+	diag_usage("--weight '%s': expected %s", weight, buf_string(&list));
+	buf_deinit(&list);
+	return false;
+}
+
+static bool check_times(const struct collapser *collapser,
+			const struct collapse *c)
+{
+	if (!collapser->has_times &&
+	    (collapse_has_span(c) ||
+	     (c->profile.timed && !collapser->has_order))) {
+		diag_usage("%s need times, which this format does not have",
+			   collapser->has_order
+				   ? "--from and --to"
+				   : "--from, --to and --time-order");
+		return false;
+	}
+	if (c->from >= c->to) {
+		diag_usage("--to must be later than --from");
+		return false;
+	}
+	return true;
+}
+
+/* Says what was left out of one input, and returns whether anything was. */
+static bool report_left_out(struct collapse *c)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < COLLAPSE_REASONS; i++) {
+		uint64_t samples = c->left_out[i].samples;
+
+		if (samples)
+			reader_warn(c->in, "left out %" PRIu64 " sample%s %s",
+				    samples, samples == 1 ? "" : "s",
+				    c->left_out[i].why);
+		any |= samples > 0;
+	}
+	memset(c->left_out, 0, sizeof c->left_out);
+	return any;
+}
+
+static void report_weight(struct collapse *c, uint64_t weight)
+{
+	struct buf text = { 0 };
+
+	units_format(&text, weight, c->profile.decimals, c->profile.unit);
+	reader_warn(c->in, "%s", buf_string(&text));
+	buf_deinit(&text);
+}
+
+static bool parse_input(const struct collapser *collapser, struct collapse *c,
+			void *arg, bool last)
+{
+	struct profile *profile = &c->profile;
+	struct reader *in = c->in;
+	uint64_t earlier = profile->tree.total;
+	uint64_t earlier_before = profile->tree.before_total;
+	unsigned decimals = profile->decimals;
+	size_t first_event = profile->tree.event_count;
+	bool left_out;
+
+	if (!reader_peek(in, 1).len)
+		return reader_fail(in, "is empty");
+	if (!format_expect(in, collapser->format) ||
+	    !collapser->parse(c, in, arg) || in->failed ||
+	    !reader_refuse_binary(in))
+		return false;
+	in->line = 0;
+	earlier *= units_scale(profile->decimals - decimals);
+	left_out = report_left_out(c);
+	if (profile->tree.total == earlier && !left_out &&
+	    profile->tree.before_total == earlier_before)
+		return reader_fail(in, "holds no samples");
+	if (last && !profile->tree.total && !profile->tree.before_total)
+		return reader_fail(in, "no samples remain");
+	if (last && profile_depth(profile) > PROFILE_MAX_DEPTH)
+		return stack_too_deep(in);
+	if (c->verbose)
+		report_weight(c, profile->tree.total - earlier);
+	profile_sort_events(profile, first_event);
+	return true;
+}
+
+static int run(const struct collapser *collapser, struct collapse *c, void *arg,
+	       const struct files *files)
+{
+	unsigned flags = 0;
+
+	if (!check_weight(collapser->weights, c->weight) ||
+	    !check_times(collapser, c) ||
+	    (collapser->prepare && !collapser->prepare(c, arg)))
+		return STATUS_USAGE;
+	for (size_t i = 0; i < files->count; i++) {
+		struct reader in;
+		bool ok;
+
+		if (!reader_open(&in, files->paths[i]))
+			return STATUS_FAILED;
+		c->in = &in;
+		ok = parse_input(collapser, c, arg, i + 1 == files->count);
+		c->in = NULL;
+		if (!reader_close(&in) || !ok)
+			return STATUS_FAILED;
+	}
+	if (c->meta || c->locations > 0)
+		flags |= FOLDED_META;
+	if (c->located)
+		flags |= FOLDED_LOCATIONS;
+	return collapser->print ? collapser->print(c, flags, arg)
+				: folded_print(&c->profile, flags);
+}
+
+int collapse_main(const struct collapser *collapser, void *arg, int argc,
+		  char **argv)
+{
+	struct collapse c = { .threads = true,
+			      .to = UINT64_MAX,
+			      .locations = -1 };
+	struct files files;
+	int status;
+
+	profile_init(&c.profile);
+	status = parse_options(collapser, &c, argc, argv, &files);
+	if (status == OPTIONS_RUN)
+		status = run(collapser, &c, arg, &files);
+	profile_deinit(&c.profile);
+	strtab_deinit(&c.symbols);
+	ids_deinit(&c.symbol_frames);
+	buf_deinit(&c.scratch);
+	return status;
+}

@@ -1,0 +1,52 @@
+#include "lib/folded/count.h"
+
+#include "lib/base/units.h"
+
+bool folded_is_count(struct span word)
+{
+	size_t points = 0;
+
+	for (size_t i = 0; i < word.len; i++) {
+		if (word.ptr[i] == '.')
+			points++;
+		else if (!char_is_digit(word.ptr[i]))
+			return false;
+	}
+	return points < 2 && word.len > points;
+}
+
+bool folded_take_count(struct span *text, struct span *count)
+{
+	size_t at = text->len;
+
+	while (at &&
+	       (char_is_digit(text->ptr[at - 1]) || text->ptr[at - 1] == '.'))
+		at--;
+	*count = span_from(*text, at);
+	if (!at || !char_is_space(text->ptr[at - 1]) ||
+	    !folded_is_count(*count))
+		return false;
+	*text = span_trim_right(span_head(*text, at));
+	return true;
+}
+
+bool folded_ends_in_count(struct span stack)
+{
+	struct span count;
+
+	return folded_take_count(&stack, &count);
+}
+
+bool folded_fit_decimals(struct profile *profile, struct span count)
+{
+	size_t point = span_find_char(count, '.');
+	struct span digits;
+
+	if (point == SPAN_NONE)
+		return true;
+	digits = span_from(count, point + 1);
+	while (span_take_last(&digits, "0"))
+		;
+	return profile_set_decimals(
+		profile, (unsigned)span_head(digits, UNITS_MAX_DECIMALS).len);
+}

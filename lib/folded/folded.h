@@ -1,0 +1,68 @@
+/* Folded stacks, as folded(5) describes them: the only reader and writer. */
+#pragma once
+
+#include "lib/cli/options.h"
+#include "lib/io/reader.h"
+#include "lib/io/writer.h"
+#include "lib/profile/profile.h"
+
+enum {
+	/*
+	 * Reading: keep tags, modules and records; without it only "# meta"
+	 * records are kept. Writing: write them, which implies FOLDED_META.
+	 */
+	FOLDED_LOCATIONS = 1,
+	/* Writing: the "# meta" records, where anything is known. */
+	FOLDED_META = 2,
+	/* Reading: accept two-count files, which are otherwise refused. */
+	FOLDED_PAIRS = 4,
+	/* Reading: keep a time line if the input says that it is one. */
+	FOLDED_FOLLOW_ORDER = 8,
+	/* Reading: fail if any line is damaged. */
+	FOLDED_UNDAMAGED = 16,
+};
+
+/*
+ * Adds one input to the profile. Fails, with the cause reported, on input of
+ * another kind, no stack at all, overflow, a limit, another unit than the
+ * profile has, and on adding one-count and two-count files together. Stacks
+ * that all count 0 are no failure here. Fractions raise `decimals`. With
+ * `timed` set, the time line is the order of the lines.
+ */
+bool folded_read(struct profile *profile, struct reader *in, unsigned flags);
+/* The same for each file in turn; also fails when they hold no weight. */
+bool folded_read_files(struct profile *profile, const struct files *files,
+		       unsigned flags);
+
+/*
+ * Writes the stacks that have weight: in byte order, or with `timed` in the
+ * order of the time line. A differential profile has two counts on each line.
+ * Without FOLDED_LOCATIONS it first drops the profile's locations.
+ */
+void folded_write(struct profile *profile, struct writer *out, unsigned flags);
+/* The same to standard output, which it closes. Returns the exit status. */
+int folded_print(struct profile *profile, unsigned flags);
+
+/* "# type id field=value ... 0" */
+struct record {
+	struct span type, id, fields;
+};
+
+/* False for any other line, such as a comment. */
+bool record_parse(struct span line, struct record *record);
+/* Replaces `value` with that of a field, unescaped. False if there is none. */
+bool record_field(struct span fields, const char *name, struct buf *value);
+bool record_u64(struct span fields, const char *name, uint64_t *value);
+/* Appends "name=value", escaped, after a space unless `fields` is empty. */
+void record_add(struct buf *fields, const char *name, struct span value);
+void record_add_u64(struct buf *fields, const char *name, uint64_t value);
+/* Appends the record's line, with no line end. */
+void record_format(struct buf *out, const struct record *record);
+/* Adds a record to those that the profile writes, once. */
+void record_keep(struct profile *profile, const struct record *record);
+/* "735b3751+0x10a4": a tag without its "@", and the id of "# symbol". */
+bool location_parse(struct span text, uint32_t *key, uint64_t *address);
+void location_format(struct buf *out, uint32_t key, uint64_t address);
+/* The key alone, as the id of "# module". */
+bool location_take_key(struct span *text, uint32_t *key);
+void location_format_key(struct buf *out, uint32_t key);

@@ -1,0 +1,31 @@
+/* Private to the folded reader: from a stack's text to its node. */
+#pragma once
+
+#include "lib/base/buf.h"
+#include "lib/profile/profile.h"
+
+struct stack_step {
+	size_t end; /* in `text`, after the frame's ";" */
+	uint32_t node;
+};
+
+/* Remembers the last stack, since the next most often starts the same way. */
+struct stack_walker {
+	struct profile *profile;
+	bool keep_tags;
+	/* Private. */
+	struct buf text, name;
+	struct stack_step *steps;
+	size_t depth, cap;
+};
+
+void stack_walker_deinit(struct stack_walker *walker);
+/*
+ * Finds the node for the frames that are followed by ";", and leaves the rest
+ * in *stack. False when they are PROFILE_MAX_DEPTH or more.
+ */
+bool stack_walk_callers(struct stack_walker *walker, struct span *stack,
+			uint32_t *node);
+/* The node for that rest, which adds no frame if it is empty. */
+uint32_t stack_walk_leaf(struct stack_walker *walker, uint32_t parent,
+			 struct span leaf);

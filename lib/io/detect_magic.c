@@ -1,0 +1,239 @@
+/* Formats that show in their first bytes: binary ones, JSON, XML and Scheme. */
+#include "lib/base/mem.h"
+#include "lib/io/detect_clues.h"
+
+#define MAGIC(bytes) bytes, sizeof(bytes) - 1
+#define NO_PROFILE ", not a profile"
+#define UNPACK "; unpack it first"
+
+static const struct {
+	const char *bytes;
+	size_t len;
+	enum format format;
+	const char *foreign;
+} magics[] = {
+	{ MAGIC("PERFILE2"), FORMAT_PERF_DATA, NULL },
+	{ MAGIC("2ELIFREP"), FORMAT_PERF_DATA, NULL },
+	{ MAGIC("PERFFILE"), FORMAT_PERF_DATA, NULL },
+	{ MAGIC("\177ELF"), 0, "an ELF program or library" NO_PROFILE },
+	{ MAGIC("\xcf\xfa\xed\xfe"), 0,
+	  "a Mach-O program or library" NO_PROFILE },
+	{ MAGIC("\xca\xfe\xba\xbe"), 0,
+	  "a Mach-O program or a Java class" NO_PROFILE },
+	{ MAGIC("MZ\x90\0"), 0, "a Windows program or library" NO_PROFILE },
+	{ MAGIC("MZx\0"), 0, "a Windows program or library" NO_PROFILE },
+	{ MAGIC("\x89PNG"), 0, "a PNG picture" NO_PROFILE },
+	{ MAGIC("\xff\xd8\xff"), 0, "a JPEG picture" NO_PROFILE },
+	{ MAGIC("%PDF-"), 0, "a PDF document" NO_PROFILE },
+	{ MAGIC("SQLite format 3\0"), 0, "an SQLite database" NO_PROFILE },
+	{ MAGIC("PK\3\4"), 0, "a zip archive" UNPACK },
+	{ MAGIC("7z\xbc\xaf"), 0, "a 7-Zip archive" UNPACK },
+	{ MAGIC("\3757zXZ\0"), 0, "compressed with xz" UNPACK },
+	{ MAGIC("BZh91AY&SY"), 0, "compressed with bzip2" UNPACK },
+	{ MAGIC("FLR\0"), 0,
+	  "a Java Flight Recorder file; convert it to folded stacks first" },
+};
+
+/* The words 0, 3 (or more), 0: of 32 or 64 bits, in either byte order. */
+static bool is_gperftools(struct span head)
+{
+	static const char zeros[8];
+
+	for (size_t word = 4; word <= 8 && head.len >= 3 * word; word *= 2) {
+		const char *second = head.ptr + word;
+
+		if (memcmp(head.ptr, zeros, word) != 0 ||
+		    memcmp(second + word, zeros, word) != 0)
+			continue;
+		if ((second[0] >= 3 && !memcmp(second + 1, zeros, word - 1)) ||
+		    (second[word - 1] >= 3 && !memcmp(second, zeros, word - 1)))
+			return true;
+	}
+	return false;
+}
+
+static bool take_varint(struct span *s, uint64_t *value)
+{
+	*value = 0;
+	for (size_t i = 0; i < s->len && i < 10; i++) {
+		*value |= (uint64_t)(s->ptr[i] & 0x7f) << (7 * i);
+		if (!(s->ptr[i] & 0x80)) {
+			*s = span_from(*s, i + 1);
+			return true;
+		}
+	}
+	return false;
+}
+
+/*
+ * profile.proto has no magic number. Its first fields must have the wire types
+ * of a Profile, and one must be a message that opens with an integer field,
+ * whose key is a control character that text does not hold.
+ */
+static bool is_profile_proto(struct span s)
+{
+	unsigned fields = 0, messages = 0;
+	uint64_t key, value;
+
+	while (fields < 4096 && messages < 8 && take_varint(&s, &key) &&
+	       take_varint(&s, &value)) {
+		uint64_t number = key >> 3, wire = key & 7;
+		bool nested = number <= 6 || number == 11;
+
+		if (!number || number > 15 ||
+		    (wire != (nested ? 2 : 0) && !(number == 13 && wire == 2)))
+			return false;
+		fields++;
+		if (wire != 2)
+			continue;
+		if (value && s.len && number != 6 &&
+		    (s.ptr[0] == 0x08 || s.ptr[0] == 0x10))
+			messages++;
+		s = span_from(s, value < s.len ? (size_t)value : s.len);
+	}
+	return fields > 1 && messages;
+}
+
+struct verdict clues_binary(struct span head)
+{
+	for (size_t i = 0; i < COUNT_OF(magics); i++)
+		if (head.len >= magics[i].len &&
+		    !memcmp(head.ptr, magics[i].bytes, magics[i].len))
+			return (struct verdict){ magics[i].format,
+						 magics[i].foreign };
+	if (is_gperftools(head) || is_profile_proto(head))
+		return (struct verdict){ FORMAT_PPROF, NULL };
+	if (head.len > 262 && !head.ptr[256] &&
+	    span_starts(span_from(head, 257), "ustar"))
+		return (struct verdict){ 0, "a tar archive" UNPACK };
+	return (struct verdict){ 0 };
+}
+
+/* Keys that only one format has at that depth. Their order is not fixed. */
+static const struct {
+	const char *key;
+	size_t depth;
+	enum format format;
+	const char *foreign;
+} keys[] = {
+	{ "libs", 1, FORMAT_SAMPLY, NULL },
+	{ "threads", 1, FORMAT_SAMPLY, NULL },
+	{ "counters", 1, FORMAT_SAMPLY, NULL },
+	{ "categories", 2, FORMAT_SAMPLY, NULL },
+	{ "interval", 2, FORMAT_SAMPLY, NULL },
+	{ "preprocessedProfileVersion", 2, FORMAT_SAMPLY, NULL },
+	{ "stackTable", 2, FORMAT_SAMPLY, NULL },
+	{ "stringArray", 2, FORMAT_SAMPLY, NULL },
+	{ "nodes", 1, FORMAT_CPUPROFILE, NULL },
+	{ "head", 1, FORMAT_CPUPROFILE, NULL },
+	{ "samples", 1, FORMAT_CPUPROFILE, NULL },
+	{ "timeDeltas", 1, FORMAT_CPUPROFILE, NULL },
+	{ "nodes", 2, FORMAT_CPUPROFILE, NULL },
+	{ "traceEvents", 1, FORMAT_CPUPROFILE, NULL },
+	{ "ph", 2, FORMAT_CPUPROFILE, NULL },
+	{ "dataOrigin", 2, FORMAT_CPUPROFILE, NULL },
+	{ "profiles", 1, FORMAT_SPEEDSCOPE, NULL },
+	{ "activeProfileIndex", 1, FORMAT_SPEEDSCOPE, NULL },
+	{ "frames", 2, FORMAT_SPEEDSCOPE, NULL },
+	{ "rts_arguments", 1, FORMAT_GHC, NULL },
+	{ "cost_centres", 1, FORMAT_GHC, NULL },
+	{ "total_ticks", 1, FORMAT_GHC, NULL },
+	{ "probes", 2, FORMAT_BPFTRACE, NULL },
+	{ "string_table", 1, 0,
+	  "the symbol file of a samply profile; name the profile beside it" },
+	{ "node_fields", 3, 0, "a V8 heap snapshot, not a CPU profile" },
+};
+
+/* Takes a string's text and its closing quote. */
+static struct span take_string(struct span *s)
+{
+	struct span text = *s;
+	size_t len = 0;
+
+	while (len < s->len && s->ptr[len] != '"')
+		len += s->ptr[len] == '\\' ? 2 : 1;
+	*s = span_from(*s, len + 1);
+	return span_head(text, len);
+}
+
+/* `s` follows an opening brace, and its keys are at `depth`. */
+static struct verdict json_verdict(struct span s, size_t depth)
+{
+	if (!span_starts(span_trim_left(s), "\""))
+		return (struct verdict){ 0 };
+	while (s.len && depth) {
+		char c = s.ptr[0];
+		struct span key;
+
+		s = span_from(s, 1);
+		depth += c == '{' || c == '[';
+		depth -= c == '}' || c == ']';
+		if (c != '"')
+			continue;
+		key = take_string(&s);
+		if (depth > 3 || !span_starts(span_trim_left(s), ":"))
+			continue;
+		if (depth == 2 && span_starts(key, "@"))
+			return (struct verdict){ FORMAT_BPFTRACE, NULL };
+		for (size_t i = 0; i < COUNT_OF(keys); i++)
+			if (depth == keys[i].depth && span_is(key, keys[i].key))
+				return (struct verdict){ keys[i].format,
+							 keys[i].foreign };
+	}
+	return (struct verdict){ 0 };
+}
+
+static struct verdict xml_verdict(struct span text)
+{
+	struct span head = span_head(text, 2048);
+	struct verdict verdict = { 0 };
+
+	if (span_has(head, "xmlns:pep=\"urn:pep-profile\""))
+		verdict.format = FORMAT_SVG;
+	else if (span_has(head, "<trace-query-result"))
+		verdict.format = FORMAT_XCTRACE;
+	else if (span_has(head, "<trace-toc"))
+		verdict.foreign = "xctrace's table of contents; export the "
+				  "time-profile table with --xpath";
+	else if (span_has(head, "<html") || span_has(head, "<!DOCTYPE html"))
+		verdict.foreign = "a web page" NO_PROFILE;
+	else if (span_has(head, "<svg"))
+		verdict.foreign = "an SVG from another tool, which does not "
+				  "keep its stacks; use the recording instead";
+	return verdict;
+}
+
+/* "((f g) (h))", after its first parenthesis. A ";" must be between bars. */
+static bool is_sample_list(struct span s)
+{
+	bool quoted = false;
+
+	s = span_trim(s);
+	if (!span_starts(s, "(") && !span_is(s, ")"))
+		return false;
+	for (size_t i = 0; i < s.len && i < 4096; i++) {
+		if (s.ptr[i] == '\\')
+			i++;
+		else if (s.ptr[i] == '|')
+			quoted = !quoted;
+		else if (s.ptr[i] == ';' && !quoted)
+			return false;
+	}
+	return true;
+}
+
+struct verdict clues_document(struct span text)
+{
+	if (span_take(&text, "{"))
+		return json_verdict(text, 1);
+	if (span_take(&text, "[")) {
+		text = span_trim_left(text);
+		return span_take(&text, "{") ? json_verdict(text, 2)
+					     : (struct verdict){ 0 };
+	}
+	if (span_starts(text, "<"))
+		return xml_verdict(text);
+	if (span_take(&text, "(") && is_sample_list(text))
+		return (struct verdict){ FORMAT_GXPROF, NULL };
+	return (struct verdict){ 0 };
+}

@@ -1,0 +1,241 @@
+#include "lib/names/names.h"
+
+#include "lib/base/mem.h"
+#include "lib/names/rust.h"
+#include "lib/os/os.h"
+
+static bool is_word_char(char c)
+{
+	return char_is_alpha(c) || char_is_digit(c) || c == '_';
+}
+
+struct span name_without_offset(struct span symbol)
+{
+	struct span rest = symbol;
+
+	while (rest.len && char_hex(rest.ptr[rest.len - 1]) >= 0)
+		rest.len--;
+	if (rest.len < symbol.len && span_take_last(&rest, "+0x") && rest.len)
+		return rest;
+	return symbol;
+}
+
+/* Takes a final "@plt", "@GLIBC_2.2.5" or "@@Base", but no "@8" or "@main". */
+static struct span take_version(struct span *symbol)
+{
+	size_t at = symbol->len;
+	struct span version;
+
+	while (at && (is_word_char(symbol->ptr[at - 1]) ||
+		      symbol->ptr[at - 1] == '.'))
+		at--;
+	version = span_from(*symbol, at);
+	if (at < 2 || symbol->ptr[--at] != '@' || !version.len)
+		return SPAN("");
+	if (symbol->ptr[at - 1] == '@' && at > 1)
+		at--;
+	else if (!span_is(version, "plt") &&
+		 (version.ptr[0] < 'A' || version.ptr[0] > 'Z'))
+		return SPAN("");
+	version = span_from(*symbol, at);
+	symbol->len = at;
+	return version;
+}
+
+/* What may follow an argument list: " const &", " [clone .cold]", " (.llvm.7)"
+ */
+static bool take_qualifier(struct span *name)
+{
+	static const char *const words[] = {
+		" const", " volatile",	" restrict", " noexcept", " &&",
+		" &",	  " immutable", " inout",    " shared"
+	};
+	size_t at = name->len;
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (span_take_last(name, words[i]))
+			return true;
+	if (!span_ends(*name, "]") && !span_ends(*name, ")"))
+		return false;
+	for (at--; at && (is_word_char(name->ptr[at - 1]) ||
+			  name->ptr[at - 1] == '.');)
+		at--;
+	if (name->ptr[at] != '.')
+		return false;
+	name->len = at;
+	return span_take_last(name, " [clone ") || span_take_last(name, " (");
+}
+
+static struct span without_arguments(struct span name)
+{
+	struct span rest = name, qualified = name, arguments;
+	char last;
+
+	while (take_qualifier(&qualified))
+		rest = qualified;
+	if (!span_take_last_parens(&rest, &arguments) || !rest.len)
+		return name;
+	/* "f (file.js)", "a::(anonymous)" and "main.(*T)" have no arguments. */
+	last = rest.ptr[rest.len - 1];
+	if (last == ' ' || last == ':' || last == '.')
+		return name;
+	/* In "operator int (*)(char)" they are part of a type. */
+	if (span_ends(rest, " (*)"))
+		return name;
+	qualified = rest;
+	if (!arguments.len && span_take_last(&qualified, "operator") &&
+	    (!qualified.len || !is_word_char(qualified.ptr[qualified.len - 1])))
+		return name;
+	return rest;
+}
+
+static bool demangle(struct buf *out, struct span symbol)
+{
+	char *copy;
+	bool ok;
+
+	/* Mach-O puts one more underscore before every symbol. */
+	if (span_starts(symbol, "__Z") || span_starts(symbol, "__R"))
+		symbol = span_from(symbol, 1);
+	if (symbol.len < 4 || symbol.ptr[0] != '_' ||
+	    !strchr("ZRD", symbol.ptr[1]) ||
+	    span_find_char(symbol, '\0') != SPAN_NONE)
+		return false;
+	/* Only D's demangler stumbles over a suffix such as ".part.0". */
+	symbol = span_head(
+		symbol,
+		span_find(symbol, symbol.ptr[1] == 'D' ? "." : ".llvm."));
+	copy = mem_string(symbol.ptr, symbol.len);
+	ok = os_demangle(out, copy);
+	free(copy);
+	return ok;
+}
+
+static void add_native(struct buf *out, struct span symbol, unsigned flags)
+{
+	struct span version = take_version(&symbol);
+	struct buf name = { 0 };
+	bool decode = !(flags & NAME_NO_DEMANGLE);
+
+	/* Before any other step, which could leave a "_Parse" of C++'s. */
+	if (!decode || !name_from_pepper(out, symbol)) {
+		if (decode && demangle(&name, symbol))
+			symbol = buf_span(&name);
+		symbol = without_arguments(symbol);
+		if (!decode || !name_from_rust(out, symbol))
+			buf_add(out, symbol);
+	}
+	if (!(flags & NAME_DROP_VERSION) || span_is(version, "@plt"))
+		buf_add(out, version);
+	buf_deinit(&name);
+}
+
+/* V8 starts each name with its kind: "LazyCompile:*f a.js:3", "RegExp:(a)". */
+static bool is_script(struct span symbol, unsigned flags)
+{
+	size_t at = 0;
+
+	while (at < symbol.len && char_is_alpha(symbol.ptr[at]))
+		at++;
+	if (at && span_starts(span_from(symbol, at), ":") &&
+	    !span_starts(span_from(symbol, at), "::"))
+		return true;
+	return (flags & NAME_JIT) &&
+	       (span_has(symbol, ".js:") || span_has(symbol, ": "));
+}
+
+/*
+ * The JVM's agents write "java/util/Map.get(I)V", "Ljava/util/Map;::get",
+ * "LMain;.run" or "Main:::run". Go's "net/http.(*conn).serve" is not among
+ * them.
+ */
+static bool is_java(struct span symbol, unsigned flags)
+{
+	size_t at = 0;
+	struct span owner, rest;
+
+	while (at < symbol.len &&
+	       (is_word_char(symbol.ptr[at]) || symbol.ptr[at] == '$' ||
+		symbol.ptr[at] == '/' || (unsigned char)symbol.ptr[at] > 0x7f))
+		at++;
+	owner = span_head(symbol, at);
+	rest = span_from(symbol, at);
+	if (!at)
+		return false;
+	if (span_starts(rest, ":::") ||
+	    (owner.ptr[0] == 'L' && span_starts(rest, ";")))
+		return true;
+	/* An agent cuts a long name short, before its method. */
+	if ((flags & NAME_JIT) && !rest.len && owner.ptr[0] == 'L')
+		return span_has(owner, "/");
+	if (span_has(symbol, ".(") || span_has(symbol, "operator->"))
+		return false;
+	return (span_has(owner, "/") && span_starts(rest, "::")) ||
+	       ((flags & NAME_JIT) && span_starts(rest, "."));
+}
+
+static void replace_separators(struct buf *out, size_t from)
+{
+	for (size_t i = from; i < out->len; i++)
+		if (out->ptr[i] == ';')
+			out->ptr[i] = ':';
+}
+
+static void add_java_method(struct buf *out, struct span method)
+{
+	size_t start = out->len;
+
+	method = span_trim(span_head(method, span_find_char(method, '(')));
+	/* The "L" of a class's signature, which a package never starts with. */
+	if (span_has(method, "/"))
+		span_take(&method, "L");
+	buf_add(out, method);
+	replace_separators(out, start);
+}
+
+/* "a->b" says that b was inlined into a. */
+static void add_java(struct buf *out, struct span symbol, unsigned flags)
+{
+	for (bool first = true;; first = false) {
+		size_t arrow = span_find(symbol, "->");
+
+		add_java_method(out, span_head(symbol, arrow));
+		if (!first && (flags & NAME_INLINES))
+			buf_str(out, "_[i]");
+		if (arrow == SPAN_NONE || arrow + 2 == symbol.len)
+			return;
+		buf_str(out, flags & NAME_INLINES ? ";" : "->");
+		symbol = span_from(symbol, arrow + 2);
+	}
+}
+
+void name_from_symbol(struct buf *out, struct span symbol, unsigned flags)
+{
+	size_t start = out->len;
+
+	symbol = name_without_offset(span_trim(symbol));
+	if (is_script(symbol, flags)) {
+		buf_add(out, symbol);
+	} else if (is_java(symbol, flags)) {
+		add_java(out, symbol, flags);
+		return;
+	} else {
+		add_native(out, symbol, flags);
+	}
+	replace_separators(out, start);
+}
+
+void name_from_module(struct buf *out, struct span path)
+{
+	size_t start = out->len;
+	struct span name;
+
+	span_take_last(&path, " (deleted)");
+	name = span_base_name(path);
+	if (!name.len || span_is(name, "[unknown]"))
+		name = SPAN("unknown");
+	buf_char(out, '[');
+	buf_add(out, name);
+	buf_char(out, ']');
+	replace_separators(out, start);
+}

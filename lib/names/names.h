@@ -1,0 +1,55 @@
+/* From a symbol, as a linker or a profiler spells it, to a frame's name. */
+#pragma once
+
+#include "lib/base/buf.h"
+
+enum {
+	NAME_NO_DEMANGLE = 1,  /* leave linker names alone */
+	NAME_DROP_VERSION = 2, /* "@@GLIBC_2.34"; "@plt" always stays */
+	NAME_JIT = 4, /* from a JIT map, so more likely a script's or Java's */
+	/*
+	 * Java's "a->b" becomes "a;b_[i]", so the result may be several names
+	 * with ";" between them, root first: see profile_descend.
+	 */
+	NAME_INLINES = 8,
+};
+
+/*
+ * Appends the name for `symbol`: demangled (C++, Rust, D, Pepper), without a
+ * final "+0x1f", Rust's hash or the final argument list, and with ":" for ";".
+ */
+void name_from_symbol(struct buf *out, struct span symbol, unsigned flags);
+/* Appends "[libc.so.6]" for a frame with no symbol; "[unknown]" with no path.
+ */
+void name_from_module(struct buf *out, struct span path);
+
+/*
+ * Appends what a Pepper linker name ("_P...") is shown as. False, with nothing
+ * added, for any other symbol.
+ */
+bool name_from_pepper(struct buf *out, struct span symbol);
+
+/*
+ * Takes the first symbol of pprof's "outer(int)<00401136>--middle--inner",
+ * without the tag.
+ */
+struct span name_take_outermost(struct span *names);
+
+/* The symbol without a final "+0x1f". */
+struct span name_without_offset(struct span symbol);
+/* The letter of a final "_[k]", or 0. */
+static inline char name_mark(struct span name)
+{
+	const char *end = name.ptr + name.len;
+
+	if (name.len > 4 && end[-1] == ']' && end[-3] == '[' &&
+	    end[-4] == '_' && char_is_alpha(end[-2]))
+		return end[-2];
+	return 0;
+}
+
+/* The name without such a mark. */
+static inline struct span name_unmarked(struct span name)
+{
+	return span_head(name, name_mark(name) ? name.len - 4 : name.len);
+}

@@ -1,0 +1,210 @@
+/* Finds the file that a recording means, and its separate debug file. */
+#include "lib/object/elf_image.h"
+
+#include "lib/object/build_id.h"
+
+#include <zlib.h>
+
+#define SYSTEM_DEBUG_DIR "/usr/lib/debug"
+
+struct search {
+	struct elf *elf;
+	struct span id; /* empty: any file will do, unless there is a CRC */
+	uint32_t crc;
+	bool has_crc, for_debug;
+	struct buf path; /* the candidate */
+	struct elf_image found;
+};
+
+static bool is_wanted(const struct search *s, const struct elf_image *image)
+{
+	struct buf id = { 0 };
+	bool same;
+
+	if (s->for_debug && !elf_image_has_dwarf(image) &&
+	    (elf_section_named(&s->elf->image, ".symtab").size ||
+	     !elf_section_named(image, ".symtab").size))
+		return false;
+	elf_image_build_id(image, &id);
+	same = build_id_matches(s->id, buf_span(&id));
+	if (!same && s->has_crc && !id.len)
+		same = s->crc == crc32_z(0, (const Bytef *)image->bytes.ptr,
+					 image->bytes.len);
+	buf_deinit(&id);
+	return same || (!s->id.len && !s->for_debug);
+}
+
+static enum object_result try_candidate(struct search *s)
+{
+	enum object_result result =
+		elf_image_open(&s->found, buf_string(&s->path));
+
+	if (result != OBJECT_FOUND || is_wanted(s, &s->found))
+		return result;
+	elf_image_close(&s->found);
+	return OBJECT_CHANGED;
+}
+
+/* Tries "folder", "middle", "/", "name" and "suffix", joined. */
+static bool try_name(struct search *s, const char *folder, struct span middle,
+		     struct span name, const char *suffix)
+{
+	s->path.len = 0;
+	buf_str(&s->path, folder);
+	if (*folder && !span_starts(middle, "/"))
+		buf_char(&s->path, '/');
+	buf_add(&s->path, middle);
+	buf_add(&s->path, name);
+	buf_str(&s->path, suffix);
+	return name.len && try_candidate(s) == OBJECT_FOUND;
+}
+
+static bool try_id(struct search *s, const char *folder, const char *suffix)
+{
+	return build_id_path(&s->path, folder, s->id, suffix) &&
+	       try_candidate(s) == OBJECT_FOUND;
+}
+
+/* The user's folders, then the system's; NULL after that. */
+static const char *folder_at(const struct elf *elf, size_t index)
+{
+	if (index < elf->dir_count)
+		return elf->dirs[index];
+	return index == elf->dir_count ? SYSTEM_DEBUG_DIR : NULL;
+}
+
+/* With its final slash. */
+static struct span folder_of(struct span path)
+{
+	return span_head(path, path.len - span_base_name(path).len);
+}
+
+static bool find_copy(struct search *s)
+{
+	struct span path = buf_span(&s->elf->recorded_path);
+	struct span name = span_base_name(path);
+	const char *dir;
+
+	if (try_id(s, NULL, "/elf") || try_id(s, NULL, "/vdso") ||
+	    try_id(s, NULL, ""))
+		return true;
+	for (size_t i = 0; (dir = folder_at(s->elf, i)); i++) {
+		if (try_id(s, dir, "/elf") || try_id(s, dir, "/vdso") ||
+		    try_id(s, dir, ""))
+			return true;
+		if (i < s->elf->dir_count &&
+		    (try_name(s, dir, folder_of(path), name, "") ||
+		     try_name(s, dir, SPAN(""), name, "")))
+			return true;
+	}
+	return false;
+}
+
+static bool find_debug_by_id(struct search *s)
+{
+	const char *dir;
+
+	for (size_t i = 0; (dir = folder_at(s->elf, i)); i++)
+		if (try_id(s, dir, ".debug") || try_id(s, dir, "/debug"))
+			return true;
+	return try_id(s, NULL, "/debug");
+}
+
+static bool find_debug_by_name(struct search *s, struct span name,
+			       const char *suffix)
+{
+	struct span folder = folder_of(buf_span(&s->elf->recorded_path));
+	struct buf hidden = { 0 };
+	const char *dir;
+	bool found;
+
+	buf_add(&hidden, folder);
+	buf_str(&hidden, ".debug/");
+	found = try_name(s, "", folder, name, suffix) ||
+		try_name(s, "", buf_span(&hidden), name, suffix);
+	buf_deinit(&hidden);
+	for (size_t i = 0; !found && (dir = folder_at(s->elf, i)); i++)
+		found = try_name(s, dir, folder, name, suffix) ||
+			try_name(s, dir, SPAN(""), name, suffix);
+	return found;
+}
+
+static bool find_debug(struct search *s)
+{
+	struct span name = span_base_name(buf_span(&s->elf->recorded_path));
+
+	return s->id.len &&
+	       (find_debug_by_id(s) || find_debug_by_name(s, name, ".debug"));
+}
+
+/* .gnu_debuglink holds a file name and, at a multiple of 4, that file's CRC. */
+static bool follow_debug_link(struct search *s)
+{
+	const struct elf_image *image = &s->elf->image;
+	struct span link = elf_section_named(image, ".gnu_debuglink").bytes;
+	struct span name = bytes_string(link, 0);
+
+	s->crc = (uint32_t)elf_number(image, link, (name.len + 4) & ~3ull, 4);
+	s->has_crc = true;
+	return find_debug_by_name(s, span_base_name(name), "");
+}
+
+void elf_seek_debug(struct elf *elf)
+{
+	struct search s = { .elf = elf,
+			    .id = buf_span(&elf->build_id),
+			    .for_debug = true };
+
+	if (elf->debug_sought)
+		return;
+	elf->debug_sought = true;
+	if (elf_image_has_dwarf(&elf->image) &&
+	    elf_section_named(&elf->image, ".symtab").size)
+		return;
+	/* A copy with the same id may not have been stripped. */
+	if (find_debug(&s) || (s.id.len && find_copy(&s)) ||
+	    follow_debug_link(&s)) {
+		elf->debug = s.found;
+		elf->debug_path = s.path;
+	} else {
+		buf_deinit(&s.path);
+	}
+}
+
+const char *elf_dwarf_path(struct elf *elf)
+{
+	if (elf->path.len && elf_image_has_dwarf(&elf->image))
+		return buf_string(&elf->path);
+	elf_seek_debug(elf);
+	return elf_image_has_dwarf(&elf->debug) ? buf_string(&elf->debug_path)
+						: NULL;
+}
+
+enum object_result elf_open(struct elf *elf, const struct elf_query *query)
+{
+	struct search s = { .elf = elf,
+			    .id = span_of(query->build_id ? query->build_id
+							  : "") };
+	struct span path = span_of(query->path);
+	enum object_result result = OBJECT_MISSING;
+
+	*elf = (struct elf){ .dirs = query->dirs,
+			     .dir_count = query->dir_count };
+	span_take_last(&path, " (deleted)");
+	buf_add(&elf->recorded_path, path);
+	buf_add(&s.path, path);
+	/* "[vdso]" and its like are not files in the current folder. */
+	if (!query->elsewhere && !span_starts(path, "["))
+		result = try_candidate(&s);
+	if (result != OBJECT_FOUND && !find_copy(&s) && !find_debug(&s)) {
+		buf_deinit(&s.path);
+		elf_close(elf);
+		return result;
+	}
+	elf->image = s.found;
+	elf->path = s.path;
+	elf->debug_only =
+		elf_section_named(&elf->image, ".text").type == ELF_SHT_NOBITS;
+	elf_image_build_id(&elf->image, &elf->build_id);
+	return OBJECT_FOUND;
+}

@@ -1,0 +1,48 @@
+/* A table of functions, looked up by address. Zeroed, it is empty. */
+#pragma once
+
+#include "lib/base/span.h"
+
+/* Of several names for one address, a later binding is preferred. */
+enum binding {
+	BINDING_LABEL, /* not known to be a function */
+	BINDING_WEAK,
+	BINDING_LOCAL,
+	BINDING_GLOBAL,
+};
+
+struct symbol {
+	uint64_t start, end;
+	const char *name; /* borrowed, and ends in a NUL */
+	/* The size is unknown: it runs to the next symbol, or to `end`. */
+	bool open;
+	unsigned char binding;
+	/* Private. */
+	uint32_t outer;
+};
+
+struct symbols {
+	struct symbol *at;
+	size_t len, cap;
+};
+
+void symbols_deinit(struct symbols *table);
+void symbols_add(struct symbols *table, struct symbol symbol);
+/* Puts the table in order. Call it once, after the last symbols_add. */
+void symbols_finish(struct symbols *table);
+
+/* The innermost function that holds `address`, by its best name; or NULL. */
+const struct symbol *symbols_find(const struct symbols *table,
+				  uint64_t address);
+/* The last symbol to start at or below `address`, wherever it ends; or NULL. */
+const struct symbol *symbols_below(const struct symbols *table,
+				   uint64_t address);
+/* All the names of a symbol that was found: `count` entries of the table. */
+const struct symbol *symbols_aliases(const struct symbols *table,
+				     const struct symbol *symbol,
+				     size_t *count);
+/*
+ * Whether a profiler could have called this symbol `name`, which is a frame's
+ * name, demangled or not. Allows for the ways in which demanglers differ.
+ */
+bool symbol_is_called(const struct symbol *symbol, struct span name);

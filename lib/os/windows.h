@@ -1,0 +1,24 @@
+/*
+ * Shared by lib/os_windows*.c. They call the narrow forms of Windows'
+ * functions, which os_windows.manifest makes UTF-8.
+ */
+#pragma once
+
+#include "lib/os/os.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <io.h>
+
+/* Sets errno from GetLastError(). Always returns false. */
+bool windows_fail(void);
+/* Takes over a handle as a binary descriptor; closes it and gives -1 if not. */
+int windows_descriptor(HANDLE handle);
+
+static inline HANDLE windows_handle(int fd)
+{
+	return (HANDLE)_get_osfhandle(fd);
+}

@@ -1,0 +1,213 @@
+/*
+ * The one model: a call tree over interned frames. A stack is a node's index.
+ * Node 0 is the root, which has no frame and no weight of its own. A parent's
+ * index is below its children's, so totals take one backward pass and nothing
+ * recurses. Nodes and frames that carry no weight may exist; writers skip them.
+ *
+ * Read the public fields freely. The arrays move when they grow.
+ */
+#pragma once
+
+#include "lib/base/ids.h"
+#include "lib/base/map64.h"
+#include "lib/base/strtab.h"
+
+#define PROFILE_ROOT 0u
+/* No node, no frame. */
+#define PROFILE_NONE UINT32_MAX
+/* Input with a deeper stack is refused. */
+#define PROFILE_MAX_DEPTH 200000
+
+struct frame {
+	uint32_t name;	  /* in `names`, with any "_[k]" */
+	uint32_t module;  /* 0: a name alone */
+	uint64_t address; /* of the kind that the module says */
+};
+
+struct node {
+	uint32_t parent, frame;
+	uint64_t self;
+};
+
+/* The strings belong to the profile, and are "" when unknown. */
+struct module {
+	uint32_t key;
+	const char *addr;     /* "offset", "relative", "vaddr", ... */
+	const char *build_id; /* lower-case hex */
+	const char *path;
+	const char *extra; /* further fields as written: "arch=arm64 a=b%20c" */
+};
+
+/* One stretch of a time line. */
+struct event {
+	uint64_t time, weight, before;
+	uint32_t node;
+};
+
+/* How the weight was sampled; adds up over files. All 0 when unknown. */
+struct sampling {
+	uint64_t samples, weight; /* that many samples had that much weight */
+	uint64_t lost;		  /* samples that the recorder dropped */
+};
+
+/* The part of a profile that holds stacks and weights. */
+struct tree {
+	struct node *nodes;
+	uint32_t node_count;
+	uint64_t total;
+	/* Differential profiles only: each node's own earlier weight. */
+	uint64_t *before;
+	uint64_t before_total;
+	/* Only with `timed`: every addition, in order. */
+	struct event *events;
+	size_t event_count;
+	/* Private. */
+	size_t node_cap, event_cap, child_count, child_mask;
+	uint32_t *children;
+};
+
+struct profile {
+	struct tree tree;
+	struct strtab names;
+	struct frame *frames;
+	uint32_t frame_count;
+	struct module *modules; /* from index 1 */
+	uint32_t module_count;	/* with the unused first one */
+	/* Whole lines of the records that only pass through, as "# symbol". */
+	struct strtab records;
+	const char *unit;  /* see units.h; NULL when unknown */
+	const char *type;  /* what the unit is of, as "inuse_space"; or NULL */
+	unsigned decimals; /* weights count steps of 10^-decimals */
+	struct sampling sampling;
+	bool timed; /* keep a time line; set it before adding any weight */
+	/* Private. */
+	size_t frame_cap, module_cap, located_count, located_mask;
+	uint32_t *located;
+	struct ids plain;
+	struct map64 module_keys;
+	struct strtab strings;
+};
+
+void profile_init(struct profile *profile);
+void profile_deinit(struct profile *profile);
+
+/*
+ * The frame with this name and no location. ";" becomes ":", a line break a
+ * space, and an empty name "[unknown]".
+ */
+uint32_t profile_frame(struct profile *profile, struct span name);
+/* The frame with the name of `frame`, at a location; module 0 removes one. */
+uint32_t profile_locate(struct profile *profile, uint32_t frame,
+			uint32_t module, uint64_t address);
+
+/* The bytes end in a NUL and last as long as the profile. */
+static inline struct span profile_name(const struct profile *profile,
+				       uint32_t frame)
+{
+	return strtab_get(&profile->names, profile->frames[frame].name);
+}
+
+/*
+ * The index of the module with these strings, which are copied; NULL means "".
+ * Its key is derived from them, so `key` is ignored.
+ */
+uint32_t profile_module(struct profile *profile, const struct module *module);
+/* The index of the module with this key, made empty if it is new. */
+uint32_t profile_module_by_key(struct profile *profile, uint32_t key);
+/* A copy of `text` that lasts as long as the profile. */
+const char *profile_string(struct profile *profile, struct span text);
+/* Sets the unit. False, changing nothing, when it already has another. */
+bool profile_set_unit(struct profile *profile, struct span unit);
+/* The same for the type. */
+bool profile_set_type(struct profile *profile, struct span type);
+
+/* The stack that is `parent` with `frame` on top, made if it is new. */
+uint32_t profile_child(struct profile *profile, uint32_t parent,
+		       uint32_t frame);
+/*
+ * The same for the frame at `depth` of a stack, faster where it starts as the
+ * previous one did. `trail` remembers that one's nodes, from depth 0.
+ */
+static inline uint32_t profile_follow(struct profile *profile,
+				      struct ids *trail, size_t depth,
+				      uint32_t parent, uint32_t frame)
+{
+	if (depth == trail->len ||
+	    profile->tree.nodes[trail->at[depth]].frame != frame) {
+		trail->len = depth;
+		ids_push(trail, profile_child(profile, parent, frame));
+	}
+	return trail->at[depth];
+}
+
+/* As profile_child, for one or more names with ";" between them, root first. */
+uint32_t profile_descend(struct profile *profile, uint32_t parent,
+			 struct span names);
+
+/*
+ * Adds weight to a stack; the root's goes to "[unknown]". False, changing
+ * nothing, when the total would pass 2^64 - 1: so no partial sum overflows.
+ */
+bool profile_add(struct profile *profile, uint32_t node, uint64_t weight);
+/* The same with a time and an earlier weight, which needs profile_pair. */
+bool profile_add_event(struct profile *profile, struct event event);
+/* Makes the profile differential: `before` exists from now on. */
+void profile_pair(struct profile *profile);
+/* Raises `decimals`, scaling every weight. False when that would overflow. */
+bool profile_set_decimals(struct profile *profile, unsigned decimals);
+void profile_add_sampling(struct profile *profile, struct sampling more);
+/* Puts the time line in order of time, from event `first` on. Stable. */
+void profile_sort_events(struct profile *profile, size_t first);
+
+/* Each node's weight with its descendants'. The caller frees it. */
+uint64_t *profile_totals(const struct profile *profile);
+/* The same for `before`, of a differential profile. */
+uint64_t *profile_totals_before(const struct profile *profile);
+/* Replaces `frames` with those of a stack, root first. */
+void profile_stack(const struct profile *profile, uint32_t node,
+		   struct ids *frames);
+uint32_t profile_depth(const struct profile *profile);
+
+/*
+ * Transformations. They rebuild the tree in place, so node indexes change;
+ * frames, names and modules keep theirs. `before` and the time line follow.
+ */
+
+/* Pushes the frames that replace `frame` on the empty `out`, root first. */
+typedef void frame_map_fn(struct profile *profile, uint32_t frame,
+			  struct ids *out, void *arg);
+
+/* Replaces each frame by zero or more; fn runs once per frame in the tree. */
+void profile_map(struct profile *profile, frame_map_fn *fn, void *arg);
+void profile_drop_locations(struct profile *profile);
+/* Turns every stack round. */
+void profile_reverse(struct profile *profile);
+/*
+ * Keeps the stacks that hold a frame with one of these names, marks aside, each
+ * cut so that the innermost one is its root.
+ */
+void profile_base(struct profile *profile, const char *const *names,
+		  size_t count);
+/* Cuts alike, but keeps the other stacks too. */
+void profile_drop_callers(struct profile *profile, const char *const *names,
+			  size_t count);
+
+/*
+ * For any other transformation: profile_detach moves the tree to `old`, leaves
+ * an empty one and returns `to`, which holds the root for each old node. Build
+ * the new stacks, then call profile_refill, which gives the weight of old node
+ * i to new node to[i], or drops it for PROFILE_NONE, and frees `old` and `to`.
+ */
+uint32_t *profile_detach(struct profile *profile, struct tree *old);
+void profile_refill(struct profile *profile, struct tree *old, uint32_t *to);
+
+/*
+ * Copies the frames and stacks of `from`, with no weight. Returns the node in
+ * `to` for each node of `from`; the caller frees that.
+ */
+uint32_t *profile_import(struct profile *to, const struct profile *from);
+/*
+ * Adds all of `from`, which must have the same decimals, but not its unit or
+ * records. False on overflow.
+ */
+bool profile_merge(struct profile *to, const struct profile *from);

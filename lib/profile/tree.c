@@ -1,0 +1,268 @@
+/* A profile's stacks and weights. */
+#include "lib/profile/tree.h"
+
+#include "lib/base/hash.h"
+#include "lib/base/units.h"
+
+static uint32_t add_node(struct tree *tree, uint32_t parent, uint32_t frame)
+{
+	uint32_t node = tree->node_count++;
+
+	if (node == tree->node_cap) {
+		/* An index must fit 31 bits; asking for more ends the run. */
+		tree->nodes = mem_grow(tree->nodes, &tree->node_cap,
+				       node >> 30 ? SIZE_MAX : (size_t)node + 1,
+				       sizeof *tree->nodes);
+		if (tree->before)
+			tree->before = mem_resize(tree->before, tree->node_cap,
+						  sizeof *tree->before);
+	}
+	tree->nodes[node] = (struct node){ parent, frame, 0 };
+	if (tree->before)
+		tree->before[node] = 0;
+	return node;
+}
+
+void tree_init(struct tree *tree, bool paired)
+{
+	*tree = (struct tree){ .child_mask = 63 };
+	tree->children =
+		mem_alloc(tree->child_mask + 1, sizeof *tree->children);
+	add_node(tree, PROFILE_NONE, PROFILE_NONE);
+	if (paired)
+		tree->before = mem_alloc(tree->node_cap, sizeof *tree->before);
+}
+
+void tree_deinit(struct tree *tree)
+{
+	free(tree->nodes);
+	free(tree->before);
+	free(tree->events);
+	free(tree->children);
+	*tree = (struct tree){ 0 };
+}
+
+static inline uint32_t *probe(const struct tree *tree, uint32_t parent,
+			      uint32_t frame)
+{
+	size_t at = (size_t)hash_u64((uint64_t)parent << 32 | frame);
+
+	for (;; at++) {
+		uint32_t *slot = &tree->children[at & tree->child_mask];
+
+		if (!*slot || (tree->nodes[*slot].parent == parent &&
+			       tree->nodes[*slot].frame == frame))
+			return slot;
+	}
+}
+
+static void grow_children(struct tree *tree)
+{
+	tree->child_mask = 2 * tree->child_mask + 1;
+	free(tree->children);
+	tree->children =
+		mem_alloc(tree->child_mask + 1, sizeof *tree->children);
+	for (uint32_t i = 1; i < tree->node_count; i++)
+		if (tree->nodes[i].parent != i - 1)
+			*probe(tree, tree->nodes[i].parent,
+			       tree->nodes[i].frame) = i;
+}
+
+/*
+ * Most nodes are made straight after their parent. Those are found by looking
+ * there, and stay out of the hash table.
+ */
+uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame)
+{
+	struct tree *tree = &profile->tree;
+	uint32_t next = parent + 1, *slot, node;
+
+	if (next == tree->node_count)
+		return add_node(tree, parent, frame);
+	if (tree->nodes[next].frame == frame &&
+	    tree->nodes[next].parent == parent)
+		return next;
+	slot = probe(tree, parent, frame);
+	if (*slot)
+		return *slot;
+	node = *slot = add_node(tree, parent, frame);
+	if (++tree->child_count > tree->child_mask / 2)
+		grow_children(tree);
+	return node;
+}
+
+uint32_t profile_descend(struct profile *profile, uint32_t parent,
+			 struct span names)
+{
+	struct span name = names;
+
+	do {
+		span_take_until(&names, ';', &name);
+		parent = profile_child(profile, parent,
+				       profile_frame(profile, name));
+	} while (names.len);
+	return parent;
+}
+
+bool profile_add_event(struct profile *profile, struct event event)
+{
+	struct tree *tree = &profile->tree;
+
+	if (event.weight > UINT64_MAX - tree->total ||
+	    event.before > UINT64_MAX - tree->before_total)
+		return false;
+	if (!event.weight && !event.before)
+		return true;
+	if (event.node == PROFILE_ROOT)
+		event.node = profile_descend(profile, PROFILE_ROOT, SPAN(""));
+	tree->nodes[event.node].self += event.weight;
+	tree->total += event.weight;
+	if (tree->before) {
+		tree->before[event.node] += event.before;
+		tree->before_total += event.before;
+	}
+	if (profile->timed) {
+		tree->events = mem_grow(tree->events, &tree->event_cap,
+					tree->event_count + 1, sizeof event);
+		tree->events[tree->event_count++] = event;
+	}
+	return true;
+}
+
+bool profile_add(struct profile *profile, uint32_t node, uint64_t weight)
+{
+	return profile_add_event(
+		profile, (struct event){ .node = node, .weight = weight });
+}
+
+void profile_pair(struct profile *profile)
+{
+	struct tree *tree = &profile->tree;
+
+	if (!tree->before)
+		tree->before = mem_alloc(tree->node_cap, sizeof *tree->before);
+}
+
+bool profile_set_decimals(struct profile *profile, unsigned decimals)
+{
+	struct tree *tree = &profile->tree;
+	uint64_t scale;
+
+	if (decimals <= profile->decimals)
+		return true;
+	scale = units_scale(decimals - profile->decimals);
+	if (tree->total > UINT64_MAX / scale ||
+	    tree->before_total > UINT64_MAX / scale)
+		return false;
+	profile->decimals = decimals;
+	tree->total *= scale;
+	tree->before_total *= scale;
+	if (__builtin_mul_overflow(profile->sampling.weight, scale,
+				   &profile->sampling.weight))
+		profile->sampling = (struct sampling){ 0 };
+	for (uint32_t i = 0; i < tree->node_count; i++) {
+		tree->nodes[i].self *= scale;
+		if (tree->before)
+			tree->before[i] *= scale;
+	}
+	for (size_t i = 0; i < tree->event_count; i++) {
+		tree->events[i].weight *= scale;
+		tree->events[i].before *= scale;
+	}
+	return true;
+}
+
+static uint64_t saturating_sum(uint64_t a, uint64_t b)
+{
+	return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+void profile_add_sampling(struct profile *profile, struct sampling more)
+{
+	struct sampling *sum = &profile->sampling;
+
+	sum->samples = saturating_sum(sum->samples, more.samples);
+	sum->weight = saturating_sum(sum->weight, more.weight);
+	sum->lost = saturating_sum(sum->lost, more.lost);
+}
+
+static int by_time(uint32_t a, uint32_t b, void *arg)
+{
+	const struct event *events = arg;
+
+	return (events[a].time > events[b].time) -
+	       (events[a].time < events[b].time);
+}
+
+void profile_sort_events(struct profile *profile, size_t first)
+{
+	size_t count = profile->tree.event_count - first;
+	struct event *events, *copy;
+	uint32_t *order;
+
+	if (count < 2)
+		return;
+	events = profile->tree.events + first;
+	order = mem_alloc(count, sizeof *order);
+	for (size_t i = 0; i < count; i++)
+		order[i] = (uint32_t)i;
+	ids_sort(order, count, by_time, events);
+	copy = memcpy(mem_resize(NULL, count, sizeof *copy), events,
+		      count * sizeof *copy);
+	for (size_t i = 0; i < count; i++)
+		events[i] = copy[order[i]];
+	free(copy);
+	free(order);
+}
+
+static uint64_t *sum_up(const struct tree *tree, const uint64_t *before)
+{
+	uint64_t *totals = mem_alloc(tree->node_count, sizeof *totals);
+
+	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
+		totals[i] += before ? before[i] : tree->nodes[i].self;
+		totals[tree->nodes[i].parent] += totals[i];
+	}
+	return totals;
+}
+
+uint64_t *profile_totals(const struct profile *profile)
+{
+	return sum_up(&profile->tree, NULL);
+}
+
+uint64_t *profile_totals_before(const struct profile *profile)
+{
+	return sum_up(&profile->tree, profile->tree.before);
+}
+
+void profile_stack(const struct profile *profile, uint32_t node,
+		   struct ids *frames)
+{
+	const struct node *nodes = profile->tree.nodes;
+
+	frames->len = 0;
+	for (; node != PROFILE_ROOT; node = nodes[node].parent)
+		ids_push(frames, nodes[node].frame);
+	for (size_t i = 0, j = frames->len; i + 1 < j; i++, j--) {
+		uint32_t frame = frames->at[i];
+
+		frames->at[i] = frames->at[j - 1];
+		frames->at[j - 1] = frame;
+	}
+}
+
+uint32_t profile_depth(const struct profile *profile)
+{
+	const struct tree *tree = &profile->tree;
+	uint32_t *depths = mem_alloc(tree->node_count, sizeof *depths);
+	uint32_t deepest = 0;
+
+	for (uint32_t i = 1; i < tree->node_count; i++) {
+		depths[i] = depths[tree->nodes[i].parent] + 1;
+		if (depths[i] > deepest)
+			deepest = depths[i];
+	}
+	free(depths);
+	return deepest;
+}

@@ -1,0 +1,39 @@
+/* A program or library in any of the three formats, once found and checked. */
+#pragma once
+
+#include "lib/resolve/target.h"
+
+#include "lib/object/elf.h"
+
+struct binary {
+	bool is_elf;
+	struct elf elf;
+	uint64_t base; /* what "relative" addresses are added to */
+	/* The rest is for Mach-O and PE. */
+	struct span file, debug_file; /* mapped */
+	struct symbols symbols;
+	struct strtab made_names;
+	struct buf debug_path; /* for llvm-symbolizer; empty if no debug info */
+	const char *arch;      /* of the slice of a fat file, or NULL */
+	bool pdb;
+};
+
+/*
+ * Each looks for the target's module, in its own format. Unless it returns
+ * PROBLEM_NONE there is nothing to close. PROBLEM_FORMAT means that the file at
+ * the module's path is in another format.
+ */
+enum problem macho_open(struct binary *binary, const struct target *target);
+/* Sets the target's problem, and still succeeds, when only the PDB is wrong. */
+enum problem pe_open(struct binary *binary, struct target *target);
+void binary_close(struct binary *binary);
+
+/*
+ * Replaces `path` with one of the places where the module's file may be: its
+ * own path for index 0, then under each --debug-dir. False after the last.
+ */
+bool binary_candidate(const struct target *target, size_t index,
+		      struct buf *path);
+const struct symbols *binary_symbols(struct binary *binary);
+/* Names the sites that are placed, from symbols and debug info. */
+void binary_name_sites(struct binary *binary, struct target *target);

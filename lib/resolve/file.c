@@ -1,0 +1,198 @@
+/* Finds a module's file, and places its addresses in it. */
+#include "lib/os/read_file.h"
+#include "lib/resolve/binary.h"
+#include "lib/resolve/sources.h"
+#include "lib/resolve/verify.h"
+
+#include "lib/names/names.h"
+#include "lib/object/build_id.h"
+
+/* "7ffc1a5f0000-7ffc1a5f2000 r-xp 00000000 00:00 0      [vdso]" */
+static struct span own_vdso(void)
+{
+	struct buf maps = { 0 };
+	struct span rest, line, vdso = SPAN("");
+	uint64_t start, end;
+
+	read_file("/proc/self/maps", &maps);
+	rest = buf_span(&maps);
+	while (span_take_until(&rest, '\n', &line))
+		if (span_ends(line, "  [vdso]") &&
+		    span_take_hex(&line, &start) && span_take(&line, "-") &&
+		    span_take_hex(&line, &end) && span_starts(line, " r"))
+			/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+			vdso = (struct span){ (const char *)(uintptr_t)start,
+					      (size_t)(end - start) };
+	buf_deinit(&maps);
+	return vdso;
+}
+
+/* Every process on a kernel has the same vDSO, so ours will do. */
+static bool open_own_vdso(struct elf *elf, const struct target *target)
+{
+	struct span id = span_of(target->module->build_id);
+
+	if (!elf_init_memory(elf, own_vdso()))
+		return false;
+	if (id.len ? build_id_matches(id, buf_span(&elf->build_id))
+		   : kernel_release_matches(target))
+		return true;
+	elf_close(elf);
+	return false;
+}
+
+static enum problem open_elf(struct binary *binary, const struct target *target,
+			     bool elsewhere)
+{
+	const struct module *module = target->module;
+	const struct strings *dirs = &target->settings->dirs;
+	struct elf_query query = { module->path, module->build_id, dirs->at,
+				   dirs->len, elsewhere };
+	enum object_result result = elf_open(&binary->elf, &query);
+
+	if (result != OBJECT_FOUND && !elsewhere &&
+	    strcmp(module->path, "[vdso]") == 0 &&
+	    open_own_vdso(&binary->elf, target))
+		result = OBJECT_FOUND;
+	if (result != OBJECT_FOUND)
+		return result == OBJECT_MISSING	  ? PROBLEM_MISSING
+		       : result == OBJECT_CHANGED ? PROBLEM_CHANGED
+						  : PROBLEM_FORMAT;
+	binary->is_elf = true;
+	binary->base = elf_base(&binary->elf);
+	return PROBLEM_NONE;
+}
+
+static enum problem open_any(struct binary *binary, struct target *target)
+{
+	enum problem elf = open_elf(binary, target, false), macho, pe;
+
+	if (!elf)
+		return PROBLEM_NONE;
+	macho = macho_open(binary, target);
+	if (!macho)
+		return PROBLEM_NONE;
+	pe = pe_open(binary, target);
+	if (!pe)
+		return PROBLEM_NONE;
+	return macho == PROBLEM_CHANGED || pe == PROBLEM_CHANGED
+		       ? PROBLEM_CHANGED
+		       : elf;
+}
+
+/*
+ * Where lld has put code in a file's first page, samply 0.13 writes file
+ * offsets as relative addresses. The reading that finds more code wins, so that
+ * a samply without the fault is understood too.
+ */
+static bool samply_wrote_offsets(const struct elf *elf,
+				 const struct target *target)
+{
+	size_t as_offset = 0, as_relative = 0;
+
+	if (!target_field_is(target, "recorder", "samply") ||
+	    !elf_code_shares_first_page(elf))
+		return false;
+	for (size_t i = 0; i < target->site_count; i++) {
+		uint64_t address = target->sites[i].address, vaddr;
+
+		as_offset += elf_offset_to_vaddr(elf, address, &vaddr) &&
+			     elf_is_code(elf, vaddr);
+		as_relative += elf_is_code(elf, elf_base(elf) + address);
+	}
+	return as_offset >= as_relative;
+}
+
+/* Turns the addresses of the open sites into those of the file. */
+static enum problem place_sites(struct binary *binary, struct target *target)
+{
+	const struct elf *elf = binary->is_elf ? &binary->elf : NULL;
+	bool relative = target_is(target, "relative");
+	bool offsets = target_is(target, "offset") ||
+		       (relative && elf && samply_wrote_offsets(elf, target));
+
+	if (target_is(target, "runtime") && !(elf && elf_is_fixed(elf)))
+		return PROBLEM_NO_MAPPING;
+	if (offsets && !elf)
+		return PROBLEM_KIND;
+	if (offsets && elf->debug_only)
+		return PROBLEM_DEBUG_ONLY;
+	for (size_t i = 0; i < target->site_count; i++) {
+		struct site *site = &target->sites[i];
+
+		site->vaddr = site->address + (relative ? binary->base : 0);
+		site->placed =
+			site_is_open(site) &&
+			(!offsets || elf_offset_to_vaddr(elf, site->address,
+							 &site->vaddr)) &&
+			(!elf || elf_is_code(elf, site->vaddr));
+	}
+	return PROBLEM_NONE;
+}
+
+/* Memory that never was a file, and macOS's libraries, which are in a cache. */
+static bool has_no_file(struct span path)
+{
+	return !path.len || span_starts(path, "[") ||
+	       span_starts(path, "//anon") || span_starts(path, "/memfd:") ||
+	       span_starts(path, "/System/") ||
+	       span_is(path, "/usr/lib/dyld") ||
+	       (span_starts(path, "/usr/lib/") && span_ends(path, ".dylib"));
+}
+
+static void drop_borrowed_names(struct binary *binary, struct target *target)
+{
+	struct buf name = { 0 };
+	struct call unnamed = { 0 };
+
+	name_from_module(&name, span_of(target->module->path));
+	unnamed.name = strtab_intern(&target->strings, buf_span(&name));
+	for (size_t i = 0; i < target->site_count; i++) {
+		struct site *site = &target->sites[i];
+
+		if (site_is_open(site) &&
+		    verify_is_borrowed(binary_symbols(binary), site))
+			site_add_call(target, site, unnamed);
+	}
+	buf_deinit(&name);
+}
+
+/* Closes the binary. */
+static enum problem use_binary(struct binary *binary, struct target *target)
+{
+	const char *path = binary->is_elf ? buf_string(&binary->elf.path)
+					  : target->module->path;
+	enum problem problem = verify_origin(path, target);
+
+	if (!problem)
+		problem = place_sites(binary, target);
+	if (!problem && !verify_contents(binary, target))
+		problem = PROBLEM_CHANGED;
+	if (!problem) {
+		binary_name_sites(binary, target);
+		drop_borrowed_names(binary, target);
+	}
+	binary_close(binary);
+	return problem;
+}
+
+void file_name_sites(struct target *target)
+{
+	struct span path = span_of(target->module->path);
+	struct binary binary = { 0 };
+	enum problem problem;
+
+	/* With no id to choose by, the user's copy is the likelier one. */
+	if (!*target->module->build_id && target->settings->dirs.len &&
+	    !open_elf(&binary, target, true) && !use_binary(&binary, target))
+		return;
+	problem = open_any(&binary, target);
+	if (!problem)
+		problem = use_binary(&binary, target);
+	else if (!path.len && target_is(target, "runtime"))
+		problem = PROBLEM_NO_MAPPING;
+	else if (has_no_file(path))
+		problem = PROBLEM_NONE;
+	if (problem)
+		target->problem = problem;
+}

@@ -1,0 +1,162 @@
+#include "lib/resolve/kallsyms.h"
+
+/* The text gives no sizes. This is how far a module's last function reaches. */
+#define LAST_FUNCTION_SIZE 8192
+
+struct entry {
+	uint64_t address;
+	char type;
+	struct span name, owner;
+};
+
+/* The nearest lines on either side of a site, by their text after the address.
+ */
+struct neighbours {
+	uint64_t below_address, above_address;
+	struct span below, above;
+};
+
+/* "ffffffffc0a01000 t nft_do_chain\t[nf_tables]", from the type on. */
+static struct entry parse_entry(uint64_t address, struct span rest)
+{
+	struct entry entry = { address, 0, SPAN(""), SPAN("") };
+	struct span type;
+
+	if (!span_take_word(&rest, &type) || type.len != 1 ||
+	    !span_take_word(&rest, &entry.name))
+		return entry;
+	entry.type = type.ptr[0];
+	if (span_take_word(&rest, &entry.owner)) {
+		span_take(&entry.owner, "[");
+		span_take_last(&entry.owner, "]");
+	}
+	return entry;
+}
+
+static bool take_line(struct span *text, uint64_t *address, struct span *rest)
+{
+	size_t end;
+
+	/* A last line with no end may hold half a name. */
+	while ((end = span_find_char(*text, '\n')) != SPAN_NONE) {
+		*rest = span_head(*text, end);
+		*text = span_from(*text, end + 1);
+		if (span_take_hex(rest, address) && rest->len > 3 &&
+		    rest->ptr[0] == ' ')
+			return true;
+	}
+	return false;
+}
+
+bool kallsyms_find(struct span text, struct span name, uint64_t *address)
+{
+	struct span rest;
+
+	while (take_line(&text, address, &rest)) {
+		struct entry entry = parse_entry(*address, rest);
+
+		if (span_equal(entry.name, name) && !entry.owner.len)
+			return true;
+	}
+	return false;
+}
+
+bool kallsyms_same_owner(struct span a, struct span b)
+{
+	if (a.len != b.len)
+		return false;
+	for (size_t i = 0; i < a.len; i++)
+		if ((a.ptr[i] == '-' ? '_' : a.ptr[i]) !=
+		    (b.ptr[i] == '-' ? '_' : b.ptr[i]))
+			return false;
+	return true;
+}
+
+/*
+ * One pass with no table, as there are far more lines than sites. A line counts
+ * for the sites next to it; the caller hands it on to those further away.
+ */
+static void find_neighbours(const struct target *target, struct span text,
+			    uint64_t slide, struct neighbours *near)
+{
+	const struct site *sites = target->sites;
+	size_t count = target->site_count, at = 0;
+	struct span rest;
+	uint64_t address;
+
+	while (take_line(&text, &address, &rest)) {
+		if (!address || rest.ptr[2] != ' ' || rest.ptr[3] == '$')
+			continue;
+		address += slide;
+		/* Lines are mostly in order. */
+		if ((at < count && sites[at].address < address) ||
+		    (at && sites[at - 1].address >= address))
+			at = target_seek(target, address);
+		/* Of several names for one address perf takes the last. */
+		if (at < count && address >= near[at].below_address) {
+			near[at].below_address = address;
+			near[at].below = rest;
+		}
+		if (at && (!near[at - 1].above.len ||
+			   address < near[at - 1].above_address)) {
+			near[at - 1].above_address = address;
+			near[at - 1].above = rest;
+		}
+	}
+}
+
+static bool is_function(struct entry entry)
+{
+	return entry.type && strchr("tTwW", entry.type) &&
+	       !span_is(entry.name, "_etext") &&
+	       !span_is(entry.name, "_einittext");
+}
+
+static bool is_owned(struct entry entry, const struct kallsyms_query *query)
+{
+	return kallsyms_same_owner(entry.owner, query->owner) ||
+	       (query->generated && (span_is(entry.owner, "bpf") ||
+				     span_starts(entry.owner, "__builtin__")));
+}
+
+static void name_site(struct target *target, struct site *site,
+		      const struct neighbours *near,
+		      const struct kallsyms_query *query)
+{
+	struct entry below = parse_entry(near->below_address, near->below);
+	struct entry above = parse_entry(near->above_address, near->above);
+	/* Generated functions lie apart, with anything between them. */
+	bool enclosed = above.type && span_equal(above.owner, below.owner) &&
+			kallsyms_same_owner(below.owner, query->owner);
+	/* The kernel's own code ends in a mark, unless the text was cut. */
+	bool near_last = below.owner.len &&
+			 site->address - below.address < LAST_FUNCTION_SIZE;
+
+	if (is_function(below) && is_owned(below, query) &&
+	    (enclosed || near_last))
+		site_set_symbol(target, site, below.name);
+}
+
+void kallsyms_name_sites(struct target *target, struct span text,
+			 const struct kallsyms_query *query)
+{
+	size_t count = target->site_count;
+	struct neighbours *near = mem_alloc(count, sizeof *near);
+
+	find_neighbours(target, text, query->slide, near);
+	for (size_t i = count; i-- > 1;) {
+		if (!near[i - 1].above.len) {
+			near[i - 1].above = near[i].above;
+			near[i - 1].above_address = near[i].above_address;
+		}
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (i && !near[i].below.len) {
+			near[i].below = near[i - 1].below;
+			near[i].below_address = near[i - 1].below_address;
+		}
+		if (site_is_open(&target->sites[i]))
+			name_site(target, &target->sites[i], &near[i], query);
+	}
+	free(near);
+}

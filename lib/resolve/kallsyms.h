@@ -1,0 +1,22 @@
+/* The text of /proc/kallsyms. */
+#pragma once
+
+#include "lib/resolve/target.h"
+
+/* Finds a symbol of the kernel itself. Its address is 0 when they are hidden.
+ */
+bool kallsyms_find(struct span text, struct span name, uint64_t *address);
+
+struct kallsyms_query {
+	uint64_t slide; /* the recorded addresses less those in the text */
+	/* Whose symbols count: a module's name, or "" for the kernel's own. */
+	struct span owner;
+	/* With the kernel's own: also code made at run time, such as BPF. */
+	bool generated;
+};
+
+/* Names the open sites that lie in functions of that owner. */
+void kallsyms_name_sites(struct target *target, struct span text,
+			 const struct kallsyms_query *query);
+/* Compares names of modules, in which "-" and "_" are the same. */
+bool kallsyms_same_owner(struct span a, struct span b);

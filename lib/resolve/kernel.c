@@ -1,0 +1,255 @@
+/*
+ * Chooses the symbols for a kernel's addresses. The kernel moves as a whole at
+ * each boot, which the module's anchor undoes. Its modules and generated code
+ * move by themselves, so only the symbols of the same boot will do for them.
+ */
+#include "lib/os/read_file.h"
+#include "lib/resolve/binary.h"
+#include "lib/resolve/kallsyms.h"
+#include "lib/resolve/sources.h"
+
+#include "lib/object/build_id.h"
+#include "lib/os/os.h"
+
+struct lookup {
+	struct target *target;
+	struct span owner; /* a kernel module's name; empty for the kernel */
+	struct buf anchor;
+	uint64_t anchor_address; /* 0 when unknown */
+};
+
+void kernel_deinit(struct kernel *kernel)
+{
+	buf_deinit(&kernel->kallsyms);
+}
+
+/* "[nf_tables]" or "/lib/modules/6.1.0/kernel/net/nf_tables.ko.xz" */
+static struct span owner_of(struct span path)
+{
+	struct span name = span_base_name(path);
+
+	if (span_starts(name, "[kernel.") || span_starts(name, "vmlinux"))
+		return SPAN("");
+	if (span_take(&name, "[") && span_take_last(&name, "]"))
+		return name;
+	return span_head(name, span_find(name, ".ko"));
+}
+
+bool kernel_release_matches(const struct target *target)
+{
+	struct buf recorded = { 0 }, running = { 0 };
+	bool same =
+		target_field(target, "release", &recorded) &&
+		read_file("/proc/sys/kernel/osrelease", &running) &&
+		span_equal(buf_span(&recorded), span_trim(buf_span(&running)));
+
+	buf_deinit(&recorded);
+	buf_deinit(&running);
+	return same;
+}
+
+/* Appends the id of the running kernel, or of that module of it. */
+static void running_build_id(struct span owner, struct buf *id)
+{
+	struct buf path = { 0 }, notes = { 0 };
+
+	if (owner.len) {
+		buf_str(&path, "/sys/module/");
+		for (size_t i = 0; i < owner.len; i++)
+			buf_char(&path,
+				 owner.ptr[i] == '-' ? '_' : owner.ptr[i]);
+		buf_str(&path, "/notes/.note.gnu.build-id");
+	} else {
+		buf_str(&path, "/sys/kernel/notes");
+	}
+	if (read_file(buf_string(&path), &notes))
+		elf_notes_build_id(buf_span(&notes), id);
+	buf_deinit(&path);
+	buf_deinit(&notes);
+}
+
+/* `certain` is set when the build id says so, rather than the release. */
+static bool is_running(const struct lookup *l, bool *certain)
+{
+	struct span recorded = span_of(l->target->module->build_id);
+	struct buf running = { 0 };
+	bool same;
+
+	running_build_id(l->owner, &running);
+	*certain = recorded.len && running.len;
+	if (*certain)
+		same = build_id_matches(recorded, buf_span(&running));
+	else
+		same = kernel_release_matches(l->target);
+	buf_deinit(&running);
+	return same;
+}
+
+/* "nf_tables 344064 0 - Live 0xffffffffc0a00000" */
+static bool is_loaded_as_recorded(const struct lookup *l)
+{
+	struct buf modules = { 0 };
+	struct span rest, line, word;
+	uint64_t start, address;
+	bool same = false;
+
+	if (!target_field_hex(l->target, "start", &start))
+		return false;
+	read_file("/proc/modules", &modules);
+	rest = buf_span(&modules);
+	while (!same && span_take_until(&rest, '\n', &line)) {
+		if (!span_take_word(&line, &word) ||
+		    !kallsyms_same_owner(word, l->owner))
+			continue;
+		line = span_from(line, span_find(line, " 0x"));
+		same = span_take(&line, " 0x") &&
+		       span_take_hex(&line, &address) && address == start;
+	}
+	buf_deinit(&modules);
+	return same;
+}
+
+static enum problem find_slide(const struct lookup *l, struct span text,
+			       uint64_t *slide)
+{
+	uint64_t address;
+
+	if (!kallsyms_find(text, buf_span(&l->anchor), &address))
+		return text.len ? PROBLEM_OTHER_KERNEL : PROBLEM_HIDDEN_KERNEL;
+	*slide = l->anchor_address - address;
+	return address ? PROBLEM_NONE : PROBLEM_HIDDEN_KERNEL;
+}
+
+/* The user vouches for the file, so it is not checked against the kernel. */
+static enum problem use_given_file(const struct lookup *l, const char *path)
+{
+	struct kallsyms_query query = { .owner = l->owner };
+	enum problem problem = PROBLEM_NONE;
+	struct buf text = { 0 };
+
+	read_file(path, &text);
+	if (l->anchor_address)
+		problem = find_slide(l, buf_span(&text), &query.slide);
+	if (!problem && query.slide && l->owner.len)
+		problem = PROBLEM_OTHER_KERNEL;
+	query.generated = !query.slide && !l->owner.len;
+	if (!problem)
+		kallsyms_name_sites(l->target, buf_span(&text), &query);
+	buf_deinit(&text);
+	return problem;
+}
+
+static bool find_anchor(const struct lookup *l, struct binary *binary,
+			uint64_t *vaddr)
+{
+	const struct symbols *table = binary_symbols(binary);
+
+	for (size_t i = 0; i < table->len; i++) {
+		*vaddr = table->at[i].start;
+		if (span_is(buf_span(&l->anchor), table->at[i].name))
+			return true;
+	}
+	return false;
+}
+
+/* A vmlinux, which may also have inlined functions and lines. */
+static bool use_image(const struct lookup *l)
+{
+	struct target *target = l->target;
+	const struct strings *dirs = &target->settings->dirs;
+	struct elf_query query = { "/boot/vmlinux", target->module->build_id,
+				   dirs->at, dirs->len, false };
+	struct binary binary = { .is_elf = true };
+	uint64_t anchor;
+	bool found;
+
+	if (elf_open(&binary.elf, &query) != OBJECT_FOUND)
+		return false;
+	found = find_anchor(l, &binary, &anchor);
+	for (size_t i = 0; found && i < target->site_count; i++) {
+		struct site *site = &target->sites[i];
+
+		site->vaddr = site->address - l->anchor_address + anchor;
+		site->placed = site_is_open(site) &&
+			       elf_is_code(&binary.elf, site->vaddr);
+	}
+	if (found)
+		binary_name_sites(&binary, target);
+	binary_close(&binary);
+	return found;
+}
+
+/* perf's copy, which is also ten times as quick to read as the kernel's. */
+static bool use_saved_copy(const struct lookup *l)
+{
+	const struct strings *dirs = &l->target->settings->dirs;
+	struct kallsyms_query query = { .owner = SPAN("") };
+	struct buf path = { 0 };
+	struct span text;
+	bool found = false;
+
+	for (size_t i = 0; !found && i <= dirs->len; i++) {
+		if (!build_id_path(&path, i < dirs->len ? dirs->at[i] : NULL,
+				   span_of(l->target->module->build_id),
+				   "/kallsyms") ||
+		    !os_map(buf_string(&path), &text))
+			continue;
+		found = !find_slide(l, text, &query.slide);
+		if (found)
+			kallsyms_name_sites(l->target, text, &query);
+		os_unmap(text);
+	}
+	buf_deinit(&path);
+	return found;
+}
+
+static enum problem use_running(struct kernel *kernel, const struct lookup *l)
+{
+	struct kallsyms_query query = { .owner = l->owner };
+	enum problem problem;
+	bool certain;
+
+	if (!is_running(l, &certain) ||
+	    (l->owner.len && !is_loaded_as_recorded(l)))
+		return PROBLEM_OTHER_KERNEL;
+	if (!kernel->read)
+		read_file("/proc/kallsyms", &kernel->kallsyms);
+	kernel->read = true;
+	problem = find_slide(l, buf_span(&kernel->kallsyms), &query.slide);
+	if (problem)
+		return problem;
+	if (query.slide && (l->owner.len || !certain))
+		return PROBLEM_OTHER_KERNEL;
+	query.generated = !query.slide && !l->owner.len;
+	kallsyms_name_sites(l->target, buf_span(&kernel->kallsyms), &query);
+	return PROBLEM_NONE;
+}
+
+static enum problem look_up(struct kernel *kernel, const struct lookup *l)
+{
+	struct target *target = l->target;
+	enum problem problem = PROBLEM_NONE;
+	bool saved;
+
+	if (target->settings->kallsyms)
+		return use_given_file(l, target->settings->kallsyms);
+	if (!l->anchor_address)
+		return PROBLEM_HIDDEN_KERNEL;
+	saved = !l->owner.len && *target->module->build_id &&
+		(use_image(l) || use_saved_copy(l));
+	if (target_is_open(target))
+		problem = use_running(kernel, l);
+	return saved ? target->problem : problem;
+}
+
+void kernel_name_sites(struct kernel *kernel, struct target *target)
+{
+	struct lookup l = { target,
+			    .owner = owner_of(span_of(target->module->path)) };
+
+	if (!target_field(target, "anchor", &l.anchor) ||
+	    !target_field_hex(target, "anchor-address", &l.anchor_address))
+		l.anchor_address = 0;
+	target->problem = look_up(kernel, &l);
+	buf_deinit(&l.anchor);
+}

@@ -1,0 +1,93 @@
+#include "lib/io/diag.h"
+#include "lib/resolve/resolve.h"
+
+#define PATHS_SHOWN 3
+
+/* What follows the list of paths. */
+static const char *const messages[PROBLEM_COUNT] = {
+	[PROBLEM_MISSING] = "missing or unreadable; keeping the recorded names "
+			    "(--debug-dir finds a copy)",
+	[PROBLEM_CHANGED] = "changed since the recording; keeping the recorded "
+			    "names (--debug-dir finds a copy)",
+	[PROBLEM_ANOTHER_FILE] =
+		"not the very file that was recorded, and no build id can show "
+		"it to be a copy; keeping the recorded names (--debug-dir "
+		"vouches for the files in a folder)",
+	[PROBLEM_FORMAT] = "not an ELF, Mach-O or PE file; keeping the "
+			   "recorded names",
+	[PROBLEM_DEBUG_ONLY] = "only the debug file is here, and file offsets "
+			       "need the binary too; keeping the recorded "
+			       "names",
+	[PROBLEM_STALE_PDB] = "the PDB belongs to another build; keeping the "
+			      "recorded names",
+	[PROBLEM_KIND] = "no \"# module\" record with a kind of address that "
+			 "fits; keeping the recorded names",
+	[PROBLEM_NO_MAPPING] = "run-time addresses with no mapping; keeping "
+			       "the recorded names (--server asks the process)",
+	[PROBLEM_OTHER_KERNEL] = "recorded on another kernel or boot; keeping "
+				 "the recorded names (--kallsyms takes a copy "
+				 "of its /proc/kallsyms)",
+	[PROBLEM_HIDDEN_KERNEL] = "the kernel's addresses are hidden; keeping "
+				  "the recorded names (record and symbolize as "
+				  "root, or lower kernel.kptr_restrict)",
+	[PROBLEM_NO_SYMBOLIZER] = "--lines needs llvm-symbolizer; install LLVM "
+				  "or name one with --symbolizer",
+	[PROBLEM_SYMBOLIZER] =
+		"failed or passed --timeout; no inlined functions or lines",
+};
+
+static void add_path(struct strtab *paths, const struct module *module)
+{
+	struct buf name = { 0 };
+
+	if (*module->path)
+		buf_str(&name, module->path);
+	else
+		buf_printf(&name, "module %08x", (unsigned)module->key);
+	strtab_intern(paths, buf_span(&name));
+	buf_deinit(&name);
+}
+
+static int by_text(uint32_t a, uint32_t b, void *arg)
+{
+	return span_compare(strtab_get(arg, a), strtab_get(arg, b));
+}
+
+/* "/srv/app, /srv/a.so, /srv/b.so and 4 more" */
+static void add_list(struct buf *out, struct strtab *paths)
+{
+	struct ids order = { 0 };
+
+	for (uint32_t i = 0; i < paths->count; i++)
+		ids_push(&order, i);
+	ids_sort(order.at, order.len, by_text, paths);
+	for (size_t i = 0; i < order.len && i < PATHS_SHOWN; i++)
+		buf_printf(out, "%s%.*s", i ? ", " : "",
+			   SPAN_ARG(strtab_get(paths, order.at[i])));
+	if (paths->count > PATHS_SHOWN)
+		buf_printf(out, " and %u more",
+			   (unsigned)paths->count - PATHS_SHOWN);
+	ids_deinit(&order);
+}
+
+void report_problems(const struct targets *targets,
+		     const struct resolve_options *settings)
+{
+	for (unsigned problem = 1; problem < PROBLEM_COUNT; problem++) {
+		struct strtab paths = { 0 };
+		struct buf list = { 0 };
+
+		for (size_t i = 1; i < targets->count; i++)
+			if (targets->at[i].problem == problem)
+				add_path(&paths, targets->at[i].module);
+		add_list(&list, &paths);
+		if (paths.count && problem == PROBLEM_SYMBOLIZER)
+			diag_warn("%s: %s %s", buf_string(&list),
+				  settings->symbolizer, messages[problem]);
+		else if (paths.count)
+			diag_warn("%s: %s", buf_string(&list),
+				  messages[problem]);
+		strtab_deinit(&paths);
+		buf_deinit(&list);
+	}
+}

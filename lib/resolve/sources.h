@@ -1,0 +1,29 @@
+/*
+ * Where names come from. Each of these names what it can of a target's open
+ * sites, and sets the target's problem when the user should hear of one.
+ */
+#pragma once
+
+#include "lib/resolve/target.h"
+
+/* A program, a library or the vDSO. */
+void file_name_sites(struct target *target);
+void jit_name_sites(struct target *target);
+/* The same from the text of a map. */
+void jit_read_map(struct target *target, struct span text);
+
+/* The running kernel. Zeroed, nothing of it has been read yet. */
+struct kernel {
+	struct buf kallsyms;
+	bool read;
+};
+
+void kernel_name_sites(struct kernel *kernel, struct target *target);
+void kernel_deinit(struct kernel *kernel);
+/* Whether the module's "release" field is that of the running kernel. */
+bool kernel_release_matches(const struct target *target);
+
+/* Takes names from the profile's "# symbol" records. */
+void embed_read(struct targets *targets, const struct profile *profile);
+/* Adds such records for every site that did not come from one. */
+void embed_write(const struct targets *targets, struct profile *profile);

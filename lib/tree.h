@@ -1,8 +1,0 @@
-/* Private to the profile: the life of its tree. */
-#pragma once
-
-#include "lib/profile.h"
-
-/* A tree of the root alone; `paired` gives it `before`. */
-void tree_init(struct tree *tree, bool paired);
-void tree_deinit(struct tree *tree);

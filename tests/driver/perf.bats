@@ -1,0 +1,213 @@
+#!/usr/bin/env bats
+# The driver with the real perf.
+# shellcheck disable=SC2154 # start sets $driver.
+
+load ../support/helpers
+load ../support/pep-profile
+load ../support/pep-profile-live
+
+export profiler=perf
+
+@test "draws a program, with options before and after it" { check draws; }
+@test "draws a program that fails or crashes" { check survives; }
+@test "the program keeps its input, also a terminal" { check shares_streams; }
+@test "--threads names each thread" { check names_threads; }
+@test "Ctrl-C at a terminal still gives a graph" { check stops_on_ctrl_c; }
+@test "so does SIGINT to the driver alone" { check stops_on_sigint; }
+@test "Ctrl-C also ends a program that ignores it" { check ends_a_deaf_program; }
+@test "SIGTERM leaves nothing running" { check cleans_up_on_sigterm; }
+@test "--pid attaches for the duration, and the process lives on" { check attaches; }
+@test "--pid draws a process that ends early" { check outlives_its_target; }
+@test "with no samples, gives the likely cause" { check explains_no_samples; }
+@test "--portable draws the same with the binary gone or rebuilt" { check travels; }
+
+@test "--duration ends the program and its children, even if it ignores SIGTERM" {
+	need_recorder perf
+	profile -q -d 0.5 "$SUBJECT" fork ignore 15 spin 60000
+	started+=("$(cat pid)" "$(cat child)")
+	gone "$(cat pid)"
+	gone "$(cat child)"
+	between 85 "$(share '(^|;)main;spin' out)" 100
+}
+
+@test "--duration leaves out timeout's own samples" {
+	need_recorder perf
+	fake timeout "i=0; while [ \$((i += 1)) -lt 30000 ]; do :; done; exec $(type -P timeout) \"\$@\""
+	offer perf
+	alone -q -d 20 --threads --folded out "$SUBJECT" spin 100
+	same "$(share '^subject[; ]' out)" 100
+}
+
+@test "--duration with no samples but timeout's gives the likely cause" {
+	need_recorder perf
+	fake timeout "i=0; while [ \$((i += 1)) -lt 30000 ]; do :; done"
+	offer perf
+	run -1 alone -d 20 "$SUBJECT"
+	same "$output" 'pep-profile: no samples: subject probably ended too soon, or only waited; give it more work, or raise -F'
+}
+
+@test "--duration does not ask for symbolize when frames have no names" {
+	need_recorder perf
+	compile bare subject.c -s
+	run -0 profile -d 20 "$BATS_FILE_TMPDIR/bare" spin 100
+	lacks "$output" folded-filter
+}
+
+@test "--raw keeps a perf.data that perf opens, and leaves no .old file" {
+	need_recorder perf
+	echo old >kept.data
+	profile -q --raw kept.data --idle "$SUBJECT" spin 100
+	same "$(perf script -i kept.data -F tid | wc -l)" "$(total <out)"
+	[ ! -e kept.data.old ]
+	pep-profile -q -i kept.data --folded again
+	cmp out again
+}
+
+@test "--call-graph dwarf mends stacks that frame pointers cut short" {
+	need_recorder perf
+	compile bare subject.c -fomit-frame-pointer
+	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150
+	has "$output" 'cut short'
+	has "$output" '--call-graph dwarf'
+	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150 --call-graph dwarf -F 299
+	lacks "$output" 'cut short'
+	between 80 "$(share 'main;spin' out)" 100
+}
+
+@test "says which program lacks symbols" {
+	need_recorder perf
+	compile stripped subject.c -s
+	run -0 profile "$BATS_FILE_TMPDIR/stripped" spin 150
+	has "$output" 'without names, chiefly in stripped: build with -g'
+}
+
+@test "--symbolizer none gives symbol names, with no inlined frames or lines" {
+	need_recorder perf
+	profile -q --symbolizer none --lines "$SUBJECT" spin 100
+	between 80 "$(share 'main;spin [0-9]+$' out)" 100
+	run -1 profile --symbolizer ./missing "$SUBJECT" spin 50
+	has "$output" ./missing
+}
+
+@test "finds llvm-symbolizer through PEPPER_LLVM_PREFIX" {
+	need_recorder perf
+	need_symbolizer
+	mkdir -p llvm/bin
+	fake wrapper ": >used; exec $(type -P llvm-symbolizer) \"\$@\""
+	mv "$OWN_PATH/wrapper" llvm/bin/llvm-symbolizer
+	offer perf
+	PEPPER_LLVM_PREFIX=$PWD/llvm alone -q --folded out "$SUBJECT" spin 100
+	[ -e used ]
+	has "$(cat out)" 'main;spin;heavy '
+}
+
+@test "a Pepper program's frames read as its source does" {
+	need_recorder perf
+	need_symbolizer
+	need clang
+	TEST_CC=clang compile pepper pepper.ll
+	offer perf llvm-symbolizer "$STAND_INS/pep-build"
+	: >main.pep
+	PEPPER_PROGRAM=$BATS_FILE_TMPDIR/pepper alone -q main.pep --folded out --raw kept --portable portable
+	has "$(cat out)" 'main;work;Box<int>.get '
+	has "$(cat out)" 'closure at main.pep:14'
+	has "$(collapse-svg main.svg)" 'work;Box<int>.get_[i] '
+	# The executable has gone with the scratch folder.
+	pep-profile -q -i kept --folded again
+	cmp out again
+	pep-profile -q -i portable -l --folded by-line
+	has "$(cat by-line)" ';work (main.pep:'
+}
+
+@test "uses perf when samply cannot record, says so, and runs the program once" {
+	need_recorder perf
+	offer perf "$STAND_INS/samply"
+	fake cat "case \$1 in *paranoid) echo 2 ;; *) exec $(type -P cat) \"\$@\" ;; esac"
+	SAMPLY_REFUSES=1 run -0 alone "$SUBJECT" spin 100
+	has "$output" 'samply cannot record here, so using perf'
+	has "$output" 'sudo sysctl kernel.perf_event_paranoid=1'
+	has "$output" 'from perf, wrote subject.svg'
+	same "$(wc -l <runs)" 1
+}
+
+@test "records where the kernel gives a user no stacks but the user's own" {
+	local mode as_user=()
+	need_recorder perf
+	# Root's folders may be closed to nobody, so all that it needs is copied.
+	lent=$(mktemp -d /tmp/pep-test.XXXXXX)
+	cp "$BIN"/{pep-profile,collapse-guess,collapse-perf,symbolize,flamegraph,folded-check,folded-filter} "$SUBJECT" "$lent"
+	fake perf "case \$* in record*--user-callchains*) ;; record*' -- '*) exit 255 ;; esac; exec $(type -P perf) \"\$@\""
+	mv "$OWN_PATH/perf" "$lent"
+	if [ "$(id -u)" = 0 ]; then
+		need setpriv
+		chown 65534 "$lent"
+		as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+		"${as_user[@]}" perf record -q -N -o "$lent/probe" true || skip "only root may record here"
+	fi
+	for mode in fp dwarf; do
+		(cd "$lent" && HOME=$lent TMPDIR=$lent "${as_user[@]}" ./pep-profile --profiler ./perf \
+			--call-graph "$mode" --folded stacks ./subject spin 200)
+		between 50 "$(share ';main;' "$lent/stacks")" 100
+	done
+	same "$(wc -l <"$lent/runs")" 2
+}
+
+@test "a program that cannot start gives status 1" {
+	need_recorder perf
+	printf '#!/nowhere/interpreter\n' >broken
+	chmod +x broken
+	run -1 profile ./broken
+	has "$output" 'broken probably could not start'
+}
+
+@test "--diff of inline.c against its -DFAST build points at long_function alone" {
+	need_recorder perf
+	compile slow inline.c
+	compile fast inline.c -DFAST
+	# This program counts work, so a machine that changes speed between the two
+	# runs changes every function. That is worth another try.
+	for _ in 1 2 3; do
+		profile -q "$BATS_FILE_TMPDIR/slow" 6 >/dev/null
+		run -0 profile --diff slow.svg "$BATS_FILE_TMPDIR/fast" 6
+		[[ $output != *$'\n1 function changed'* ]] || break
+	done
+	has "$output" $'\n1 function changed by more than noise'
+	grep -E ' -[0-9]+ .*[^~ ] +long_function$' <<<"$output"
+	has "$(collapse-svg fast.svg)" 'main;long_function '
+}
+
+@test "two runs of one program pass folded-diff's gate" {
+	need_recorder perf
+	profile -q "$SUBJECT" spin 300 --portable one
+	profile -q "$SUBJECT" spin 300 --portable two
+	folded-diff --fail-above 10 <(symbolize one) <(symbolize two) >/dev/null
+}
+
+@test "SIGINT or SIGTERM to perf alone still gives a graph" {
+	need_recorder perf
+	need python3
+	local signal
+	for signal in INT TERM; do
+		rm -f pid subject.svg
+		start pep-profile --profiler perf "$SUBJECT" spin 60000
+		await_subject
+		kill "-$signal" "$(parent "$(cat pid)")"
+		finish
+		same "$status" 0
+		grep -q spin subject.svg
+		gone "$(cat pid)"
+	done
+}
+
+@test "a second Ctrl-C kills a program that nothing else ends" {
+	need_recorder perf
+	need python3
+	start pep-profile --profiler perf "$SUBJECT" ignore 2 ignore 15 spin 60000
+	await_subject
+	kill -INT -- "-$driver"
+	sleep 0.5
+	kill -INT -- "-$driver"
+	finish
+	same "$status" 0
+	gone "$(cat pid)"
+}

@@ -1,0 +1,143 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../support/helpers
+load ../support/folded
+
+setup() {
+	enter_scratch
+	LOCATED=$FIXTURES/folded/located.folded
+}
+
+# pprof OPTION...: Go's view of the stacks on standard input.
+pprof() {
+	folded-export --format pprof >out.pb.gz
+	go tool pprof "$@" out.pb.gz
+}
+
+# Turns the output of pprof -traces into folded stacks.
+from_traces() {
+	awk '/^-----/ { if (stack) print stack, count; stack = ""; on = 1; next }
+		on { if (!stack) count = $1; stack = substr($0, 14) (stack ? ";" stack : "") }' | sort
+}
+
+# Turns speedscope's JSON into folded stacks, in its own order.
+from_speedscope() {
+	python3 -c 'import json, sys
+file = json.load(sys.stdin.buffer)
+profile, = file["profiles"]
+assert abs(profile["endValue"] - sum(profile["weights"])) < 1e-9
+for stack, weight in zip(profile["samples"], profile["weights"], strict=True):
+    print(";".join(file["shared"]["frames"][i]["name"] for i in stack), weight)'
+}
+
+@test "go tool pprof reads back every stack" {
+	need go
+	{
+		random_stacks 5 300
+		seq 20000 | sed 's/.*/wide;w& 1/'
+		echo 'std::vector<int, A<int> >::at(unsigned long) const;(*T).m;read_[k] 3'
+	} >in
+	run -0 --separate-stderr pprof -traces <in
+	same "$stderr" ''
+	same "$(from_traces <<<"$output")" "$(folded-filter in | sort)"
+}
+
+@test "pprof gets the unit and the period" {
+	need go
+	has "$(pprof -top <"$LOCATED")" 'of 12ms total'
+	has "$(pprof -raw <"$LOCATED")" 'Period: 1000000'
+	has "$(lines '# meta profile unit=bytes 0' 'a 2048' | pprof -top)" 'of 2kB total'
+	has "$(lines '# meta profile unit=cycles 0' 'a 7' | pprof -raw)" 'cycles/count'
+	has "$(echo 'a 7' | pprof -raw)" 'samples/count'
+}
+
+@test "pprof gets fractions exactly" {
+	need go
+	has "$(lines '# meta profile unit=seconds 0' 'a 0.01' 'b 0.25' | pprof -top)" 'of 260ms total'
+	has "$(lines 'a 0.01' 'b 0.25' | pprof -top)" 'of 26x0.01 total'
+}
+
+@test "pprof gets a title and a sample type" {
+	need go
+	folded-export --title demo --sample-type cpu "$LOCATED" >out.pb.gz
+	has "$(go tool pprof -top out.pb.gz)" "$(lines 'File: demo' 'Type: cpu')"
+}
+
+@test "pprof output is gzip, and its names are safe to print" {
+	printf 'a\033[2J\377 1\n' | folded-export | gzip -d | grep -qaF 'a\x1b[2J\xff'
+}
+
+@test "a total past pprof's limit is refused" {
+	run -1 --separate-stderr folded-export <<<'a 9223372036854775808'
+	same "$output" ''
+	has "$stderr" '2^63'
+}
+
+@test "binary is not written to a terminal, but JSON is" {
+	need script
+	echo 'a 1' >in
+	run -2 on_terminal 80 'folded-export --format pprof in'
+	has "$output" 'not written to a terminal'
+	run -0 on_terminal 80 'folded-export --format speedscope in'
+}
+
+@test "speedscope output follows the published schema" {
+	schema=$ROOT/node_modules/speedscope/dist/release/file-format-schema.json
+	[ -f "$schema" ] || skip "npm ci has not been run"
+	for python in python3 /usr/bin/python3 ''; do
+		"$python" -c 'import jsonschema' 2>/dev/null && break
+	done
+	[ -n "$python" ] || skip "Python's jsonschema is not installed"
+	lines '# meta profile unit=cycles 0' 'a 0.5' >cycles.folded
+	for file in "$FIXTURES"/folded/*.folded cycles.folded; do
+		folded-export --format speedscope "$file" >"${file##*/}.json"
+	done
+	"$python" - "$schema" ./*.json <<-'END'
+		import json, sys, jsonschema
+		schema, *files = (json.load(open(path, "rb")) for path in sys.argv[1:])
+		for file in files:
+		    jsonschema.validate(file, schema)
+		del files[0]["profiles"][0]["unit"]
+		assert not jsonschema.Draft7Validator(schema).is_valid(files[0])
+	END
+}
+
+@test "speedscope output holds every stack" {
+	need python3
+	random_stacks 6 300 >in
+	lines 'say "größe\n" 0.25' >>in
+	same "$(folded-export --format speedscope in | PYTHONUTF8=1 from_speedscope | sort)" "$(folded-filter in | sort)"
+}
+
+@test "speedscope output keeps a time line, the unit and a title" {
+	need python3
+	file=$FIXTURES/folded/time-line.folded
+	same "$(folded-export --format speedscope "$file" | from_speedscope)" "$(tail -n +2 "$file")"
+	has "$(folded-export --format speedscope --title 'my "run"' "$LOCATED")" '"name":"my \"run\"","unit":"nanoseconds"'
+}
+
+@test "the order of the input changes no byte" {
+	random_stacks 7 300 >in
+	for format in pprof speedscope; do
+		cmp <(folded-export --format "$format" in) <(sort -r in | folded-export --format "$format")
+	done
+}
+
+@test "differential profiles and different units are refused" {
+	run -1 folded-export <<<'a 1 2'
+	run -1 folded-export "$LOCATED" "$FIXTURES/folded/time-line.folded"
+	has "$output" 'different units'
+}
+
+@test "wrong usage exits 2" {
+	run -2 folded-export --format svg "$LOCATED"
+	run -2 folded-export --format speedscope --sample-type cpu "$LOCATED"
+}
+
+@test "the manual's examples run" {
+	cp "$LOCATED" app.folded
+	examples folded-export | bash -e
+	gzip -t app.pb.gz
+	has "$(cat app.speedscope.json)" walk
+}

@@ -1,0 +1,119 @@
+#!/usr/bin/env bats
+# The manual pages and the docs: their options are real and their examples run.
+
+load ../support/helpers
+load ../support/folded
+
+setup() {
+	enter_scratch
+	export HOME=$PWD
+}
+
+# The programs and files that the examples speak of.
+furnish() {
+	cp "$FIXTURES/bpftrace/perf-mode.txt" bpftrace.txt
+	cp "$FIXTURES/dtrace/ustack.txt" dtrace.txt
+	cp "$FIXTURES/jstack/three-dumps.txt" jstack.txt
+	cp "$FIXTURES/pprof/gperf-cpu.prof" cpu.prof
+	cp "$FIXTURES/pprof/go-heap.pb.gz" heap.pb.gz
+	cp "$FIXTURES/vsprof/instrumentation.csv" vsprof.csv
+	cp "$FIXTURES/vtune/top-down.csv" vtune.csv
+	cp "$FIXTURES/xctrace/time-profile.xml" xctrace.xml
+	cp "$FIXTURES/samply/inline.json" recording
+	cp "$FIXTURES/folded/inline.folded" before.folded
+	cp "$FIXTURES/folded/inline.folded" after.folded
+	mkdir recordings
+	cp "$FIXTURES"/perf/inline{,-dwarf}.txt.gz recordings
+}
+
+furnish_live() {
+	need_perf
+	furnish
+	cc -O2 -g -fno-omit-frame-pointer -Dmain=work -c "$ROOT/tests/programs/inline.c"
+	echo 'int work(int, char **); int main(void) { return work(2, (char *[]){ "", "1" }); }' >main.c
+	cc main.c inline.o -o app
+	cp app server
+	perf record -q -N --no-bpf-event -F 999 -g ./app >/dev/null
+}
+
+# blocks LANGUAGE FILE
+blocks() {
+	awk -v start="\`\`\`$1" '/^```$/ { on = 0 } on; $0 == start { on = 1 }' "$ROOT/$2"
+}
+
+# Runs the commands on standard input, which must draw or print something.
+follow() {
+	cat >commands
+	[ -s commands ]
+	rm -f ./*.svg
+	bash -e -x -o pipefail commands </dev/null >printed
+	[ -s printed ] || grep -q '</svg>' ./*.svg
+}
+
+@test "each tool's manual page lists the options of its --help" {
+	local tool
+	for tool in "$BIN"/*; do
+		tool=${tool##*/}
+		"$tool" --help | sed -nE 's/^  (-[A-Za-z]), (--[a-z-]+).*/\1\n\2/p; s/^      (--[a-z-]+).*/\1/p' | sort -u >in-help
+		grep '^\.It Fl' "$ROOT/man/$tool.1" | sed 's/ , -/ Fl -/g' | grep -oE 'Fl [-A-Za-z]+' | sed 's/Fl /-/' | sort -u >in-manual
+		echo "$tool"
+		[ -s in-help ]
+		diff in-help in-manual
+	done
+}
+
+@test "the examples on files run" {
+	local tool
+	furnish
+	for tool in collapse-{bpftrace,dtrace,ghc,guess,gxprof,jstack,pprof,sample,speedscope,svg,vsprof,vtune,xctrace} flamegraph; do
+		examples "$tool" | follow
+	done
+}
+
+@test "the examples that need perf run" {
+	local tool
+	furnish_live
+	for tool in collapse-perf symbolize folded-check pep-profile; do
+		examples "$tool" | follow
+	done
+}
+
+@test "the example that needs node runs" {
+	need node
+	examples collapse-cpuprofile | follow
+}
+
+@test "the example that needs samply runs" {
+	need samply
+	samply record --save-only -o probe.json true >/dev/null 2>&1 || skip "samply may not record here"
+	examples collapse-samply | follow
+}
+
+@test "the README's examples run" {
+	furnish_live
+	blocks sh README.md | grep -v '^make ' | follow
+}
+
+@test "the recipes run" {
+	need parallel llvm-symbolizer
+	furnish_live
+	blocks sh docs/recipes.md | follow
+}
+
+@test "the collapser in the architecture page builds and works" {
+	[ -f "$BIN/../libpep.a" ] || skip "the library is not beside the tools"
+	! grep -q __asan_init "$BIN/folded-top" || skip "the library needs the sanitizers' flags"
+	blocks c docs/architecture.md >main.c
+	cc -I"$ROOT" main.c "$BIN/../libpep.a" -o collapse-demo -lz -lzstd -liberty -pthread
+	same "$(printf '3 work main\n2 _Z4workv main\n' | ./collapse-demo)" 'main;work 5'
+}
+
+@test "the links in the docs lead somewhere" {
+	local page link
+	for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
+		while read -r link; do
+			echo "$page: $link"
+			[ -e "${page%/*}/${link%%#*}" ]
+		done < <(grep -oE '\]\([^):]+\)' "$page" | sed 's/^](//; s/)$//')
+	done
+}

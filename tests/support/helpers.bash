@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# Loaded by every test file. Each test starts in an empty folder of its own,
+# with the tools under test first on PATH.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+BIN=${BIN:-$ROOT/build/bin}
+FIXTURES=$ROOT/tests/fixtures
+PATH=$BIN:$PATH
+# A sanitizer's finding must not pass for the status of a refused input.
+ASAN_OPTIONS=exitcode=99
+UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+LC_ALL=C
+export ROOT BIN FIXTURES PATH ASAN_OPTIONS UBSAN_OPTIONS LC_ALL
+
+# A file with a setup of its own calls this first.
+enter_scratch() {
+	set -o pipefail
+	mkdir "$BATS_TEST_TMPDIR/work"
+	cd "$BATS_TEST_TMPDIR/work" || return
+}
+
+setup() {
+	enter_scratch
+}
+
+# same GOT WANT
+same() {
+	[ "$1" = "$2" ] && return
+	printf 'want:\n%s\ngot:\n%s\n' "$2" "$1" >&2
+	return 1
+}
+
+# has TEXT PART
+has() {
+	[[ $1 == *"$2"* ]] && return
+	printf 'want a part:\n%s\ngot:\n%s\n' "$2" "$1" >&2
+	return 1
+}
+
+# lacks TEXT PART
+lacks() {
+	[[ $1 != *"$2"* ]] && return
+	printf 'want no part:\n%s\ngot:\n%s\n' "$2" "$1" >&2
+	return 1
+}
+
+# Prints the sum of the counts of the folded stacks on standard input.
+total() {
+	awk '!/^# / { sum += $NF } END { printf "%.0f\n", sum }'
+}
+
+# need PROGRAM...: skips the test unless they are all installed.
+need() {
+	local program
+	for program; do
+		command -v "$program" >/dev/null || skip "$program is not installed"
+	done
+}
+
+perf_records() {
+	perf record -q -N --no-bpf-event -g "$@" -o "$BATS_TEST_TMPDIR/probe.data" true >/dev/null 2>&1
+}
+
+# Skips the test unless perf may record stacks here, if only the user's part.
+need_bare_perf() {
+	need perf
+	[ ! -e "$BATS_FILE_TMPDIR/perf-probed" ] || return 0
+	if ! perf_records; then
+		perf_records --user-callchains || skip "perf may not record here"
+		mkdir "$BATS_FILE_TMPDIR/user-perf"
+		# shellcheck disable=SC2016
+		printf '#!/bin/sh\n[ "$1" != record ] || { shift; set -- record --user-callchains "$@"; }\nexec %q "$@"\n' \
+			"$(type -P perf)" >"$BATS_FILE_TMPDIR/user-perf/perf"
+		chmod +x "$BATS_FILE_TMPDIR/user-perf/perf"
+	fi
+	: >"$BATS_FILE_TMPDIR/perf-probed"
+}
+
+# The same, and `perf record` asks for no more than this user may have.
+need_perf() {
+	need_bare_perf
+	PATH=$BATS_FILE_TMPDIR/user-perf:$PATH
+}
