@@ -55,9 +55,7 @@ static enum problem open_elf(struct binary *binary, const struct target *target,
 	    open_own_vdso(&binary->elf, target))
 		result = OBJECT_FOUND;
 	if (result != OBJECT_FOUND)
-		return result == OBJECT_MISSING	  ? PROBLEM_MISSING
-		       : result == OBJECT_CHANGED ? PROBLEM_CHANGED
-						  : PROBLEM_FORMAT;
+		return problem_of(result);
 	binary->is_elf = true;
 	binary->base = elf_base(&binary->elf);
 	return PROBLEM_NONE;

@@ -21,7 +21,7 @@ gives() {
 corrupt() {
 	made "$1"
 	run -1 --separate-stderr collapse-perf made.data
-	same "$output" ""
+	empty "$output"
 	has "$stderr" "made.data: corrupt at offset $2"
 }
 
@@ -135,7 +135,7 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 @test "no-samples-is-an-error" {
 	made "pipe($START)"
 	run -1 --separate-stderr collapse-perf made.data
-	same "$output" ""
+	empty "$output"
 	has "$stderr" "no samples"
 }
 

@@ -29,7 +29,7 @@ record_dwarf() {
 		has_stack 'app;_start;.*;main;middle;leaf'
 		same "$(total <folded)" "$(perf_total "$file")"
 	done
-	same "$(ls -A scratch)" ""
+	empty "$(ls -A scratch)"
 	TMPDIR=$PWD/absent run -1 collapse-perf <perf.data
 	has "$output" "set TMPDIR"
 }

@@ -16,7 +16,7 @@ load ../support/perf-data
 	record ./app spin
 	run -0 --separate-stderr collapse-perf perf.data
 	# shellcheck disable=SC2154 # run sets it
-	same "$stderr" ""
+	empty "$stderr"
 	has "$output" "unit=nanoseconds"
 	has "$output" "addr=offset build-id=$(perf buildid-list -i app) path=$PWD/app"
 	has "$output" ";middle@"

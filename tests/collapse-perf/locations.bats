@@ -27,7 +27,7 @@ line_of() {
 # loop's helpers must show as inlined in theirs.
 check_lines() {
 	collapse-perf --locations 2>warnings | symbolize --lines >stacks 2>>warnings
-	same "$(grep -F "$PWD" warnings)" ""
+	empty "$(grep -F "$PWD" warnings)"
 	grep -w long_function stacks | awk '{ print $NF, $0 }' | sort -rn >hottest
 	has "$(head -n 1 hottest)" "long_function (inline.c:$(line_of 'the hot line'))"
 	grep -q "checksum (inline.c:$(line_of 'h = hash_block(data'));hash_block (inline.c:$(line_of 'h = mix(h, p[i])'));mix " stacks

@@ -34,7 +34,7 @@ tree() {
 		"$DATA/ticks.prof" | sort >want
 	collapse-ghc "$DATA/ticks.prof" | awk -F'[; ]' '{ n[$(NF - 1)] += $NF } END { for (f in n) print f, n[f] }' | sort >got
 	has "$(cat want)" 'Main.合計 '
-	same "$(comm -23 want got)" ''
+	empty "$(comm -23 want got)"
 }
 
 @test "text and JSON give the same stacks" {

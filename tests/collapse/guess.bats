@@ -123,7 +123,7 @@ is() {
 
 @test "an unknown format gets the list of those known" {
 	run -1 --separate-stderr collapse-guess <<<'Dear diary'
-	same "$output" ''
+	empty "$output"
 	has "$stderr" 'unknown format; those known are folded, svg, perf, perf-data, samply'
 	run -1 collapse-guess --print <<<'{"some":"json"}'
 	run -1 collapse-guess </dev/null
@@ -170,11 +170,14 @@ is() {
 	for options in '--weight samples' --meta --locations '--locations --no-locations' --no-threads \
 		--no-demangle '--from 1' '--to 1' --time-order '-n 1' --verbose; do
 		# shellcheck disable=SC2086
-		same "$(collapse-guess $options perf.txt 2>&1)" "$(collapse-perf $options perf.txt 2>&1)"
+		collapse-guess $options perf.txt >guessed 2>&1
+		# shellcheck disable=SC2086
+		collapse-perf $options perf.txt >direct 2>&1
+		same "$(cat guessed)" "$(cat direct)"
 	done
 	same "$(collapse-guess --idle -n 2 report | total)" 9
 	run -0 --separate-stderr collapse-guess -q report
-	same "$stderr" ''
+	empty "$stderr"
 	run -2 collapse-guess --weight joules perf.txt
 	run -2 collapse-guess --from 1 <<<'main 5'
 }
@@ -195,7 +198,7 @@ is() {
 	perf_text >perf.txt
 	sample_report >report
 	run -1 --separate-stderr collapse-guess -q perf.txt report
-	same "$output" ''
+	empty "$output"
 	has "$stderr" 'report'
 	has "$stderr" 'different units'
 }
@@ -209,7 +212,7 @@ is() {
 	perf_text >perf.txt
 	echo '{"meta":{"interval":1' >cut.json
 	run -1 --separate-stderr collapse-guess perf.txt cut.json
-	same "$output" ''
+	empty "$output"
 	has "$stderr" cut.json
 }
 

@@ -79,7 +79,7 @@ dump() {
 	has "$stderr" '1 sample has 1,024 frames'
 	has "$stderr" -XX:MaxJavaStackTraceDepth=0
 	thread t RUNNABLE A.f{1..1025} >in
-	same "$(collapse-jstack in 2>&1 >/dev/null)" ''
+	silent collapse-jstack in
 }
 
 @test "a virtual thread's frames stand on its carrier's" {

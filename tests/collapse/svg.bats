@@ -17,7 +17,7 @@ refused() {
 	sed "$1" "$STORED/graph.svg" >bad.svg
 	run -1 --separate-stderr collapse-svg bad.svg
 	has "$stderr" "$2"
-	same "$output" ''
+	empty "$output"
 }
 
 @test "reads the stored graph" {

@@ -132,5 +132,5 @@ locate_demo() {
 @test "a closed pipe ends a tool quietly" {
 	python3 "$ROOT/tests/bench/gen_workload.py" folded 4M >input
 	{ folded-filter input 2>errors || true; } | head -c 1 >/dev/null
-	same "$(cat errors)" ""
+	empty "$(cat errors)"
 }

@@ -45,7 +45,7 @@ perf_text() {
 		'--call-graph lbr' '--profiler gprof' '--renderer dot' --bogus -x --lines=3 -o --output=; do
 		# shellcheck disable=SC2086
 		run -2 --separate-stderr pep-profile true $words
-		same "$output" ''
+		empty "$output"
 		has "$stderr" "${words%%[ =]*}"
 	done
 	run -2 pep-profile -p -1
@@ -57,7 +57,7 @@ perf_text() {
 @test "takes values after =, straight after a letter, and letters together" {
 	stacks
 	run -0 pep-profile -qloa.svg --input=app.folded --title=a=b
-	same "$output" ''
+	empty "$output"
 	grep -q '>a=b<' a.svg
 }
 
@@ -66,7 +66,7 @@ perf_text() {
 	stacks old/run.1.folded
 	gzip old/run.1.folded
 	run -0 --separate-stderr pep-profile -i old/run.1.folded.gz
-	same "$output" ''
+	empty "$output"
 	same "$stderr" 'pep-profile: 1,000 samples from folded, wrote run.1.svg'
 	grep -q 'Flame graph: run.1<' run.1.svg
 }
@@ -166,7 +166,7 @@ perf_text() {
 	has "$output" 'only 7 samples, too few to trust'
 	same "${lines[-1]}" 'pep-profile: 7 samples from perf, wrote perf.svg'
 	run -0 pep-profile -i perf.txt --quiet
-	same "$output" ''
+	empty "$output"
 }
 
 @test "an input that cannot be drawn gives status 1, and the old graph stays" {

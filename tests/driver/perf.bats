@@ -69,7 +69,7 @@ export profiler=perf
 	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150
 	has "$output" 'cut short'
 	has "$output" '--call-graph dwarf'
-	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150 --call-graph dwarf -F 299
+	run -0 profile "$BATS_FILE_TMPDIR/bare" --call-graph dwarf -F 299 -- spin 150
 	lacks "$output" 'cut short'
 	between 80 "$(share 'main;spin' out)" 100
 }
@@ -178,8 +178,8 @@ export profiler=perf
 
 @test "two runs of one program pass folded-diff's gate" {
 	need_recorder perf
-	profile -q "$SUBJECT" spin 300 --portable one
-	profile -q "$SUBJECT" spin 300 --portable two
+	profile -q "$SUBJECT" --portable one -- spin 300
+	profile -q "$SUBJECT" --portable two -- spin 300
 	folded-diff --fail-above 10 <(symbolize one) <(symbolize two) >/dev/null
 }
 

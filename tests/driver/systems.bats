@@ -36,7 +36,7 @@ esac'
 	offer "$STAND_INS/pep-build"
 	mkdir src
 	: >'src/my app.pep'
-	run -0 --separate-stderr alone -I 'a b' 'src/my app.pep' --import-path "c'*" echo x
+	run -0 --separate-stderr alone -I 'a b' 'src/my app.pep' --import-path "c'*" -- echo x
 	same "$output" '[x]'
 	has "$stderr" compiling
 	same "$(sed "1d; s|^/.*/pep-profile\.[^/]*/|SCRATCH/|" pep-build.args | tr '\n' '|')" \
@@ -193,7 +193,7 @@ sleep 60'
 
 @test "macOS: sample attaches to the program, and waiting is kept" {
 	macos
-	run -0 --separate-stderr alone -v "$SUBJECT" -F 250 --folded out --raw report cat sleep 100 <<<hello
+	run -0 --separate-stderr alone -v "$SUBJECT" -F 250 --folded out --raw report -- cat sleep 100 <<<hello
 	same "$output" 'read hello'
 	has "$stderr" 'pep-profile: 300 samples from sample, wrote subject.svg'
 	# The report disguises the program's path.
@@ -212,7 +212,7 @@ sleep 60'
 
 @test "macOS: --duration ends the program afterwards, with no timeout command" {
 	macos
-	alone -q "$SUBJECT" -d 0.2 -F 5000 sleep 60000
+	alone -q "$SUBJECT" -d 0.2 -F 5000 -- sleep 60000
 	has "$(cat sample.args)" " 1 1 -mayDie"
 	gone "$(cat pid)"
 }

@@ -141,7 +141,7 @@ write (40 samples, 40.00%)'
 	draw
 	has "$(xpath '/*/@class')" pep-fluid
 	draw --height 4
-	same "$(label main)" ''
+	empty "$(label main)"
 }
 
 @test "a bare --minwidth is pixels, and N% a share" {
@@ -178,7 +178,7 @@ write (40 samples, 40.00%)'
 	stacks 'größe 1'
 	draw --encoding ISO-8859-1 --title '→'
 	same "$(head -n 1 out.svg)" '<?xml version="1.0" encoding="ISO-8859-1"?>'
-	same "$(tr -d '\0-\177' <out.svg)" ''
+	empty "$(tr -d '\0-\177' <out.svg)"
 	same "$(xpath '//*[@id="title"]')" '→'
 }
 
@@ -202,7 +202,7 @@ write (40 samples, 40.00%)'
 	while read -r option value accepted; do
 		run -2 --separate-stderr flamegraph "$option" "$value" in.folded
 		has "$stderr" "$accepted"
-		same "$output" ''
+		empty "$output"
 	done <<-'END'
 		--colors pink hot, mem, io
 		--bgcolors pink yellow, blue, green, grey
@@ -231,7 +231,7 @@ write (40 samples, 40.00%)'
 @test "writes nothing when there is nothing to draw" {
 	for input in '' 'a 0' 'no count here'; do
 		run -1 --separate-stderr flamegraph <<<"$input"
-		same "$output" ''
+		empty "$output"
 	done
 }
 
@@ -302,5 +302,5 @@ write (40 samples, 40.00%)'
 
 @test "--flamechart warns of input that was sorted" {
 	has "$(seq -f 'main;f%g 1' 10 30 | flamegraph --flamechart 2>&1 >/dev/null)" 'probably no time line'
-	same "$(seq -f 'main;f%g 1' 1 30 | flamegraph --flamechart 2>&1 >/dev/null)" ''
+	seq -f 'main;f%g 1' 1 30 | silent flamegraph --flamechart
 }

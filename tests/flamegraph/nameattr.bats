@@ -37,7 +37,7 @@ attributes() {
 		attributes 'main|title=fine' "save|$field"
 		run -1 --separate-stderr flamegraph --nameattr attrs in.folded
 		has "$stderr" 'attrs:2: refused'
-		same "$output" ''
+		empty "$output"
 	done <<-END
 		href=javascript:alert(1)
 		href=" JaVa$(printf '\001')Script:alert(1)"

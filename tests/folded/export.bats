@@ -39,7 +39,7 @@ for stack, weight in zip(profile["samples"], profile["weights"], strict=True):
 		echo 'std::vector<int, A<int> >::at(unsigned long) const;(*T).m;read_[k] 3'
 	} >in
 	run -0 --separate-stderr pprof -traces <in
-	same "$stderr" ''
+	empty "$stderr"
 	same "$(from_traces <<<"$output")" "$(folded-filter in | sort)"
 }
 
@@ -70,7 +70,7 @@ for stack, weight in zip(profile["samples"], profile["weights"], strict=True):
 
 @test "a total past pprof's limit is refused" {
 	run -1 --separate-stderr folded-export <<<'a 9223372036854775808'
-	same "$output" ''
+	empty "$output"
 	has "$stderr" '2^63'
 }
 
@@ -120,7 +120,10 @@ for stack, weight in zip(profile["samples"], profile["weights"], strict=True):
 @test "the order of the input changes no byte" {
 	random_stacks 7 300 >in
 	for format in pprof speedscope; do
-		cmp <(folded-export --format "$format" in) <(sort -r in | folded-export --format "$format")
+		folded-export --format "$format" in >first
+		sort -r in | folded-export --format "$format" >second
+		[ -s first ]
+		cmp first second
 	done
 }
 

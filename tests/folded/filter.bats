@@ -183,7 +183,7 @@ setup() {
 @test "a filter that leaves nothing says which" {
 	for option in --focus=nothing --ignore=app --base=mai; do
 		run -1 --separate-stderr folded-filter -q --hide idle "$option" in
-		same "$output" ''
+		empty "$output"
 		has "$stderr" "${option%=*} '${option#*=}' leaves nothing"
 	done
 }
@@ -192,7 +192,7 @@ setup() {
 	run -0 --separate-stderr folded-filter --hide typo in
 	has "$stderr" "--hide 'typo' matches no frame"
 	run -0 --separate-stderr folded-filter -q --hide typo in
-	same "$stderr" ''
+	empty "$stderr"
 }
 
 @test "filtering frames that have no names yet gets a warning" {
@@ -203,7 +203,7 @@ setup() {
 
 @test "different units are refused" {
 	run -1 --separate-stderr folded-filter "$LOCATED" "$FIXTURES/folded/time-line.folded"
-	same "$output" ''
+	empty "$output"
 	has "$stderr" 'different units'
 }
 

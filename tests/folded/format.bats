@@ -130,7 +130,7 @@ refuses() {
 		{ seq -f 'f%g 1' 200000; sleep 1.2; seq -f 'f%g 1' 200000; } | folded-top -n 1 >/dev/null
 	EOF
 	has "$(script -qec 'sh slow' /dev/null)" 'folded-top: standard input: '
-	same "$(sh slow 2>&1)" ''
+	silent sh slow
 }
 
 @test "lines that end in CR among lines that end in LF are not joined" {

@@ -163,7 +163,8 @@ tsv() {
 @test "escape sequences in names and units are never printed" {
 	printf '# meta profile unit=x%%1b[2J 0\nm;a\033]0;b\007\302\233 1\n' >evil
 	for view in --width=0 --width=60 --tree --callers=a --callees=a --format=tsv --format=json; do
-		same "$(folded-top "$view" evil | tr -d '\n\t -~')" ''
+		folded-top "$view" evil >shown
+		empty "$(tr -d '\n\t -~' <shown)"
 	done
 }
 

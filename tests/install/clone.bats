@@ -12,7 +12,7 @@ setup_file() {
 }
 
 @test "building leaves the checkout clean" {
-	same "$(git -C "$CLONE" status --porcelain)" ""
+	empty "$(git -C "$CLONE" status --porcelain)"
 }
 
 @test "a second make does nothing, and new flags build again" {

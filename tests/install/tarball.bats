@@ -60,5 +60,5 @@ setup_file() {
 	"${dpkg[@]}" --install "$BATS_FILE_TMPDIR"/*.deb
 	does_the_main_job "$PWD/root/usr/bin"
 	"${dpkg[@]}" --remove pep-profile
-	same "$(files_under root | grep -v '^./var/')" ""
+	empty "$(files_under root | grep -v '^./var/')"
 }

@@ -42,8 +42,8 @@ typed() {
 }
 
 @test "bash offers no files for a number or a title" {
-	same "$(offers pep-profile -F '')" ""
-	same "$(offers flamegraph --title '')" ""
+	empty "$(offers pep-profile -F '')"
+	empty "$(offers flamegraph --title '')"
 }
 
 @test "bash offers only folders for an option that takes one" {

@@ -13,11 +13,11 @@ targets() {
 	"$ROOT/tests/fuzz/run" replay "$BIN/.." $(targets)
 }
 
-@test "each folder of findings belongs to a fuzz target" {
-	local folder
-	for folder in "$ROOT"/tests/fuzz/found/*/; do
-		[ ! -d "$folder" ] || targets | grep -Fx "$(basename "$folder")"
-	done
+@test "a folder of findings that belongs to no fuzz target is refused" {
+	mkdir -p fuzz/found/stray
+	cp "$ROOT"/tests/fuzz/{run,targets.txt} fuzz/
+	run -2 fuzz/run replay .
+	has "$output" 'there is no target stray'
 }
 
 @test "each format that has fixtures seeds a fuzz target" {

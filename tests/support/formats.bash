@@ -26,7 +26,7 @@ refuses() {
 	local text=$1 status=0
 	shift
 	"$@" >refused.out 2>refused.err || status=$?
-	has "$(cat refused.err)" "$text" && same "$status" 1 && same "$(cat refused.out)" ""
+	has "$(cat refused.err)" "$text" && same "$status" 1 && empty "$(cat refused.out)"
 }
 
 # warns TEXT WANT COMMAND...: it exits with 0, writes WANT and says TEXT.
@@ -41,7 +41,7 @@ warns() {
 gives() {
 	local want=$1
 	shift
-	warns "" "$want" "$@" && same "$(cat warned.err)" ""
+	warns "" "$want" "$@" && empty "$(cat warned.err)"
 }
 
 # sums WANT COMMAND...: it exits with 0, says nothing, and its counts add up to WANT.
@@ -49,5 +49,5 @@ sums() {
 	local want=$1
 	shift
 	"$@" >summed.out 2>summed.err || return
-	same "$(total <summed.out)" "$want" && same "$(cat summed.err)" ""
+	same "$(total <summed.out)" "$want" && empty "$(cat summed.err)"
 }

@@ -25,8 +25,31 @@ setup() {
 	enter_scratch
 }
 
+# A tool that crashes inside "$(...)" leaves empty text and its status is lost.
+# So the checks that empty text would satisfy refuse it.
+some_text() {
+	[ -n "$1" ] && return
+	echo "${FUNCNAME[1]}: got no text; if none is right, check the status and use empty" >&2
+	return 1
+}
+
+# empty TEXT: of a command whose status was checked.
+empty() {
+	[ -z "$1" ] && return
+	printf 'want no text, got:\n%s\n' "$1" >&2
+	return 1
+}
+
+# silent COMMAND...: it succeeds, and writes nothing to standard error.
+silent() {
+	local said
+	said=$("$@" 2>&1 >/dev/null) || { printf 'failed: %s\n%s\n' "$*" "$said" >&2 && return 1; }
+	empty "$said"
+}
+
 # same GOT WANT
 same() {
+	some_text "$1$2" || return
 	[ "$1" = "$2" ] && return
 	printf 'want:\n%s\ngot:\n%s\n' "$2" "$1" >&2
 	return 1
@@ -41,6 +64,7 @@ has() {
 
 # lacks TEXT PART
 lacks() {
+	some_text "$1" || return
 	[[ $1 != *"$2"* ]] && return
 	printf 'want no part:\n%s\ngot:\n%s\n' "$2" "$1" >&2
 	return 1

@@ -18,7 +18,7 @@ profile() {
 }
 
 draws() {
-	run -0 --separate-stderr profile "$SUBJECT" spin 400 -F 499 echo -- -o "it's" 'a "b"' '' '*'
+	run -0 --separate-stderr profile "$SUBJECT" -F 499 -- spin 400 echo -o "it's" 'a "b"' '' '*'
 	same "$output" "[-o][it's][a \"b\"][][*]"
 	between 140 "$(total <out)" 300
 	same "${stderr##*$'\n'}" "pep-profile: $(total <out) samples from $profiler, wrote subject.svg"
@@ -32,10 +32,10 @@ draws() {
 survives() {
 	ulimit -c 0
 	run -0 profile -q "$SUBJECT" spin 100 exit 7
-	same "$output" ''
+	empty "$output"
 	rm subject.svg
 	run -0 profile -q "$SUBJECT" spin 100 crash
-	same "$output" ''
+	empty "$output"
 	grep -q spin subject.svg
 }
 
@@ -93,7 +93,7 @@ cleans_up_on_sigterm() {
 	finish
 	same "$status" 143
 	[ ! -e subject.svg ]
-	same "$(ps -A -o pgid= -o state= | awk -v group="$driver" '$1 == group && $2 !~ /^Z/')" ''
+	empty "$(ps -A -o pgid= -o state= | awk -v group="$driver" '$1 == group && $2 !~ /^Z/')"
 }
 
 attaches() {
@@ -151,7 +151,7 @@ explains_no_samples() {
 travels() {
 	need_symbolizer
 	cp "$SUBJECT" 'my=app'
-	profile -q 'my=app' spin 150 --lines --portable portable -o first.svg --title t
+	profile -q 'my=app' --lines --portable portable -o first.svg --title t -- spin 150
 	has "$(cat out)" 'heavy (subject.c:'
 	rm 'my=app'
 	pep-profile -q -i portable --lines -o second.svg --title t

@@ -17,7 +17,7 @@ teardown() {
 	local pid
 	for pid in "${started[@]}"; do { kill -KILL "$pid" && wait "$pid"; } 2>/dev/null || true; done
 	rm -rf "$lent"
-	same "$(find "$TMPDIR" . -name '*pep-profile.??????')" ''
+	empty "$(find "$TMPDIR" . -name '*pep-profile.??????')"
 }
 
 # compile NAME SOURCE FLAG...: builds a program of tests/programs for this file.

@@ -6,5 +6,5 @@ refuses() {
 	local part=$1 status=0
 	shift
 	"$@" >refused.out 2>refused.err || status=$?
-	has "$(<refused.err)" "$part" && same "status $status" 'status 1' && same "$(<refused.out)" ''
+	has "$(<refused.err)" "$part" && same "status $status" 'status 1' && empty "$(<refused.out)"
 }

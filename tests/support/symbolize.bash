@@ -67,7 +67,7 @@ by_id() {
 gives() {
 	run -0 --separate-stderr symbolize "${@:2}"
 	same "$output" "$1"
-	same "$stderr" ""
+	empty "$stderr"
 }
 
 # warns STACKS PART ARGUMENT...: it prints them, with one warning.

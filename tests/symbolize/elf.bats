@@ -201,7 +201,7 @@ split_debug() {
 		printf '[app]@0000000a+0x%x 1\n' "$(vaddr_of app before)"
 	)
 	has "$output" 'before 1'
-	same "$stderr" ""
+	empty "$stderr"
 }
 
 @test "with no build id and no names the addresses must be code" {

@@ -71,7 +71,7 @@ app;outer@$id 7"
 @test "the stored portable profile still reads" {
 	run -0 --separate-stderr symbolize --lines "$ROOT/tests/stored/portable.folded"
 	# shellcheck disable=SC2154 # set by run
-	same "$stderr" ""
+	empty "$stderr"
 	same "$(total <<<"$output")" "$(total <"$ROOT/tests/stored/portable.folded")"
 	has "$output" ';main (main.pep:32);work (main.pep:22);Box<int>.get (main.pep:9) '
 	has "$output" ';closure at main.pep:14 (main.pep:15) '

@@ -112,7 +112,7 @@ NAMED=$'[app] 2\nmain;spin;mix 5'
 	serve_mock
 	while read -r mode seconds cause; do
 		run -1 --separate-stderr symbolize --server "$url/$mode" --timeout "$seconds" in
-		same "$output" ""
+		empty "$output"
 		has "$stderr" "$url/$mode/pprof/symbol: $cause"
 	done <<-'END'
 		broken 30 HTTP status 500

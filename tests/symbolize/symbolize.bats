@@ -92,7 +92,7 @@ load ../support/symbolize
 
 @test "empty input fails" {
 	run -1 --separate-stderr symbolize </dev/null
-	same "$output" ""
+	empty "$output"
 	has "$stderr" "standard input"
 }
 
