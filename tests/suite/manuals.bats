@@ -50,16 +50,35 @@ follow() {
 	[ -s printed ] || grep -q '</svg>' ./*.svg
 }
 
-@test "each tool's manual page lists the options of its --help" {
+options_in_help() {
+	"$1" --help | sed -nE 's/^  (-[A-Za-z]), (--[a-z-]+).*/\1\n\2/p; s/^      (--[a-z-]+).*/\1/p' | sort -u
+}
+
+options_in_page() {
+	sed -n '/^\.It Fl/s/ , -/ Fl -/g; /^\.It Fl/p' "$ROOT/man/$1" | tr ' ' '\n' |
+		awk 'last == "Fl" { print "-" $0 } { last = $0 }' | sort -u
+}
+
+@test "each tool's manual page, with collapse(7), lists the options of its --help" {
 	local tool
 	for tool in "$BIN"/*; do
 		tool=${tool##*/}
-		"$tool" --help | sed -nE 's/^  (-[A-Za-z]), (--[a-z-]+).*/\1\n\2/p; s/^      (--[a-z-]+).*/\1/p' | sort -u >in-help
-		grep '^\.It Fl' "$ROOT/man/$tool.1" | sed 's/ , -/ Fl -/g' | grep -oE 'Fl [-A-Za-z]+' | sed 's/Fl /-/' | sort -u >in-manual
 		echo "$tool"
+		options_in_help "$tool" >in-help
 		[ -s in-help ]
-		diff in-help in-manual
+		options_in_page "$tool.1" >in-manual
+		if [[ $tool == collapse-* ]]; then
+			grep -q '^\.Xr collapse 7' "$ROOT/man/$tool.1"
+			options_in_page collapse.7 | comm -12 - in-help >>in-manual
+		fi
+		sort -u in-manual | diff in-help -
 	done
+}
+
+@test "collapse(7) lists only real options" {
+	options_in_page collapse.7 >in-manual
+	[ -s in-manual ]
+	options_in_help collapse-perf | comm -12 - in-manual | diff in-manual -
 }
 
 @test "the examples on files run" {
