@@ -33,6 +33,7 @@ setup_file() {
 		head -n 1 share/zsh/site-functions/_pep-profile | grep -qw "${tool#bin/}"
 	done
 	[ -s share/man/man5/folded.5 ]
+	[ -s share/man/man7/collapse.7 ]
 	grep -q libiberty share/doc/pep-profile/NOTICE
 	grep -q MIT share/doc/pep-profile/LICENSE
 }
