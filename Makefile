@@ -54,6 +54,7 @@ LIBIBERTY = no
 BREW := $(shell brew --prefix 2>/dev/null)
 SYSTEM_CPPFLAGS = $(BREW:%=-I%/include)
 SYSTEM_LDFLAGS = $(BREW:%=-L%/lib) -Wl,-dead_strip_dylibs
+SYSTEM_LIBS = -liconv
 CXX_RUNTIME = -lc++
 else
 SYSTEM_LDFLAGS = -Wl,--as-needed
@@ -62,18 +63,17 @@ endif
 
 ifneq ($(filter Windows MINGW% UCRT%,$(SYSTEM)),)
 EXE = .exe
-OTHER_SYSTEM = lib/os/file.c lib/os/process.c lib/os/thread.c
-SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC
+OTHER_SYSTEM = lib/os/file.c lib/os/process.c lib/os/thread.c lib/os/utf16.c
+SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC -DPCRE2_STATIC
 # The demanglers recurse; this is the stack that other systems give.
 SYSTEM_LDFLAGS = -static -Wl,--stack,8388608
 # gcc would check formats against the old msvcrt, whose printf we do not use.
 SYSTEM_CFLAGS = -Wno-format
-SYSTEM_LIBS = -ltre
 RESOURCES = $(BUILD)/obj/lib/os/windows_manifest.o
 WINDRES = windres
 else
 OTHER_SYSTEM = lib/os/windows%
-SYSTEM_LIBS = -pthread
+SYSTEM_LIBS += -pthread
 endif
 
 ifeq ($(LIBIBERTY),no)
@@ -90,7 +90,8 @@ ifdef SANITIZE
 ALL_CFLAGS += -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 endif
 ALL_LDFLAGS = $(LDFLAGS) $(SYSTEM_LDFLAGS)
-LIBS = -ljansson -lexpat $(DEMANGLER) -lz -lzstd -lm $(SYSTEM_LIBS) $(LDLIBS)
+LIBS = -ljansson -lexpat -lpcre2-8 $(DEMANGLER) -lz -lzstd -lm \
+	$(SYSTEM_LIBS) $(LDLIBS)
 
 TOOL_DIRS = $(patsubst %/main.c,%,$(wildcard */main.c tools/*/main.c))
 TOOLS = $(notdir $(TOOL_DIRS))

@@ -87,6 +87,33 @@ void text_clean(struct buf *out, struct span text)
 	}
 }
 
+void text_percent_encode(struct buf *out, char byte)
+{
+	buf_char(out, '%');
+	buf_char(out, "0123456789ABCDEF"[(unsigned char)byte >> 4]);
+	buf_char(out, "0123456789ABCDEF"[byte & 15]);
+}
+
+bool text_percent_decode(struct buf *out, struct span text)
+{
+	bool valid = true;
+	size_t at;
+
+	while ((at = span_find_char(text, '%')) != SPAN_NONE) {
+		struct span digits = span_head(span_from(text, at + 1), 2);
+		uint64_t byte;
+		bool escape = digits.len == 2 &&
+			      span_take_hex(&digits, &byte) && !digits.len;
+
+		buf_add(out, span_head(text, at));
+		buf_char(out, (char)(escape ? byte : '%'));
+		text = span_from(text, at + (escape ? 3 : 1));
+		valid &= escape;
+	}
+	buf_add(out, text);
+	return valid;
+}
+
 bool text_is_prompt(struct span line)
 {
 	static const char *const ends[] = { "$ ", "# ", "% ", "> " };

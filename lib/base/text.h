@@ -15,6 +15,13 @@ bool text_is_utf8(struct span text);
  * control character, a non-character or invalid UTF-8 becomes "\xNN".
  */
 void text_clean(struct buf *out, struct span text);
+/* Appends a byte as "%XX". */
+void text_percent_encode(struct buf *out, char byte);
+/*
+ * Appends `text` with each "%XX" decoded. A "%" without two hex digits is
+ * copied, and makes it return false.
+ */
+bool text_percent_decode(struct buf *out, struct span text);
 /* True for a line such as "$ perf script" or "me@host:~$ cat out.folded". */
 bool text_is_prompt(struct span line);
 /*

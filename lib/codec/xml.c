@@ -109,7 +109,6 @@ static size_t add_if_clean(struct buf *out, struct span bytes)
 
 void xml_encode(struct buf *out, struct span bytes)
 {
-	static const char hex[] = "0123456789ABCDEF";
 	size_t end = span_ends(bytes, " ") ? bytes.len - 1 : bytes.len;
 
 	for (size_t at = 0, len; at < bytes.len; at += len) {
@@ -122,50 +121,8 @@ void xml_encode(struct buf *out, struct span bytes)
 		if (len) {
 			buf_add(out, (struct span){ bytes.ptr + at, len });
 		} else if (!(len = add_if_clean(out, span_from(bytes, at)))) {
-			buf_char(out, '%');
-			buf_char(out, hex[byte >> 4]);
-			buf_char(out, hex[byte & 15]);
+			text_percent_encode(out, (char)byte);
 			len = 1;
 		}
 	}
-}
-
-/* "3C", after a "%" */
-static bool take_byte(struct buf *out, struct span *text)
-{
-	if (text->len < 2 || char_hex(text->ptr[0]) < 0 ||
-	    char_hex(text->ptr[1]) < 0)
-		return false;
-	buf_char(out,
-		 (char)(char_hex(text->ptr[0]) << 4 | char_hex(text->ptr[1])));
-	*text = span_from(*text, 2);
-	return true;
-}
-
-/* "#xe9;" or "#233;", after a "&" */
-static bool take_reference(struct buf *out, struct span *text)
-{
-	uint64_t code = 0;
-	bool read = span_take(text, "#x") ? span_take_hex(text, &code)
-					  : span_take(text, "#") &&
-						    span_take_u64(text, &code);
-
-	if (!read || code > 0x10ffff || !span_take(text, ";"))
-		return false;
-	text_encode(out, (uint32_t)code);
-	return true;
-}
-
-bool xml_decode(struct buf *out, struct span text)
-{
-	while (text.len) {
-		char c = text.ptr[0];
-
-		text = span_from(text, 1);
-		if (c != '%' && c != '&')
-			buf_char(out, c);
-		else if (!(c == '%' ? take_byte : take_reference)(out, &text))
-			return false;
-	}
-	return true;
 }

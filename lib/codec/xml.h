@@ -17,9 +17,7 @@ void xml_comment(struct buf *out, struct span text);
 void xml_to_ascii(struct buf *out, struct span document);
 
 /*
- * Appends bytes in a form that no XML tool changes and xml_decode undoes:
- * markup, "%", a space at either end and all that XML cannot hold become %XX.
+ * Appends bytes in a form that no XML tool changes: markup, "%", a space at
+ * either end and all that XML cannot hold become %XX.
  */
 void xml_encode(struct buf *out, struct span bytes);
-/* Also undoes xml_to_ascii. False for a damaged escape. */
-bool xml_decode(struct buf *out, struct span text);

@@ -1,4 +1,5 @@
 /* The syntax of records and tags. */
+#include "lib/base/text.h"
 #include "lib/folded/folded.h"
 
 #define KEY_DIGITS 8
@@ -29,18 +30,7 @@ bool record_field(struct span fields, const char *name, struct buf *value)
 	value->len = 0;
 	if (!find_field(fields, name, &raw))
 		return false;
-	for (size_t i = 0; i < raw.len; i++) {
-		char c = raw.ptr[i];
-
-		if (c == '%' && raw.len - i > 2 &&
-		    char_hex(raw.ptr[i + 1]) >= 0 &&
-		    char_hex(raw.ptr[i + 2]) >= 0) {
-			c = (char)(char_hex(raw.ptr[i + 1]) * 16 +
-				   char_hex(raw.ptr[i + 2]));
-			i += 2;
-		}
-		buf_char(value, c);
-	}
+	text_percent_decode(value, raw);
 	return true;
 }
 
@@ -60,13 +50,10 @@ void record_add(struct buf *fields, const char *name, struct span value)
 	for (size_t i = 0; i < value.len; i++) {
 		unsigned char c = (unsigned char)value.ptr[i];
 
-		if (c > ' ' && c != '%' && c != ';' && c != 0x7f) {
+		if (c > ' ' && c != '%' && c != ';' && c != 0x7f)
 			buf_char(fields, (char)c);
-			continue;
-		}
-		buf_char(fields, '%');
-		buf_char(fields, "0123456789ABCDEF"[c >> 4]);
-		buf_char(fields, "0123456789ABCDEF"[c & 15]);
+		else
+			text_percent_encode(fields, (char)c);
 	}
 }
 

@@ -1,6 +1,6 @@
 /*
  * Input, as lines or as bytes. Undoes gzip and zstd, drops a byte order mark
- * and turns UTF-16 and UTF-32 into UTF-8. A failure is reported here, sets
+ * and turns UTF-16 that has one into UTF-8. A failure is reported here, sets
  * `failed` and from then on looks like the end of input.
  */
 #pragma once

@@ -118,6 +118,9 @@ void os_mutex_free(struct os_mutex *mutex);
 void os_mutex_lock(struct os_mutex *mutex);
 void os_mutex_unlock(struct os_mutex *mutex);
 
+/* Appends whole UTF-16 characters as UTF-8. False if any is invalid. */
+bool os_from_utf16(struct buf *out, struct span utf16, bool big_endian);
+
 /*
  * Appends a C++, Rust or D symbol as the source spells it. It may have an
  * argument list. False, with nothing added, when it is none of these.

@@ -1,51 +1,42 @@
 #include "lib/profile/pattern.h"
 
+#include "lib/io/diag.h"
 #include "lib/names/names.h"
 
-#include <regex.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
-#define GROUPS 10
-/* For each match, regexec measures the rest of the name anew. */
-#define MAX_WORK (UINT64_C(1) << 32)
-
-struct pattern_code {
-	regex_t regex;
-};
-
-static void forget_code(struct pattern *pattern)
-{
-	if (pattern->code)
-		regfree(&pattern->code->regex);
-	free(pattern->code);
-	pattern->code = NULL;
-	pattern->text = NULL;
-}
+/* For one attempt to match: backtracking steps, and KiB of memory. */
+#define MATCH_LIMIT 10000000
+#define HEAP_LIMIT (256 << 10)
 
 const char *pattern_compile(struct pattern *pattern, struct span text)
 {
-	struct pattern_code *code;
-	char cause[128];
+	uint32_t anchors = PCRE2_ANCHORED | PCRE2_ENDANCHORED;
+	PCRE2_UCHAR cause[128];
+	size_t offset;
 	int error;
 
-	forget_code(pattern);
-	/* Most often an unset variable, and systems disagree on its meaning. */
+	pattern_deinit(pattern);
+	/* Most often an unset shell variable. */
 	if (!text.len)
 		return "a regular expression that is not empty";
-	pattern->source.len = 0;
-	buf_add(&pattern->source, text);
-	code = mem_alloc(1, sizeof *code);
-	error = regcomp(&code->regex, buf_string(&pattern->source),
-			REG_EXTENDED);
-	if (!error) {
-		pattern->code = code;
-		pattern->text = pattern->source.ptr;
+	pattern->code = pcre2_compile((PCRE2_SPTR)text.ptr, text.len,
+				      PCRE2_DOTALL | PCRE2_NEVER_UTF |
+					      (pattern->whole ? anchors : 0),
+				      &error, &offset, NULL);
+	pattern->match = pcre2_match_data_create(10, NULL);
+	pattern->limits = pcre2_match_context_create(NULL);
+	if (pattern->code && pattern->match && pattern->limits) {
+		pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
+		pcre2_set_heap_limit(pattern->limits, HEAP_LIMIT);
+		buf_add(&pattern->source, text);
+		pattern->text = buf_string(&pattern->source);
 		return NULL;
 	}
-	regerror(error, &code->regex, cause, sizeof cause);
-	free(code);
-	pattern->problem.len = 0;
-	buf_printf(&pattern->problem, "an extended regular expression (%s)",
-		   cause);
+	pcre2_get_error_message(pattern->code ? PCRE2_ERROR_NOMEMORY : error,
+				cause, sizeof cause);
+	buf_printf(&pattern->problem, "a regular expression (%s)", cause);
 	return buf_string(&pattern->problem);
 }
 
@@ -56,106 +47,109 @@ const char *option_pattern(void *target, const char *value)
 
 void pattern_deinit(struct pattern *pattern)
 {
-	forget_code(pattern);
+	pcre2_code_free(pattern->code);
+	pcre2_match_data_free(pattern->match);
+	pcre2_match_context_free(pattern->limits);
 	buf_deinit(&pattern->source);
 	buf_deinit(&pattern->problem);
-	buf_deinit(&pattern->subject);
+	*pattern = (struct pattern){ .whole = pattern->whole };
 }
 
 size_t pattern_groups(const struct pattern *pattern)
 {
-	return pattern->code->regex.re_nsub;
+	uint32_t count = 0;
+
+	pcre2_pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &count);
+	return count;
 }
 
-/* regexec stops at a NUL, so another control byte stands in for each. */
-static const char *subject_of(struct pattern *pattern, struct span name)
+static bool match_from(struct pattern *pattern, struct span name, size_t at)
 {
-	char *subject, *nul;
+	PCRE2_UCHAR cause[128];
+	int status;
 
-	pattern->subject.len = 0;
-	buf_add(&pattern->subject, name);
-	nul = subject = buf_string(&pattern->subject);
-	while ((nul = memchr(nul, 0, name.len - (size_t)(nul - subject))))
-		*nul = '\1';
-	return subject;
+	if (pattern->failed)
+		return false;
+	status = pcre2_match(pattern->code, (PCRE2_SPTR)name.ptr, name.len, at,
+			     0, pattern->match, pattern->limits);
+	if (status >= PCRE2_ERROR_NOMATCH)
+		return status >= 0;
+	pattern->failed = true;
+	pcre2_get_error_message(status, cause, sizeof cause);
+	buf_printf(&pattern->problem, "the name \"%.*s\" (%s)", SPAN_ARG(name),
+		   cause);
+	return false;
+}
+
+bool pattern_match(struct pattern *pattern, struct span name)
+{
+	return match_from(pattern, name, 0);
+}
+
+bool pattern_check(struct pattern *pattern, const char *where)
+{
+	return !pattern->failed ||
+	       diag_error("%s: the pattern '%.200s' backtracks too much on %s",
+			  where, pattern->text, buf_string(&pattern->problem));
 }
 
 bool *pattern_match_frames(struct pattern *pattern,
 			   const struct profile *profile)
 {
-	enum {
-		UNTRIED,
-		MISS,
-		HIT
-	};
-	char *verdicts = mem_alloc(profile->names.count, 1);
+	/* By name: 0 until it is tried, then 1 for a match or -1. */
+	signed char *results = mem_alloc(profile->names.count, 1);
 	bool *matches = mem_alloc(profile->frame_count, sizeof *matches);
 
 	for (uint32_t i = 0; i < profile->frame_count; i++) {
-		char *verdict = &verdicts[profile->frames[i].name];
+		signed char *result = &results[profile->frames[i].name];
+		struct span name = name_unmarked(profile_name(profile, i));
 
-		if (*verdict == UNTRIED) {
-			const char *name = subject_of(
-				pattern,
-				name_unmarked(profile_name(profile, i)));
-
-			*verdict =
-				regexec(&pattern->code->regex, name, 0, NULL, 0)
-					? MISS
-					: HIT;
-		}
-		matches[i] = *verdict == HIT;
+		if (!*result)
+			*result = pattern_match(pattern, name) ? 1 : -1;
+		matches[i] = *result > 0;
 	}
-	free(verdicts);
+	free(results);
 	return matches;
 }
 
-static void add_replacement(struct buf *out, struct span text,
-			    struct span subject, const regmatch_t *groups)
+/* `groups` holds the start and the end of each group within `name`. */
+static void add_replacement(struct buf *out, struct span text, struct span name,
+			    const size_t *groups)
 {
 	for (size_t i = 0; i < text.len; i++) {
 		bool quoted = text.ptr[i] == '\\' && i + 1 < text.len;
 		char c = text.ptr[i += quoted];
 
 		if (quoted && char_is_digit(c)) {
-			regmatch_t group = groups[c - '0'];
+			const size_t *group = groups + 2 * (size_t)(c - '0');
 
-			if (group.rm_so >= 0)
-				buf_add(out, span_from(span_head(subject,
-								 group.rm_eo),
-						       group.rm_so));
+			/* An unset group starts at SIZE_MAX, so it is empty. */
+			buf_add(out,
+				span_from(span_head(name, group[1]), group[0]));
 		} else {
 			buf_char(out, c);
 		}
 	}
 }
 
-enum replaced pattern_replace(struct pattern *pattern, struct buf *out,
-			      struct span name, struct span text)
+bool pattern_replace(struct pattern *pattern, struct buf *out, struct span name,
+		     struct span text)
 {
-	const char *subject = subject_of(pattern, name);
-	regmatch_t groups[GROUPS];
-	bool after_match = false;
-	uint64_t matches = 0;
-	size_t at = 0;
+	const size_t *groups = pcre2_get_ovector_pointer(pattern->match);
+	size_t at = 0, copied = 0;
+	bool matched = false;
 
-	while (at <= name.len &&
-	       !regexec(&pattern->code->regex, subject + at, GROUPS, groups,
-			at ? REG_NOTBOL : 0)) {
-		struct span rest = span_from(name, at);
-		size_t start = groups[0].rm_so, end = groups[0].rm_eo;
+	while (at <= name.len && match_from(pattern, name, at)) {
+		size_t start = groups[0], end = groups[1];
 
-		if (++matches * name.len > MAX_WORK)
-			return REPLACED_TOO_MANY;
-		buf_add(out, span_head(rest, start));
+		buf_add(out, span_from(span_head(name, start), copied));
 		/* As in sed, no empty match counts right after another. */
-		if (end || !after_match)
-			add_replacement(out, text, rest, groups);
-		after_match = end > start;
-		if (!after_match)
-			buf_add(out, span_head(span_from(rest, end++), 1));
-		at += end;
+		if (!matched || end > copied)
+			add_replacement(out, text, name, groups);
+		matched = true;
+		copied = end;
+		at = end + (end <= start);
 	}
-	buf_add(out, span_from(name, at));
-	return matches ? REPLACED_ALL : REPLACED_NONE;
+	buf_add(out, span_from(name, copied));
+	return matched;
 }

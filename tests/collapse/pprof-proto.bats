@@ -80,6 +80,10 @@ proto() {
 	gives 'main;work;alloc;inner 5' collapse-pprof --all-frames a.pb
 	proto "$sample, (7, 7)" "(6, '((a{255}){255}){255}')" >a.pb
 	warns "cannot use the profile's pattern" 'main;work;alloc;inner 5' collapse-pprof a.pb
+	proto "$sample, (7, 7)" "(6, '(?i)(AL{2}|O)+C')" >a.pb
+	gives 'main;work 5' collapse-pprof a.pb
+	proto "$sample, (7, 7)" "(6, '(?:.?|.?|.?|.?|.?){30}[0-9]')" >a.pb
+	refuses 'match limit exceeded' collapse-pprof a.pb
 }
 
 @test "negative values cancel, and what stays negative is reported" {

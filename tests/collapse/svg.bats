@@ -82,6 +82,15 @@ refused() {
 	sed 's/$/ \r\n\r/' "$STORED/graph.svg" | collapse-svg --meta | cmp - "$STORED/graph.folded"
 }
 
+@test "reads a graph that an XML tool has rewritten, or a web page holds" {
+	python3 -c 'import sys, xml.etree.ElementTree as T; T.parse(sys.argv[1]).write("tree.svg")' "$STORED/graph.svg"
+	xmllint --c14n "$STORED/graph.svg" | sed "/<pep:profile/s/\" /\"\n/g" >canonical.svg
+	{ echo '<p>A graph<br>' && sed 1d "$STORED/graph.svg" && echo '<hr>'; } >page.svg
+	for file in tree.svg canonical.svg page.svg; do
+		collapse-svg --meta "$file" | cmp - "$STORED/graph.folded"
+	done
+}
+
 @test "refuses a graph that is cut short or damaged" {
 	refused '/^<\/pep:stacks>/q' 'cut short'
 	refused '/^<pep:stacks>/{n;s/[0-9]*$/1/;}' 'fall short of the stated total'
@@ -89,6 +98,7 @@ refused() {
 	refused '/^<pep:stacks>/{n;s/^0/5/;}' 'expected KEEP'
 	refused '/^<pep:stacks>/{n;s/^0 /0 99 /;}' 'there is no name 99'
 	refused '/^<pep:names>/{n;s/$/%G/;}' 'damaged escape'
+	refused '/^<pep:names>/{n;s/$/</;}' 'the XML is damaged'
 	refused 's/ counts="."/ counts="3"/' 'counts='
 	refused 's/ decimals="."/ decimals="30"/' 'at most 9 decimals'
 	refused '/<metadata>/,/<\/metadata>/d' 'no embedded profile'

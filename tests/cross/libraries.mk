@@ -15,25 +15,37 @@ z = $(filter-out $(SOURCES)/zlib/gz%,$(wildcard $(SOURCES)/zlib/*.c))
 z.flags = -Dfdopen=fdopen
 zstd = $(wildcard $(addprefix $(SOURCES)/libzstd/lib/,common/*.c decompress/*.c))
 zstd.flags = -DZSTD_DISABLE_ASM -DZSTD_NO_TRACE
-# Windows has no <regex.h>. TRE is the one that MSYS2 provides.
-tre = $(filter-out %/xmalloc.c %/tre-match-approx.c,$(wildcard $(SOURCES)/tre/lib/*.c))
-tre.flags = -DNDEBUG
+pcre2-8 = $(patsubst %,$(SOURCES)/pcre2/src/pcre2_%.c,auto_possess compile context \
+	error extuni find_bracket match match_data newline ord2utf pattern_info \
+	script_run string_utils study tables ucd valid_utf xclass chartables)
+pcre2-8.flags = -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC
 
-LIBRARIES = jansson expat iberty z zstd $(if $(filter Windows,$(SYSTEM)),tre)
-all: $(LIBRARIES:%=$(TO)/lib/lib%.a)
+LIBRARIES = jansson expat iberty z zstd pcre2-8
+all: $(LIBRARIES:%=$(TO)/lib/lib%.a) $(if $(filter Darwin,$(SYSTEM)),$(TO)/lib/libiconv.tbd)
 
-$(TO)/include/tre-config.h:
+# Every macOS has this library, but zig lacks the text stub that links to it.
+$(TO)/lib/libiconv.tbd:
+	@mkdir -p $(@D)
+	printf '%s\n' '--- !tapi-tbd' 'tbd-version: 4' 'targets: [ x86_64-macos, arm64-macos ]' \
+		"install-name: '/usr/lib/libiconv.2.dylib'" 'current-version: 7' 'compatibility-version: 7' \
+		'exports:' '  - targets: [ x86_64-macos, arm64-macos ]' \
+		'    symbols: [ _iconv, _iconv_close, _iconv_open ]' '...' >$@
+
+$(SOURCES)/pcre2/src/pcre2_chartables.c:
+	cp $@.dist $@
+
+$(TO)/include/expat_config.h:
 	mkdir -p $(@D)/libiberty
 	cd $(SOURCES) && cp jansson/src/jansson.h expat/expat/lib/expat*.h zlib/zlib.h \
 		zlib/zconf.h libzstd/lib/zstd*.h $(abspath $(@D))
 	cd $(SOURCES)/libiberty/include && cp demangle.h libiberty.h ansidecl.h $(abspath $(@D))/libiberty
-	$(if $(filter tre,$(LIBRARIES)),cp $(SOURCES)/tre/lib/regex.h $(SOURCES)/tre/lib/tre.h $(@D))
+	cp $(SOURCES)/pcre2/src/pcre2.h.generic $(@D)/pcre2.h
+	cp $(SOURCES)/pcre2/src/config.h.generic $(@D)/config.h
 	sed 's/@json_inline@/inline/; s/@json_have_[a-z_]*@/1/' \
 		$(SOURCES)/jansson/src/jansson_config.h.in >$(@D)/jansson_config.h
 	: >$(@D)/jansson_private_config.h
 	printf '#define %s\n' 'BYTEORDER 1234' 'XML_DTD 1' XML_NS 'XML_GE 1' \
-		'XML_CONTEXT_BYTES 1024' >$(@D)/expat_config.h
-	printf '#define %s\n' HAVE_SYS_TYPES_H 'TRE_REGEX_T_FIELD value' 'TRE_VERSION ""' >$@
+		'XML_CONTEXT_BYTES 1024' >$@
 
 define library
 $(TO)/lib/lib$1.a: $($1:$(SOURCES)/%.c=$(TO)/obj/%.o)
@@ -43,7 +55,7 @@ $(TO)/lib/lib$1.a: FLAGS = $($1.flags)
 endef
 $(foreach name,$(LIBRARIES),$(eval $(call library,$(name))))
 
-$(TO)/obj/%.o: $(SOURCES)/%.c $(TO)/include/tre-config.h
+$(TO)/obj/%.o: $(SOURCES)/%.c $(TO)/include/expat_config.h
 	@mkdir -p $(@D)
 	$(CC) -O2 -w -std=gnu11 -I$(TO)/include $(FLAGS) -c -o $@ $<
 

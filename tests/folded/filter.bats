@@ -96,10 +96,20 @@ setup() {
 	has "$(folded-filter --rename walk=run "$LOCATED")" 'demo;main@0a1b2c3d+0x10a4;run 5000000'
 }
 
-@test "rename refuses endless matches in a huge name" {
+@test "rename replaces millions of matches in one name" {
 	printf '%03000000d_ 1\n' 0 >huge
-	run -1 folded-filter --rename 0=1 huge
-	has "$output" 'limit of 2^32'
+	folded-filter --rename 0=1 huge | cmp - <(tr 0 1 <huge)
+}
+
+@test "a pattern that passes the match limit is an error, not a miss" {
+	printf '%050d_ 1\nmain 1\n' 0 >zeros
+	for command in 'folded-filter --'{focus,ignore,hide} 'folded-top --callers'; do
+		run -1 --separate-stderr $command '^(0+)+$|main' zeros
+		has "$stderr" 'match limit exceeded'
+		empty "$output"
+	done
+	run -1 folded-filter --rename '^(0+)+$=x' zeros
+	has "$output" 'match limit exceeded'
 }
 
 @test "root adds a frame" {

@@ -113,11 +113,26 @@ refuses() {
 	has "$output" 'limit of 200000 frames'
 }
 
-@test "reads joined gzip files, zstd and UTF-32" {
+@test "reads joined gzip files and zstd" {
 	same "$({ echo 'a 1' | gzip && echo 'a 2' | gzip; } | folded-filter)" 'a 3'
 	same "$(printf '\x28\xb5\x2f\xfd\x20\x04\x21\x00\x00a 4\n' | folded-filter)" 'a 4'
 	refuses '\x28\xb5\x2f\xfd\x20\x04\x21\x00\x00a ' 'the zstd data is cut short'
-	reads '\xff\xfe\0\0\xbb\x03\0\0 \0\0\x005\0\0\0' 'λ 5'
+}
+
+@test "reads UTF-16 with a byte order mark, and names other wide encodings" {
+	seq -f '𝛌%g 1' 40000 | LC_ALL=C sort >want
+	for order in LE BE; do
+		{ printf '\xef\xbb\xbf' && cat want; } >marked
+		iconv -f UTF-8 -t "UTF-16$order" marked | folded-filter | cmp - want
+		run -1 folded-filter <(iconv -f UTF-8 -t "UTF-32$order" marked)
+		has "$output" 'is UTF-32 text'
+		for bits in 16 32; do
+			run -1 folded-filter <(echo 'größe 1' | iconv -f UTF-8 -t "UTF-$bits$order")
+			has "$output" 'no byte order mark'
+		done
+	done
+	refuses '\xff\xfea\0\0\xdc \x001\0' 'the UTF-16 text is damaged'
+	refuses '\xff\xfea\0 \x001\0\0\xd8' 'ends within a character'
 }
 
 @test "reads zstd that starts with a skippable frame, as pzstd writes it" {

@@ -1,25 +1,10 @@
 #include "url.h"
 
+#include "lib/base/text.h"
+
 static struct span before(struct span text, char c)
 {
 	return span_head(text, span_find_char(text, c));
-}
-
-/* "my%20app.js" */
-static void add_decoded(struct buf *out, struct span text)
-{
-	for (size_t i = 0; i < text.len; i++) {
-		char c = text.ptr[i];
-
-		if (c == '%' && text.len - i > 2 &&
-		    char_hex(text.ptr[i + 1]) >= 0 &&
-		    char_hex(text.ptr[i + 2]) >= 0) {
-			c = (char)(char_hex(text.ptr[i + 1]) * 16 +
-				   char_hex(text.ptr[i + 2]));
-			i += 2;
-		}
-		buf_char(out, c);
-	}
 }
 
 /* A page's own script may be at "https://example.com/shop/?q=1#/cart". */
@@ -37,11 +22,11 @@ void url_name(struct buf *out, struct span url, bool whole)
 	if (span_starts(url, "data:"))
 		buf_add(out, before(before(url, ','), ';'));
 	else if (whole && span_take(&url, "file://"))
-		add_decoded(out, url);
+		text_percent_decode(out, url);
 	else if (whole || span_starts(url, "node:"))
 		buf_add(out, url);
 	else if (span_has(url, "://"))
-		add_decoded(out, last_part(url));
+		text_percent_decode(out, last_part(url));
 	else
 		buf_add(out, span_base_name(before(url, '?')));
 }

@@ -1,9 +1,9 @@
 #include "proto.h"
 
+#include "lib/codec/protobuf.h"
 #include "lib/profile/stack.h"
 #include "prune.h"
 #include "tables.h"
-#include "wire.h"
 
 #include <inttypes.h>
 
@@ -52,14 +52,14 @@ static bool choose_type(struct proto *p)
 
 static bool read_values(struct proto *p, struct span sample, struct sum *sum)
 {
-	struct wire_field field;
+	struct protobuf_field field;
 	size_t count = 0;
 	uint64_t value;
 
-	while (wire_take_field(&sample, &field)) {
+	while (protobuf_take_field(&sample, &field)) {
 		if (field.number != SAMPLE_VALUE)
 			continue;
-		for (; wire_take_varint(&field.bytes, &value); count++) {
+		for (; protobuf_take_varint(&field.bytes, &value); count++) {
 			if (count == p->type)
 				sum->weight = (int64_t)value;
 			if (count == p->samples_type)
@@ -80,14 +80,14 @@ static bool read_values(struct proto *p, struct span sample, struct sum *sum)
 
 static bool read_stack(struct proto *p, struct span sample)
 {
-	struct wire_field field;
+	struct protobuf_field field;
 	uint64_t id;
 
 	p->stack.len = 0;
-	while (wire_take_field(&sample, &field)) {
+	while (protobuf_take_field(&sample, &field)) {
 		if (field.number != SAMPLE_LOCATION)
 			continue;
-		while (wire_take_varint(&field.bytes, &id))
+		while (protobuf_take_varint(&field.bytes, &id))
 			if (!tables_push(&p->tables, &p->stack, id))
 				return false;
 		if (field.bytes.len)
@@ -155,15 +155,15 @@ static bool add_sums(struct proto *p)
 
 static bool add_samples(struct proto *p, struct span bytes)
 {
-	struct wire_field field;
+	struct protobuf_field field;
 
 	if (!p->pprof->all_frames)
 		prune_init(&p->prune, p->pprof->in, p->tables.drop_frames,
 			   p->tables.keep_frames);
-	while (wire_take_field(&bytes, &field))
+	while (protobuf_take_field(&bytes, &field))
 		if (field.number == PROTO_SAMPLE && !add_sample(p, field.bytes))
 			return false;
-	return add_sums(p);
+	return prune_check(&p->prune, p->pprof->in) && add_sums(p);
 }
 
 bool proto_read(struct pprof *pprof, struct span bytes)

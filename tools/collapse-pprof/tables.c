@@ -1,7 +1,7 @@
 #include "tables.h"
 
+#include "lib/codec/protobuf.h"
 #include "lib/profile/stack.h"
-#include "wire.h"
 
 #include <inttypes.h>
 
@@ -65,7 +65,7 @@ static bool append_by_id(struct tables *t, struct table *table,
 	uint64_t fields[FIELDS];
 	uint32_t index;
 
-	if (!wire_numbers(message, fields, FIELDS))
+	if (!protobuf_numbers(message, fields, FIELDS))
 		return tables_damaged(t, part);
 	if (map64_get(&table->ids, fields[ID], &index))
 		return reader_fail(t->pprof->in,
@@ -77,7 +77,7 @@ static bool append_by_id(struct tables *t, struct table *table,
 	return append(t, table, message);
 }
 
-static bool index_field(struct tables *t, const struct wire_field *field)
+static bool index_field(struct tables *t, const struct protobuf_field *field)
 {
 	switch (field->number) {
 	case PROTO_SAMPLE_TYPE:
@@ -102,7 +102,7 @@ static bool read_types(struct tables *t)
 	for (size_t i = 0; i < t->type_count; i++) {
 		uint64_t fields[FIELDS];
 
-		if (!wire_numbers(t->type_messages.at[i], fields, FIELDS))
+		if (!protobuf_numbers(t->type_messages.at[i], fields, FIELDS))
 			return tables_damaged(t, "sample type");
 		if (!get_string(t, fields[TYPE_NAME], &t->types[i].name) ||
 		    !get_string(t, fields[TYPE_UNIT], &t->types[i].unit))
@@ -128,7 +128,7 @@ static bool read_mappings(struct tables *t)
 		struct mapping *mapping = &t->mapped[i];
 		uint64_t fields[FIELDS];
 
-		wire_numbers(t->mappings.at[i], fields, FIELDS);
+		protobuf_numbers(t->mappings.at[i], fields, FIELDS);
 		mapping->start = fields[MAPPING_START];
 		mapping->end = fields[MAPPING_LIMIT];
 		mapping->offset = fields[MAPPING_OFFSET];
@@ -145,15 +145,15 @@ static bool read_mappings(struct tables *t)
 bool tables_init(struct tables *t, struct pprof *pprof, struct span bytes)
 {
 	uint64_t fields[PROTO_DEFAULT_SAMPLE_TYPE + 1];
-	struct wire_field field;
+	struct protobuf_field field;
 
 	*t = (struct tables){ .pprof = pprof };
-	if (!wire_numbers(bytes, fields, COUNT_OF(fields)))
+	if (!protobuf_numbers(bytes, fields, COUNT_OF(fields)))
 		return reader_fail(pprof->in,
 				   "not a pprof profile, or a profile.proto "
 				   "that is cut short");
-	while (wire_take_field(&bytes, &field))
-		if (field.type == WIRE_BYTES && !index_field(t, &field))
+	while (protobuf_take_field(&bytes, &field))
+		if (field.type == PROTOBUF_BYTES && !index_field(t, &field))
 			return false;
 	if (!t->type_messages.len)
 		return reader_fail(pprof->in,
@@ -189,12 +189,12 @@ static bool add_line(struct tables *t, struct span line)
 	struct span name;
 	uint32_t index;
 
-	if (!wire_numbers(line, fields, FIELDS))
+	if (!protobuf_numbers(line, fields, FIELDS))
 		return tables_damaged(t, "line");
 	if (!map64_get(&t->functions.ids, fields[LINE_FUNCTION], &index))
 		return !fields[LINE_FUNCTION] ||
 		       missing(t, "function", fields[LINE_FUNCTION]);
-	wire_numbers(t->functions.at[index], fields, FIELDS);
+	protobuf_numbers(t->functions.at[index], fields, FIELDS);
 	if (!get_string(t, fields[FUNCTION_NAME], &name) ||
 	    (!name.len && !get_string(t, fields[FUNCTION_SYSTEM_NAME], &name)))
 		return false;
@@ -208,14 +208,14 @@ static bool add_run(struct tables *t, struct span location)
 {
 	struct pprof *pprof = t->pprof;
 	struct mapping *mapping = NULL;
-	struct wire_field field;
+	struct protobuf_field field;
 	uint64_t fields[FIELDS], address;
 	size_t first = t->runs.len;
 	uint32_t index;
 	bool named;
 
-	wire_numbers(location, fields, FIELDS);
-	while (wire_take_field(&location, &field))
+	protobuf_numbers(location, fields, FIELDS);
+	while (protobuf_take_field(&location, &field))
 		if (field.number == LOCATION_LINE && !add_line(t, field.bytes))
 			return false;
 	address = fields[LOCATION_ADDRESS];

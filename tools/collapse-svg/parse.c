@@ -1,45 +1,52 @@
 #include "parse.h"
 
+#include "lib/base/text.h"
 #include "lib/base/units.h"
-#include "lib/codec/xml.h"
 #include "lib/profile/stack.h"
 
+#include <expat.h>
+
 #define FORMAT_VERSION 1
+/* Before an element's name, expat puts its namespace and a space. */
+#define NAMESPACE "urn:pep-profile "
+#define CHUNK ((size_t)1 << 16)
 
 struct parser {
 	struct collapse *c;
 	struct reader *in;
+	XML_Parser xml;
+	uint64_t first_line; /* of the document, in the input */
+	uint64_t end; /* of the root element, in the document; 0 until then */
+	size_t depth;
+	bool found, in_profile;
+	/* Takes the lines of the open element; NULL if they are not ours. */
+	bool (*parse_line)(struct parser *p, struct span line);
 	struct ids frames; /* by the index of their name */
 	struct ids path;   /* the nodes of the last stack, from the root */
-	struct buf text;
+	struct buf line, text;
 	bool paired;
 	uint64_t scale;		      /* from the file's decimals to ours */
 	uint64_t total, before_total; /* what the lines still have to add */
 };
 
-/* Values hold no quote, so a name and its quote cannot stand inside one. */
-static bool find_attribute(struct span tag, const char *name,
+static bool find_attribute(const char **attributes, const char *name,
 			   struct span *value)
 {
-	struct span key;
-
-	while (span_take_until(&tag, '"', &key) &&
-	       span_take_until(&tag, '"', value)) {
-		key = span_trim(key);
-		if (span_take_last(&key, "=") && span_is(key, name))
-			return true;
-	}
-	return false;
+	while (*attributes && strcmp(*attributes, name) != 0)
+		attributes += 2;
+	if (*attributes)
+		*value = span_of(attributes[1]);
+	return *attributes;
 }
 
 /* A missing number is 0. */
-static bool read_number(struct parser *p, struct span tag, const char *name,
-			uint64_t *number)
+static bool read_number(struct parser *p, const char **attributes,
+			const char *name, uint64_t *number)
 {
 	struct span value;
 
 	*number = 0;
-	return !find_attribute(tag, name, &value) ||
+	return !find_attribute(attributes, name, &value) ||
 	       span_to_u64(value, number) ||
 	       reader_fail(p->in, "%s=\"%.*s\" is not a number", name,
 			   SPAN_ARG(value));
@@ -85,25 +92,25 @@ static bool set_decimals(struct parser *p, uint64_t decimals)
 	return true;
 }
 
-static bool set_unit(struct parser *p, struct span tag)
+static bool set_unit(struct parser *p, const char **attributes)
 {
 	struct span unit;
 
-	if (!find_attribute(tag, "unit", &unit))
+	if (!find_attribute(attributes, "unit", &unit))
 		return true;
 	p->text.len = 0;
-	if (!xml_decode(&p->text, unit) || !p->text.len)
+	if (!text_percent_decode(&p->text, unit) || !p->text.len)
 		return reader_fail(p->in, "the unit is damaged");
 	return collapse_unit(p->c, buf_string(&p->text));
 }
 
-static bool add_sampling(struct parser *p, struct span tag)
+static bool add_sampling(struct parser *p, const char **attributes)
 {
 	struct sampling more;
 
-	if (!read_number(p, tag, "samples", &more.samples) ||
-	    !read_number(p, tag, "sampled-weight", &more.weight) ||
-	    !read_number(p, tag, "lost", &more.lost))
+	if (!read_number(p, attributes, "samples", &more.samples) ||
+	    !read_number(p, attributes, "sampled-weight", &more.weight) ||
+	    !read_number(p, attributes, "lost", &more.lost))
 		return false;
 	if (more.weight > UINT64_MAX / p->scale)
 		return overflow(p);
@@ -112,15 +119,16 @@ static bool add_sampling(struct parser *p, struct span tag)
 	return true;
 }
 
-/* version="1" counts="1" decimals="0" order="name" total="458"> */
-static bool parse_start_tag(struct parser *p, struct span tag)
+/* version="1" counts="1" decimals="0" order="name" total="458" */
+static bool start_profile(struct parser *p, const char **attributes)
 {
 	uint64_t version, counts, decimals, pruned;
 	struct span order;
 
-	if (!span_ends(tag, ">"))
-		return reader_fail(p->in, "the file is cut short");
-	if (!read_number(p, tag, "version", &version))
+	p->found = p->in_profile = true;
+	p->frames.len = p->path.len = 0;
+	ids_push(&p->path, PROFILE_ROOT);
+	if (!read_number(p, attributes, "version", &version))
 		return false;
 	if (version != FORMAT_VERSION)
 		return reader_fail(p->in,
@@ -128,11 +136,11 @@ static bool parse_start_tag(struct parser *p, struct span tag)
 				   "this program reads version %d; use a newer "
 				   "collapse-svg",
 				   (unsigned long long)version, FORMAT_VERSION);
-	if (!read_number(p, tag, "counts", &counts) ||
-	    !read_number(p, tag, "decimals", &decimals) ||
-	    !read_number(p, tag, "pruned", &pruned) ||
-	    !read_number(p, tag, "total", &p->total) ||
-	    !read_number(p, tag, "before-total", &p->before_total))
+	if (!read_number(p, attributes, "counts", &counts) ||
+	    !read_number(p, attributes, "decimals", &decimals) ||
+	    !read_number(p, attributes, "pruned", &pruned) ||
+	    !read_number(p, attributes, "total", &p->total) ||
+	    !read_number(p, attributes, "before-total", &p->before_total))
 		return false;
 	if (pruned)
 		reader_warn(p->in,
@@ -140,17 +148,17 @@ static bool parse_start_tag(struct parser *p, struct span tag)
 			    "frames is under [pruned]",
 			    (unsigned long long)pruned);
 	return set_shape(p, counts,
-			 find_attribute(tag, "order", &order) &&
+			 find_attribute(attributes, "order", &order) &&
 				 span_is(order, "time")) &&
-	       set_decimals(p, decimals) && set_unit(p, tag) &&
-	       add_sampling(p, tag);
+	       set_decimals(p, decimals) && set_unit(p, attributes) &&
+	       add_sampling(p, attributes);
 }
 
 /* "Box%3Cint%3E::get_[i]" */
 static bool parse_name(struct parser *p, struct span line)
 {
 	p->text.len = 0;
-	if (!xml_decode(&p->text, line))
+	if (!text_percent_decode(&p->text, line))
 		return reader_fail(p->in, "a name holds a damaged escape");
 	ids_push(&p->frames, profile_frame(&p->c->profile, buf_span(&p->text)));
 	return true;
@@ -207,56 +215,133 @@ static bool parse_stack(struct parser *p, struct span line)
 }
 
 /* Any damage is fatal: each line builds on those before it. */
-static bool parse_body(struct parser *p)
+static void end_line(struct parser *p)
 {
-	bool (*parse_line)(struct parser *, struct span) = NULL;
-	struct span line;
+	struct span line = span_trim(buf_span(&p->line));
 
-	while (reader_next(p->in, &line)) {
-		line = span_trim(line);
-		if (span_starts(line, "</pep:profile>"))
-			return (!p->total && !p->before_total) ||
-			       reader_fail(
-				       p->in,
-				       "the stacks fall short of the stated "
-				       "total; the file is damaged");
-		if (p->in->unterminated)
-			break;
-		if (span_is(line, "<pep:names>"))
-			parse_line = parse_name;
-		else if (span_is(line, "<pep:stacks>"))
-			parse_line = parse_stack;
-		else if (span_starts(line, "<"))
-			parse_line = NULL;
-		else if (line.len && parse_line && !parse_line(p, line))
-			return false;
+	p->in->line = p->first_line + XML_GetCurrentLineNumber(p->xml);
+	if (line.len && !p->in->failed)
+		p->parse_line(p, line);
+	p->line.len = 0;
+}
+
+static void on_text(void *arg, const char *text, int len)
+{
+	struct parser *p = arg;
+	struct span rest = { text, (size_t)len }, part;
+
+	while (p->parse_line && span_take_until(&rest, '\n', &part)) {
+		buf_add(&p->line, part);
+		if (part.ptr + part.len < text + len)
+			end_line(p);
+		else if (p->line.len > READER_MAX_LINE)
+			reader_fail(p->in,
+				    "a line passes the limit of 128 MiB");
 	}
-	return reader_fail(p->in, "the file is cut short, inside its profile");
+}
+
+static void on_start(void *arg, const char *name, const char **attributes)
+{
+	struct parser *p = arg;
+
+	end_line(p);
+	p->depth++;
+	p->parse_line = NULL;
+	if (!strcmp(name, NAMESPACE "profile"))
+		start_profile(p, attributes);
+	else if (p->in_profile && !strcmp(name, NAMESPACE "names"))
+		p->parse_line = parse_name;
+	else if (p->in_profile && !strcmp(name, NAMESPACE "stacks"))
+		p->parse_line = parse_stack;
+}
+
+static void on_end(void *arg, const char *name)
+{
+	struct parser *p = arg;
+
+	end_line(p);
+	p->parse_line = NULL;
+	if (!strcmp(name, NAMESPACE "profile")) {
+		p->in_profile = false;
+		if (p->total || p->before_total)
+			reader_fail(p->in,
+				    "the stacks fall short of the stated "
+				    "total; the file is damaged");
+	}
+	if (--p->depth)
+		return;
+	p->end = (uint64_t)XML_GetCurrentByteIndex(p->xml) +
+		 (uint64_t)XML_GetCurrentByteCount(p->xml);
+	XML_StopParser(p->xml, false);
+}
+
+/* Reads up to the end of the root element, or of the input. */
+static void parse_document(struct parser *p)
+{
+	uint64_t start = p->in->offset;
+	struct span chunk;
+
+	/* The reader gives UTF-8, whatever the XML declaration says. */
+	p->xml = XML_ParserCreateNS("UTF-8", ' ');
+	if (!p->xml) {
+		reader_fail(p->in, "out of memory");
+		return;
+	}
+	p->first_line = p->in->line - 1;
+	p->end = 0;
+	XML_SetUserData(p->xml, p);
+	XML_SetElementHandler(p->xml, on_start, on_end);
+	XML_SetCharacterDataHandler(p->xml, on_text);
+	do {
+		chunk = span_head(reader_peek(p->in, CHUNK), CHUNK);
+		if (!XML_Parse(p->xml, chunk.ptr, (int)chunk.len, !chunk.len) &&
+		    !p->end && chunk.len) {
+			p->in->line = p->first_line +
+				      XML_GetCurrentLineNumber(p->xml);
+			reader_fail(p->in, "the XML is damaged: %s",
+				    XML_ErrorString(XML_GetErrorCode(p->xml)));
+		}
+		if (start + p->end > p->in->offset)
+			chunk.len = (size_t)(start + p->end - p->in->offset);
+		reader_consume(p->in, chunk.len);
+	} while (chunk.len && !p->end);
+	if (p->in_profile)
+		reader_fail(p->in, "the file is cut short, inside its profile");
+	XML_ParserFree(p->xml);
+}
+
+/* Skips to "<?xml" or "<svg": graphs may be joined, or inside a web page. */
+static bool find_document(struct reader *in)
+{
+	struct span ahead, word;
+
+	while ((ahead = span_head(reader_peek(in, 32), 32)).len) {
+		if (ahead.ptr[0] == '<' && span_take_word(&ahead, &word) &&
+		    (span_is(word, "<?xml") || span_is(word, "<svg") ||
+		     span_ends(word, ":svg")))
+			return true;
+		in->line += reader_peek(in, 1).ptr[0] == '\n';
+		reader_consume(in, 1);
+	}
+	return false;
 }
 
 bool svg_parse(struct collapse *c, struct reader *in, void *arg)
 {
 	struct parser p = { .c = c, .in = in };
-	struct span line;
-	bool found = false, ok = true;
 
 	(void)arg;
-	while (ok && reader_next(in, &line)) {
-		line = span_trim(line);
-		if (!span_take(&line, "<pep:profile "))
-			continue;
-		found = true;
-		p.frames.len = p.path.len = 0;
-		ids_push(&p.path, PROFILE_ROOT);
-		ok = parse_start_tag(&p, line) && parse_body(&p);
-	}
+	in->line = 1;
+	while (find_document(in))
+		parse_document(&p);
 	ids_deinit(&p.frames);
 	ids_deinit(&p.path);
+	buf_deinit(&p.line);
 	buf_deinit(&p.text);
-	if (found)
-		return ok;
 	in->line = 0;
-	return reader_fail(in, "no embedded profile: only an SVG from this "
-			       "suite's flamegraph has one, and optimizers "
-			       "remove it");
+	if (!p.found)
+		reader_fail(in, "no embedded profile: only an SVG from this "
+				"suite's flamegraph has one, and optimizers "
+				"remove it");
+	return !in->failed;
 }

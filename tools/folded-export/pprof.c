@@ -1,6 +1,8 @@
 /* profile.proto. Frame n is function and location n + 1. */
 #include "export.h"
-#include "proto.h"
+#include "gzip.h"
+
+#include "lib/codec/protobuf.h"
 
 #include "lib/base/text.h"
 #include "lib/base/units.h"
@@ -96,7 +98,7 @@ struct encoder {
 
 static void finish_field(struct encoder *e, unsigned field)
 {
-	proto_message(&e->gzip.pending, field, &e->message);
+	protobuf_add_message(&e->gzip.pending, field, &e->message);
 	gzip_drain(&e->gzip);
 }
 
@@ -109,8 +111,8 @@ static void add_string(struct encoder *e, struct span text)
 
 static void add_value_type(struct encoder *e, unsigned field)
 {
-	proto_number(&e->message, VALUE_TYPE, STRING_TYPE);
-	proto_number(&e->message, VALUE_UNIT, STRING_UNIT);
+	protobuf_add_number(&e->message, VALUE_TYPE, STRING_TYPE);
+	protobuf_add_number(&e->message, VALUE_UNIT, STRING_UNIT);
 	finish_field(e, field);
 }
 
@@ -123,12 +125,12 @@ static void add_header(struct encoder *e, const struct scale *scale)
 	add_value_type(e, PROFILE_SAMPLE_TYPE);
 	add_value_type(e, PROFILE_PERIOD_TYPE);
 	if (period <= INT64_MAX / scale->factor)
-		proto_number(&e->gzip.pending, PROFILE_PERIOD,
-			     period * scale->factor);
+		protobuf_add_number(&e->gzip.pending, PROFILE_PERIOD,
+				    period * scale->factor);
 	/* Without this, pprof looks for a binary to take names from. */
-	proto_number(&e->message, MAPPING_ID, ONLY_MAPPING);
-	proto_number(&e->message, MAPPING_FILE, STRING_NAME);
-	proto_number(&e->message, MAPPING_HAS_FUNCTIONS, true);
+	protobuf_add_number(&e->message, MAPPING_ID, ONLY_MAPPING);
+	protobuf_add_number(&e->message, MAPPING_FILE, STRING_NAME);
+	protobuf_add_number(&e->message, MAPPING_HAS_FUNCTIONS, true);
 	finish_field(e, PROFILE_MAPPING);
 }
 
@@ -137,22 +139,23 @@ static void add_sample(struct encoder *e, uint32_t node, uint64_t value)
 	const struct node *nodes = e->job->profile->tree.nodes;
 
 	for (; node != PROFILE_ROOT; node = nodes[node].parent)
-		proto_varint(&e->part, e->job->numbers[nodes[node].frame] + 1);
-	proto_message(&e->message, SAMPLE_LOCATIONS, &e->part);
-	proto_number(&e->message, SAMPLE_VALUE, value);
+		protobuf_add_varint(&e->part,
+				    e->job->numbers[nodes[node].frame] + 1);
+	protobuf_add_message(&e->message, SAMPLE_LOCATIONS, &e->part);
+	protobuf_add_number(&e->message, SAMPLE_VALUE, value);
 	finish_field(e, PROFILE_SAMPLE);
 }
 
 /* With a system name too, pprof would cut template arguments from the name. */
 static void add_frame(struct encoder *e, size_t number)
 {
-	proto_number(&e->message, LOCATION_ID, number + 1);
-	proto_number(&e->message, LOCATION_MAPPING, ONLY_MAPPING);
-	proto_number(&e->part, LINE_FUNCTION, number + 1);
-	proto_message(&e->message, LOCATION_LINE, &e->part);
+	protobuf_add_number(&e->message, LOCATION_ID, number + 1);
+	protobuf_add_number(&e->message, LOCATION_MAPPING, ONLY_MAPPING);
+	protobuf_add_number(&e->part, LINE_FUNCTION, number + 1);
+	protobuf_add_message(&e->message, LOCATION_LINE, &e->part);
 	finish_field(e, PROFILE_LOCATION);
-	proto_number(&e->message, FUNCTION_ID, number + 1);
-	proto_number(&e->message, FUNCTION_NAME, STRING_FRAMES + number);
+	protobuf_add_number(&e->message, FUNCTION_ID, number + 1);
+	protobuf_add_number(&e->message, FUNCTION_NAME, STRING_FRAMES + number);
 	finish_field(e, PROFILE_FUNCTION);
 }
 

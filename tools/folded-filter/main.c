@@ -154,7 +154,7 @@ static bool apply_steps(struct profile *profile, struct settings *settings)
 		struct step *step = &settings->steps[i];
 		bool matched = step->apply(profile, step);
 
-		if (step->failed)
+		if (!pattern_check(&step->pattern, step->option))
 			return false;
 		if (!profile->tree.total && !profile->tree.before_total)
 			return diag_error("--%s '%s' leaves nothing: %s",

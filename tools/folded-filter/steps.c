@@ -154,18 +154,9 @@ static void rename_frame(struct profile *profile, uint32_t frame,
 	struct renaming *r = arg;
 	struct span name = profile_name(profile, frame);
 	struct span bare = name_unmarked(name);
-	enum replaced replaced = REPLACED_NONE;
 
 	r->name.len = 0;
-	if (!r->step->failed)
-		replaced = pattern_replace(&r->step->pattern, &r->name, bare,
-					   r->step->text);
-	if (replaced == REPLACED_TOO_MANY) {
-		diag_error("--rename '%s': the matches in one name, times its "
-			   "%llu bytes, pass the limit of 2^32",
-			   r->step->value, (unsigned long long)bare.len);
-		r->step->failed = true;
-	} else if (replaced == REPLACED_ALL) {
+	if (pattern_replace(&r->step->pattern, &r->name, bare, r->step->text)) {
 		r->matched = true;
 		if (r->name.len)
 			buf_add(&r->name, span_from(name, bare.len));

@@ -16,7 +16,6 @@ struct step {
 	struct pattern pattern; /* --focus, --ignore, --hide, --rename */
 	struct span text;	/* --rename */
 	uint64_t share;		/* --min-share */
-	bool failed;		/* set by a step that has reported why */
 };
 
 step_fn step_focus, step_ignore, step_hide, step_base, step_fold_recursion,

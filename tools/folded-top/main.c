@@ -28,7 +28,8 @@ static int show(struct profile *profile, struct settings *s)
 		view.relation = s->callers.text ? CALLERS : CALLEES;
 		view.matches = matches = pattern_match_frames(pattern, profile);
 	}
-	ok = view_matches(&view);
+	ok = pattern_check(pattern, s->callers.text ? "callers" : "callees") &&
+	     view_matches(&view);
 	if (ok && s->tree)
 		view_tree(&view);
 	else if (ok)

@@ -1,33 +1,9 @@
-#include "proto.h"
+#include "gzip.h"
 
 #define CHUNK ((size_t)1 << 15)
 /* The largest window, and a gzip header round the data. */
 #define GZIP_WINDOW (15 + 16)
 #define GZIP_MEMORY 8
-
-enum {
-	WIRE_VARINT = 0,
-	WIRE_BYTES = 2,
-};
-
-void proto_number(struct buf *out, unsigned field, uint64_t value)
-{
-	proto_varint(out, field << 3 | WIRE_VARINT);
-	proto_varint(out, value);
-}
-
-void proto_bytes(struct buf *out, unsigned field, struct span bytes)
-{
-	proto_varint(out, field << 3 | WIRE_BYTES);
-	proto_varint(out, bytes.len);
-	buf_add(out, bytes);
-}
-
-void proto_message(struct buf *out, unsigned field, struct buf *message)
-{
-	proto_bytes(out, field, buf_span(message));
-	message->len = 0;
-}
 
 /* Neighbouring stacks share most frames, so the fastest level does well. */
 bool gzip_init(struct gzip *gzip, struct writer *out)
