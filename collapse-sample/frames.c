@@ -44,7 +44,7 @@ static bool is_waiting(struct span symbol)
 	return false;
 }
 
-/* Where the last "  (in " starts, or SPAN_NONE. */
+/* The offset of the last " (in ", or SPAN_NONE. */
 static size_t find_image(struct span text)
 {
 	for (;;) {

@@ -1,13 +1,13 @@
-/* What a line of the call graph says after its count. */
+/* Parses the function, image and address on a line of the call graph. */
 #pragma once
 
 #include "lib/collapse/collapse.h"
 
 struct call {
 	uint32_t frame; /* with no location */
-	bool waits;	/* as a leaf, it means that the thread is waiting */
-	bool whole;	/* the line goes as far as its address */
-	bool several;	/* the count is shared by further addresses */
+	bool waits;	/* a blocking call: as a leaf, the thread is idle */
+	bool whole;	/* the line is complete, up to its address */
+	bool several;	/* the line lists more than one address */
 	uint64_t address;
 };
 

@@ -6,7 +6,7 @@
 #define UUID_DIGITS 32
 
 struct image {
-	uint64_t start, end; /* both within it */
+	uint64_t start, end; /* inclusive */
 	uint32_t module;
 };
 

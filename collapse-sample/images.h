@@ -10,7 +10,7 @@ struct image;
 
 /* Zeroed, it is empty. */
 struct images {
-	const char *extra; /* for each image's module, or NULL */
+	const char *extra; /* fields for every module record, or NULL */
 	size_t count;
 	/* Private. */
 	struct image *at;

@@ -10,11 +10,11 @@
 
 #include <inttypes.h>
 
-/* A line of the call graph whose children may yet follow. */
+/* A line of the call graph whose callees are still being read. */
 struct level {
 	struct call call;
 	uint32_t node; /* PROFILE_NONE until it is known whether it is a leaf */
-	uint64_t count, rest; /* `rest` is what its children leave over */
+	uint64_t count, rest; /* `rest` is `count` less its callees' */
 };
 
 struct parser {
@@ -45,7 +45,7 @@ static uint32_t make_node(struct parser *p, bool leaf)
 
 	if (level->node != PROFILE_NONE)
 		return level->node;
-	/* A caller's address is where the call returns to. */
+	/* A caller's address is a return address. */
 	if (p->locations && level->call.whole && level->call.address) {
 		frame = images_locate(&p->images, profile, frame,
 				      level->call.address - !leaf);
@@ -110,7 +110,7 @@ static bool open_level(struct parser *p, uint64_t count, struct span text)
 	} else {
 		p->frames.addresses = p->locations || p->in->unterminated;
 		frames_parse(&p->frames, text, &level.call);
-		/* Half a name would pass for another function. */
+		/* Drop a truncated name: it could be another function's. */
 		if (p->in->unterminated && !level.call.whole)
 			return true;
 		take_from_parent(p, count);
@@ -191,7 +191,9 @@ static void other_line(struct parser *p, struct span line)
 	}
 }
 
-/* The summaries hold lines like frames, but start with a title at the left. */
+/*
+ * The summaries after the graph look like frames, but have an unindented title.
+ */
 static bool graph_line(struct parser *p, struct span line)
 {
 	size_t indent = indent_of(line);

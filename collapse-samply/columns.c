@@ -1,10 +1,10 @@
-/* Columns of one table. */
+/* Reads and checks the columns of one table. */
 #include "tables.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Holds "TABLE.COLUMN of PLACE", all of which are our own short words. */
+/* Room for "TABLE.COLUMN of PLACE", which never holds text from the input. */
 #define WHAT_SIZE 96
 
 static const char *describe(char what[WHAT_SIZE], const struct columns *table,

@@ -10,7 +10,7 @@ static enum lib_kind kind_of(struct span name)
 	if ((span_starts(name, "perf-") && span_ends(name, ".map")) ||
 	    (span_starts(name, "jit-") && span_ends(name, ".dump")))
 		return LIB_JIT;
-	/* samply makes these up, on Windows and for simpleperf's recordings. */
+	/* Pseudo-libraries for JIT code, on Windows and from simpleperf. */
 	if (span_is(name, "JS JIT") || span_is(name, "CoreCLR JIT") ||
 	    span_is(name, "JIT app cache"))
 		return LIB_JIT;

@@ -12,10 +12,10 @@ struct symbol_range;
 enum lib_kind {
 	LIB_FILE,
 	LIB_KERNEL,
-	LIB_JIT, /* its addresses are made up */
+	LIB_JIT, /* JIT code, with synthetic addresses */
 };
 
-/* The strings belong to the profile's document. */
+/* One library. Its strings belong to the JSON document. */
 struct lib {
 	enum lib_kind kind;
 	struct span name, path, debug_name, debug_path;

@@ -139,7 +139,7 @@ static uint32_t thread_root(struct samples *s, const json_t *thread)
 			     profile_frame(profile, buf_span(&s->name)));
 }
 
-/* A program that is really called CPU has a process id. */
+/* True for the tracks of --per-cpu-threads. A program named CPU has a pid. */
 static bool is_per_cpu(const json_t *thread)
 {
 	const json_t *pid = json_member(thread, "pid");
@@ -165,8 +165,8 @@ static uint64_t count_before(uint64_t time, uint64_t count, uint64_t step,
 }
 
 /*
- * One row stands for all the samples of a wait, and has the time of the last.
- * --from and --to may keep any part of them.
+ * Adds an off-CPU row. It stands for all the samples of one wait and has the
+ * time of the last, so --from and --to may keep only some of them.
  */
 static bool add_wait(struct samples *s, uint32_t node, size_t row,
 		     uint64_t count)

@@ -6,7 +6,7 @@
 
 /* Zeroed, it may be given to samples_deinit. */
 struct samples {
-	bool timed; /* then every thread must pass samples_find_first first */
+	bool timed; /* if set, call samples_find_first on all threads first */
 	/* Private. */
 	struct collapse *c;
 	const struct samply_options *options;

@@ -2,10 +2,12 @@
 
 #include "lib/names/names.h"
 
-/* Among frames: one that stacks go without. */
+/* Marks a frame that is omitted from stacks. */
 #define LEFT_OUT PROFILE_NONE
 
-/* Threads may share a table, so a row's node is good for one root only. */
+/*
+ * A row's cached node. Threads may share a table, so it is valid for one root.
+ */
 struct stack_node {
 	uint32_t node, root;
 };
@@ -30,8 +32,8 @@ static bool is_address(struct span name)
 }
 
 /*
- * samply drops one leading underscore, which Pepper's "_P" needs. Many C names
- * start with "P" too, so it returns only to one that holds an escape.
+ * samply strips one leading underscore, which Pepper's "_P" prefix needs. Many
+ * C names start with "P" too, so it is restored only if the name has an escape.
  */
 static uint32_t symbol_frame(struct stacks *s, struct span symbol)
 {
@@ -124,7 +126,7 @@ static uint32_t located_frame(struct stacks *s, size_t row, uint32_t frame)
 			      (uint64_t)address);
 }
 
-/* Each step has a loop of its own, which keeps its tables in the cache. */
+/* One loop for each pass, which keeps that pass's tables in the CPU's cache. */
 void stacks_reset(struct stacks *s)
 {
 	size_t frames = s->tables->name.len, stacks = s->tables->parent.len;

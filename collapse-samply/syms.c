@@ -12,7 +12,7 @@
 
 #define NO_NAME UINT32_MAX
 
-/* Recorded addresses of one symbol, with none of another between them. */
+/* A range of consecutive sampled addresses that belong to one symbol. */
 struct symbol_range {
 	uint64_t first, last;
 	uint32_t name;
@@ -21,7 +21,7 @@ struct symbol_range {
 struct syms {
 	struct json_doc doc;
 	struct libs *libs;
-	struct ids strings; /* an index in the file: one in libs->names */
+	struct ids strings; /* maps the file's string indexes to libs->names */
 	struct ids symbols; /* the same for one library's symbol_table */
 	struct json_ints pair;
 	struct strtab identities;
@@ -29,7 +29,10 @@ struct syms {
 	struct buf scratch;
 };
 
-/* "04030201-0605-...-0b0c0d0e0f10" and "040302010605...0B0C0D0E0F100" agree. */
+/*
+ * Normalizes a debug id, so that "04030201-0605-...-0b0c0d0e0f10" and
+ * "040302010605...0B0C0D0E0F100" compare equal.
+ */
 static struct span identity(struct buf *out, struct span id, struct span name)
 {
 	out->len = 0;
@@ -216,7 +219,7 @@ static struct span without_extension(struct span path)
 bool libs_find_symbols(struct libs *libs, const char *path)
 {
 	struct span stem = without_extension(span_of(path));
-	/* samply's own choice; then for a file unpacked or packed since. */
+	/* samply's name for it; then with a .gz removed or added. */
 	const struct span stems[] = {
 		stem,
 		span_of(path),

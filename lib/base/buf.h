@@ -1,4 +1,4 @@
-/* Bytes that grow. A zeroed struct buf is empty; set len to 0 to reuse one. */
+/* A growable byte buffer. Zeroed, it is empty; set len to 0 to reuse one. */
 #pragma once
 
 #include "lib/base/span.h"

@@ -1,4 +1,4 @@
-/* Fields of binary files, read by offset. What lies outside reads as empty. */
+/* Bounds-checked reads by offset. An out-of-range read gives 0 or no bytes. */
 #pragma once
 
 #include "lib/base/span.h"

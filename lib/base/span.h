@@ -1,4 +1,4 @@
-/* Borrowed runs of bytes, and the small steps that parsers take over them. */
+/* String slices that borrow their bytes, and the parsing steps over them. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* UTF-8, in input that may hold anything. */
+/* UTF-8 and escapes, for untrusted text that may hold any byte. */
 #pragma once
 
 #include "lib/base/buf.h"
@@ -22,7 +22,7 @@ void text_percent_encode(struct buf *out, char byte);
  * copied, and makes it return false.
  */
 bool text_percent_decode(struct buf *out, struct span text);
-/* True for a line such as "$ perf script" or "me@host:~$ cat out.folded". */
+/* True for a pasted shell prompt: "$ perf script" or "me@host:~$ cat out". */
 bool text_is_prompt(struct span line);
 /*
  * `text` with a space for each no-break space, which web pages use to indent.

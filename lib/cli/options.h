@@ -30,10 +30,10 @@ struct strings {
 	size_t len, cap;
 };
 
-option_fn option_flag;	  /* bool: sets it */
-option_fn option_unflag;  /* bool: clears it */
-option_fn option_yes;	  /* int: 1, where -1 means not given */
-option_fn option_no;	  /* int: 0 */
+option_fn option_flag;	  /* bool: sets it to true */
+option_fn option_unflag;  /* bool: sets it to false */
+option_fn option_yes;	  /* int: sets 1; start it at -1, for not given */
+option_fn option_no;	  /* int: sets 0 */
 option_fn option_string;  /* const char * */
 option_fn option_strings; /* struct strings */
 option_fn option_u64;	  /* uint64_t */
@@ -56,7 +56,7 @@ struct files {
 	bool given;
 };
 
-/* From options_parse: the tool should go on. */
+/* Returned by options_parse when the tool should run rather than exit. */
 #define OPTIONS_RUN (-1)
 
 /*

@@ -1,4 +1,4 @@
-/* The usual kinds of option. */
+/* The option_fn of each common type of value. */
 #include "lib/base/mem.h"
 #include "lib/base/span.h"
 #include "lib/cli/options.h"
@@ -59,7 +59,7 @@ const char *option_number(void *target, const char *value)
 
 	if (!span_take_fixed(&text, 0, &whole) || text.len)
 		return "a number such as 12 or 0.5";
-	/* No tool sets a locale, so the point is a point. */
+	/* No tool sets a locale, so strtod's decimal mark is always ".". */
 	*(double *)target = strtod(value, NULL);
 	return NULL;
 }

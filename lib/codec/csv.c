@@ -121,7 +121,9 @@ bool csv_next(struct csv *csv)
 		split(csv, line);
 		if (used_fields(csv))
 			return true;
-		/* Such as a row of a tree, cut in its indentation. */
+		/*
+		 * An unterminated blank line is a row cut in its indentation.
+		 */
 		if (csv->in->unterminated && span_starts(line, " "))
 			reader_warn(csv->in, "the last line is only spaces; "
 					     "the file may be cut short");

@@ -8,7 +8,7 @@
 #include "lib/io/reader.h"
 
 #define CSV_MAX_FIELDS 4096
-/* No such column. */
+/* From csv_column: there is no such column. */
 #define CSV_NONE SIZE_MAX
 
 struct csv {

@@ -1,4 +1,4 @@
-/* Numbers as the locales write them. */
+/* Numbers with any locale's decimal mark and thousands separator. */
 #include "lib/codec/csv.h"
 
 #define MAX_RUNS 8
@@ -149,7 +149,9 @@ static bool settle_mark(struct csv *csv, char mark, struct span text)
 	return true;
 }
 
-/* Whether "1,234" has a fraction. Until another number tells, it is assumed. */
+/*
+ * Whether the mark in "1,234" is decimal: a guess, until another number shows.
+ */
 static bool guess_fraction(struct csv *csv, char mark, struct span text)
 {
 	if (csv->decimal_mark)
@@ -189,7 +191,7 @@ bool csv_decimal(struct csv *csv, struct span text, unsigned decimals,
 
 bool csv_finish(struct csv *csv)
 {
-	/* Where commas part the fields, points are what profilers write. */
+	/* In a comma-separated file, profilers write a decimal point. */
 	if (csv->decimal_mark || !csv->assumed_mark ||
 	    (csv->assumed_mark == '.' && csv->separator != ';'))
 		return !csv->in->failed;

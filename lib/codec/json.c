@@ -11,8 +11,9 @@ static bool check_items(struct json_doc *doc, const char *array)
 }
 
 /*
- * A fault in a lazy array, such as a stray quote, may only show after it. This
- * checks those among the first `fed` bytes that jansson was given.
+ * A syntax error in a lazy array, such as a stray quote, may make jansson fail
+ * further on. This checks the lazy arrays in the first `fed` bytes it was
+ * given.
  */
 static bool check_lazy(struct json_doc *doc, struct json_feed feed, size_t fed)
 {

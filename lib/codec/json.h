@@ -15,10 +15,12 @@
 
 #include <jansson.h>
 
-/* What jansson is given at a time: the document or one item of a lazy array. */
+/*
+ * Limits on one jansson parse: of the document, or of one item of a lazy array.
+ */
 #define JSON_MAX_VALUES 10000000
 #define JSON_MAX_BYTES ((size_t)256 << 20)
-/* In one array that is read whole. */
+/* The limit on the numbers in an array that is read whole. */
 #define JSON_MAX_INTS 50000000
 
 struct json_doc {
@@ -68,7 +70,9 @@ void json_items_deinit(struct json_items *items);
 /* Checks the syntax of a lazy array that is not needed. */
 bool json_items_check(struct json_doc *doc, const json_t *array);
 
-/* Sets the value that the node's children will get. False after reporting. */
+/*
+ * Visits a node, and sets *value, the `parent` of its children. False: failed.
+ */
 typedef bool json_node_fn(const json_t *node, uint32_t parent, uint32_t *value,
 			  void *arg);
 

@@ -11,8 +11,7 @@ static const char *text_end(const struct json_feed *feed)
 	return feed->text.ptr + feed->text.len;
 }
 
-/* Goes by brackets and quotes alone. An array that never closes takes it all.
- */
+/* The end of an array, by matching brackets only; `end` if it never closes. */
 static const char *skip_array(const char *p, const char *end)
 {
 	size_t depth = 0;

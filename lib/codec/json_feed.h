@@ -1,6 +1,6 @@
 /*
- * Private to lib/json*.c: the text that jansson sees. It is the input with each
- * lifted array replaced by "[OFFSET]", the place of its opening bracket. No
+ * Private to json*.c: the text that jansson sees. It is the input with each
+ * lifted array replaced by "[OFFSET]", the offset of its opening bracket. No
  * input can forge that, since an array of one number is itself lifted.
  */
 #pragma once
@@ -23,7 +23,7 @@ struct json_feed {
 	char placeholder[24]; /* "[", 20 digits and "]" */
 };
 
-/* Steps over the next piece of the text, and gives what stands for it. */
+/* Consumes the next piece of the text, and gives it or its placeholder. */
 bool json_feed_next(struct json_feed *feed, struct span *piece);
 /* For json_load_callback; `arg` is the feed. */
 size_t json_feed_read(void *to, size_t room, void *arg);

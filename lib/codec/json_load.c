@@ -1,4 +1,6 @@
-/* Runs jansson over a feed, and words its errors. */
+/*
+ * Runs jansson over a feed, and reports its errors at their place in the input.
+ */
 #include "lib/codec/json_feed.h"
 
 #define LOAD_FLAGS (JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES)
@@ -85,7 +87,7 @@ bool json_fail_load(struct json_doc *doc, const struct json_feed *start,
 	if (json_error_code(error) == json_error_out_of_memory ||
 	    !error->text[0])
 		return reader_fail(doc->in, "out of memory");
-	/* What fails at the last byte is a token or a value left open. */
+	/* An error at the last byte means that the file is truncated. */
 	if (json_error_code(error) != json_error_end_of_input_expected &&
 	    json_skip_space(at + (*at != 0)) == doc->text.ptr + doc->text.len &&
 	    (json_error_code(error) == json_error_premature_end_of_input ||

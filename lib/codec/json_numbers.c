@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* Past this, a number is 0 or fits nothing. */
+/* With a larger exponent, any number underflows or overflows. */
 #define MAX_EXPONENT 100000
 #define MAX_POWER 19
 
@@ -145,7 +145,7 @@ bool json_number_of(const json_t *value, struct json_number *number)
 	}
 	if (!json_is_real(value))
 		return false;
-	/* The short form is what was written, where it reads back the same. */
+	/* Use 15 digits if they round-trip: that is what the file held. */
 	snprintf(text, sizeof text, "%.15g", real);
 	if (strtod(text, NULL) != real)
 		snprintf(text, sizeof text, "%.17g", real);

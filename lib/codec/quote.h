@@ -1,4 +1,4 @@
-/* Names from the input, written so that what reads them takes them as text. */
+/* Escapes untrusted names for JSON and for tab-separated values. */
 #pragma once
 
 #include "lib/io/writer.h"

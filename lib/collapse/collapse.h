@@ -8,7 +8,7 @@
 #include "lib/io/detect.h"
 #include "lib/profile/profile.h"
 
-/* How many reasons for leaving samples out one run can count. */
+/* The most distinct reasons that collapse_leave_out can count. */
 #define COLLAPSE_REASONS 8
 
 /* One run of a collapser. */
@@ -65,14 +65,14 @@ int collapse_main(const struct collapser *collapser, void *arg, int argc,
 /* Says what the weights count. Fails if an earlier input had another unit. */
 bool collapse_unit(struct collapse *c, const char *unit);
 /*
- * Whether to give frames a location, for an input that has them `by_default` or
- * not. If it was never true, any locations are dropped from the output.
+ * Whether frames get a location: as --locations or --no-locations says, or else
+ * `by_default`. If it never returns true, the output has no locations.
  */
 bool collapse_locations(struct collapse *c, bool by_default);
 /* The frame for a symbol, through name_from_symbol once per distinct one. */
 uint32_t collapse_symbol(struct collapse *c, struct span symbol);
 
-/* True when --from and --to keep that time: from the one up to the other. */
+/* True when `time` is at or after --from and before --to. */
 static inline bool collapse_covers(const struct collapse *c, uint64_t time)
 {
 	return time >= c->from && (time < c->to || c->to == UINT64_MAX);
@@ -92,7 +92,7 @@ static inline bool collapse_needs_times(const struct collapse *c)
 
 /* Reports that the weights do not fit. Always returns false. */
 bool collapse_overflow(struct collapse *c);
-/* Adds weight whose samples are not known. Reports an overflow. */
+/* Adds weight from an unknown number of samples. Reports an overflow. */
 bool collapse_add(struct collapse *c, uint32_t node, uint64_t weight);
 /* Adds the weight of that many samples, which folded-diff needs for noise. */
 bool collapse_add_samples(struct collapse *c, uint32_t node, uint64_t weight,

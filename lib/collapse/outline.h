@@ -1,4 +1,4 @@
-/* A call tree that is printed in depth-first order, a depth on each row. */
+/* Rebuilds a call tree from rows in depth-first order, each with its depth. */
 #pragma once
 
 #include "lib/profile/stack.h"

@@ -58,7 +58,9 @@ static bool is_certain(const struct clues *clues)
 	return clues->certain.format || clues->certain.foreign;
 }
 
-/* A frame may be named anything, even "%PDF-1" or "{\"meta\":". */
+/*
+ * True if the first line is a stack, whose frame may look like a magic number.
+ */
 static bool opens_with_stack(struct span head)
 {
 	struct span line;
@@ -70,7 +72,7 @@ static bool opens_with_stack(struct span head)
 	       clues_ends_in_count(line);
 }
 
-/* Looks further only while comments or one long line fill the window. */
+/* Gathers the clues, reading on while comments or one line fill the window. */
 static struct clues gather(struct reader *in)
 {
 	for (size_t want = FIRST_WINDOW;; want *= 4) {
@@ -116,7 +118,7 @@ const char *format_foreign(struct reader *in)
 	return gather(in).certain.foreign;
 }
 
-/* The last word on a first line too long for the window: how does it end? */
+/* Whether a first line that is longer than the window ends in a count. */
 static bool long_line_is_stack(struct reader *in)
 {
 	for (size_t want = FIRST_WINDOW; want <= READER_MAX_LINE; want *= 4) {

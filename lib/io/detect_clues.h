@@ -1,24 +1,24 @@
-/* What the start of an input says about its format. Private to format*.c. */
+/* Evidence of an input's format, from its first bytes. Private to detect*.c. */
 #pragma once
 
 #include "lib/io/detect.h"
 
-/* What a whole file is. At most one member is set; neither when in doubt. */
-struct verdict {
+/* A detected kind of file. At most one member is set; neither when in doubt. */
+struct detection {
 	enum format format;
 	const char *foreign; /* as format_foreign gives it */
 };
 
 struct clues {
-	struct verdict certain;	      /* from a magic number or a header */
+	struct detection certain;     /* from a magic number or a header */
 	unsigned lines;		      /* those that are not blank or comments */
 	unsigned votes[FORMAT_COUNT]; /* lines that each format could hold */
 };
 
 /* Magic numbers and protocol buffers. */
-struct verdict clues_binary(struct span head);
+struct detection clues_binary(struct span head);
 /* JSON, XML or a Scheme list that starts at the first byte of `text`. */
-struct verdict clues_document(struct span text);
+struct detection clues_document(struct span text);
 /* Fills `clues` from the lines. `whole`: the input ends where `head` does. */
 void clues_text(struct clues *clues, struct span head, bool whole);
 

@@ -1,4 +1,5 @@
-/* Formats that show in their first bytes: binary ones, JSON, XML and Scheme. */
+/* Detects formats by their first bytes: binary ones, JSON, XML and Scheme. */
+#include "lib/base/cursor.h"
 #include "lib/base/mem.h"
 #include "lib/io/detect_clues.h"
 
@@ -52,19 +53,6 @@ static bool is_gperftools(struct span head)
 	return false;
 }
 
-static bool take_varint(struct span *s, uint64_t *value)
-{
-	*value = 0;
-	for (size_t i = 0; i < s->len && i < 10; i++) {
-		*value |= (uint64_t)(s->ptr[i] & 0x7f) << (7 * i);
-		if (!(s->ptr[i] & 0x80)) {
-			*s = span_from(*s, i + 1);
-			return true;
-		}
-	}
-	return false;
-}
-
 /*
  * profile.proto has no magic number. Its first fields must have the wire types
  * of a Profile, and one must be a message that opens with an integer field,
@@ -73,40 +61,45 @@ static bool take_varint(struct span *s, uint64_t *value)
 static bool is_profile_proto(struct span s)
 {
 	unsigned fields = 0, messages = 0;
-	uint64_t key, value;
+	struct cursor in = { .rest = s };
 
-	while (fields < 4096 && messages < 8 && take_varint(&s, &key) &&
-	       take_varint(&s, &value)) {
+	while (fields < 4096 && messages < 8) {
+		uint64_t key = cursor_varint(&in), value = cursor_varint(&in);
 		uint64_t number = key >> 3, wire = key & 7;
 		bool nested = number <= 6 || number == 11;
 
+		if (in.failed)
+			break;
 		if (!number || number > 15 ||
 		    (wire != (nested ? 2 : 0) && !(number == 13 && wire == 2)))
 			return false;
 		fields++;
 		if (wire != 2)
 			continue;
-		if (value && s.len && number != 6 &&
-		    (s.ptr[0] == 0x08 || s.ptr[0] == 0x10))
+		if (value && number != 6 &&
+		    (span_starts(in.rest, "\x08") ||
+		     span_starts(in.rest, "\x10")))
 			messages++;
-		s = span_from(s, value < s.len ? (size_t)value : s.len);
+		if (value >= in.rest.len)
+			break;
+		cursor_bytes(&in, value);
 	}
 	return fields > 1 && messages;
 }
 
-struct verdict clues_binary(struct span head)
+struct detection clues_binary(struct span head)
 {
 	for (size_t i = 0; i < COUNT_OF(magics); i++)
 		if (head.len >= magics[i].len &&
 		    !memcmp(head.ptr, magics[i].bytes, magics[i].len))
-			return (struct verdict){ magics[i].format,
-						 magics[i].foreign };
+			return (struct detection){ magics[i].format,
+						   magics[i].foreign };
 	if (is_gperftools(head) || is_profile_proto(head))
-		return (struct verdict){ FORMAT_PPROF, NULL };
+		return (struct detection){ FORMAT_PPROF, NULL };
 	if (head.len > 262 && !head.ptr[256] &&
 	    span_starts(span_from(head, 257), "ustar"))
-		return (struct verdict){ 0, "a tar archive" UNPACK };
-	return (struct verdict){ 0 };
+		return (struct detection){ 0, "a tar archive" UNPACK };
+	return (struct detection){ 0 };
 }
 
 /* Keys that only one format has at that depth. Their order is not fixed. */
@@ -157,10 +150,10 @@ static struct span take_string(struct span *s)
 }
 
 /* `s` follows an opening brace, and its keys are at `depth`. */
-static struct verdict json_verdict(struct span s, size_t depth)
+static struct detection detect_json(struct span s, size_t depth)
 {
 	if (!span_starts(span_trim_left(s), "\""))
-		return (struct verdict){ 0 };
+		return (struct detection){ 0 };
 	while (s.len && depth) {
 		char c = s.ptr[0];
 		struct span key;
@@ -174,33 +167,33 @@ static struct verdict json_verdict(struct span s, size_t depth)
 		if (depth > 3 || !span_starts(span_trim_left(s), ":"))
 			continue;
 		if (depth == 2 && span_starts(key, "@"))
-			return (struct verdict){ FORMAT_BPFTRACE, NULL };
+			return (struct detection){ FORMAT_BPFTRACE, NULL };
 		for (size_t i = 0; i < COUNT_OF(keys); i++)
 			if (depth == keys[i].depth && span_is(key, keys[i].key))
-				return (struct verdict){ keys[i].format,
-							 keys[i].foreign };
+				return (struct detection){ keys[i].format,
+							   keys[i].foreign };
 	}
-	return (struct verdict){ 0 };
+	return (struct detection){ 0 };
 }
 
-static struct verdict xml_verdict(struct span text)
+static struct detection xml_detection(struct span text)
 {
 	struct span head = span_head(text, 2048);
-	struct verdict verdict = { 0 };
+	struct detection found = { 0 };
 
 	if (span_has(head, "xmlns:pep=\"urn:pep-profile\""))
-		verdict.format = FORMAT_SVG;
+		found.format = FORMAT_SVG;
 	else if (span_has(head, "<trace-query-result"))
-		verdict.format = FORMAT_XCTRACE;
+		found.format = FORMAT_XCTRACE;
 	else if (span_has(head, "<trace-toc"))
-		verdict.foreign = "xctrace's table of contents; export the "
-				  "time-profile table with --xpath";
+		found.foreign = "xctrace's table of contents; export the "
+				"time-profile table with --xpath";
 	else if (span_has(head, "<html") || span_has(head, "<!DOCTYPE html"))
-		verdict.foreign = "a web page" NO_PROFILE;
+		found.foreign = "a web page" NO_PROFILE;
 	else if (span_has(head, "<svg"))
-		verdict.foreign = "an SVG from another tool, which does not "
-				  "keep its stacks; use the recording instead";
-	return verdict;
+		found.foreign = "an SVG from another tool, which does not "
+				"keep its stacks; use the recording instead";
+	return found;
 }
 
 /* "((f g) (h))", after its first parenthesis. A ";" must be between bars. */
@@ -222,18 +215,18 @@ static bool is_sample_list(struct span s)
 	return true;
 }
 
-struct verdict clues_document(struct span text)
+struct detection clues_document(struct span text)
 {
 	if (span_take(&text, "{"))
-		return json_verdict(text, 1);
+		return detect_json(text, 1);
 	if (span_take(&text, "[")) {
 		text = span_trim_left(text);
-		return span_take(&text, "{") ? json_verdict(text, 2)
-					     : (struct verdict){ 0 };
+		return span_take(&text, "{") ? detect_json(text, 2)
+					     : (struct detection){ 0 };
 	}
 	if (span_starts(text, "<"))
-		return xml_verdict(text);
+		return xml_detection(text);
 	if (span_take(&text, "(") && is_sample_list(text))
-		return (struct verdict){ FORMAT_GXPROF, NULL };
-	return (struct verdict){ 0 };
+		return (struct detection){ FORMAT_GXPROF, NULL };
+	return (struct detection){ 0 };
 }

@@ -1,4 +1,4 @@
-/* Formats that show in their lines: by a header, or else by a vote. */
+/* Detects text formats: by a header, or else by which format most lines fit. */
 #include "lib/io/detect_clues.h"
 
 #define MAX_LINES 200
@@ -37,7 +37,7 @@ static bool starts_with_column(struct span line, const char *name)
 	       span_find_char(SPAN("\",;\t|"), line.ptr[0]) != SPAN_NONE;
 }
 
-/* "@" or "@name", and `then` */
+/* True for a bpftrace map's name, "@" or "@name", followed by `then`. */
 static bool names_map(struct span line, const char *then)
 {
 	if (!span_take(&line, "@"))
@@ -48,7 +48,7 @@ static bool names_map(struct span line, const char *then)
 	return span_starts(line, then);
 }
 
-/* A trimmed line that settles the matter, given that it is not a stack. */
+/* The format that has this trimmed line as a header. It must not be a stack. */
 static enum format header_format(struct span line)
 {
 	if (span_starts(line, "Analysis of sampling ") ||
@@ -186,7 +186,7 @@ static void read_comment(struct clues *clues, struct span line)
 void clues_text(struct clues *clues, struct span head, bool whole)
 {
 	const char *end = head.len ? head.ptr + head.len : head.ptr;
-	struct verdict *certain = &clues->certain;
+	struct detection *certain = &clues->certain;
 	bool more = true, in_stack = false;
 
 	while (more && clues->lines < MAX_LINES && !certain->format &&

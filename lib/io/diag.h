@@ -9,7 +9,7 @@
 
 enum {
 	STATUS_OK = 0,	   /* the output is complete */
-	STATUS_FAILED = 1, /* it is not */
+	STATUS_FAILED = 1, /* the output is incomplete */
 	STATUS_USAGE = 2,
 };
 

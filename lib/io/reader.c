@@ -160,7 +160,7 @@ bool reader_slurp(struct reader *in, struct span *all)
 
 	if (size <= READER_MAX_SLURP && size > in->data.len)
 		buf_reserve(&in->data, (size_t)size - in->data.len + STEP);
-	/* Doubling past the limit could run out of memory before naming it. */
+	/* Grow only to the limit: doubling could exhaust memory first. */
 	if (size <= READER_MAX_SLURP &&
 	    reader_peek(in, READER_MAX_SLURP / 2).len >= READER_MAX_SLURP / 2) {
 		in->data.cap = in->data.len + READER_MAX_SLURP / 2 + 2 * STEP;
@@ -178,7 +178,7 @@ bool reader_slurp(struct reader *in, struct span *all)
 	return true;
 }
 
-/* Decided on a fixed length, so that the size of reads makes no difference. */
+/* Looks at a fixed length, so that a pipe and a file give the same result. */
 void reader_expect_text(struct reader *in)
 {
 	struct span head;
@@ -232,7 +232,7 @@ bool reader_next(struct reader *in, struct span *line)
 	if (text.len > READER_MAX_LINE)
 		return reader_fail(in, "the line is longer than the limit of "
 				       "128 MiB");
-	/* Joined files bring their marks along. */
+	/* Concatenated files may each start with a byte order mark. */
 	if (text.len && text.ptr[0] == BYTE_ORDER_MARK[0])
 		span_take(&text, BYTE_ORDER_MARK);
 	*line = text;

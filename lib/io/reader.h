@@ -10,8 +10,8 @@
 #define READER_MAX_LINE ((size_t)128 << 20)
 #define READER_MAX_SLURP ((size_t)1 << 30)
 /*
- * Real profiles shrink by 10 to 200 times, and the small ones by more; a bomb
- * needs about 1,000.
+ * Limits against decompression bombs. Real profiles compress 10 to 200 times,
+ * and small ones more; a bomb needs about 1,000.
  */
 #define READER_BOMB_RATIO 500
 #define READER_BOMB_BYTES ((uint64_t)256 << 20)
@@ -67,10 +67,9 @@ size_t reader_read(struct reader *in, char *to, size_t len);
  * until it is closed; the caller may change them. False after a failure.
  */
 bool reader_slurp(struct reader *in, struct span *all);
-/* Makes reader_peek and reader_read turn lone CRs to LFs, if a file uses them.
- */
+/* Converts CR line ends to LF in reader_peek and reader_read too. */
 void reader_expect_text(struct reader *in);
-/* True when the bytes are those of the file at `path`, with nothing undone. */
+/* True for a regular file that is neither compressed nor UTF-16. */
 bool reader_is_plain_file(struct reader *in);
 
 /*

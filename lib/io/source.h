@@ -16,7 +16,7 @@ struct source {
 	struct source *below;
 	const char *problem;
 	uint64_t pulled, size; /* the size is 0 when unknown */
-	uint64_t dense_lines;  /* pulled while it looked like a bomb */
+	uint64_t dense_lines;  /* lines read while past READER_BOMB_RATIO */
 	/* Bytes that source_peek has pulled and source_read has yet to give. */
 	struct buf ahead;
 	size_t ahead_at;
@@ -36,6 +36,6 @@ void source_consume(struct source *source, size_t len);
 const char *source_problem(const struct source *source);
 const struct source *source_bottom(const struct source *source);
 
-/* Each returns a new layer over `below` if its bytes call for one, else it. */
+/* Each returns a decoding layer over `below`, or `below` if it needs none. */
 struct source *source_decompress(struct source *below);
 struct source *source_transcode(struct source *below);

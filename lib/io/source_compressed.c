@@ -136,7 +136,9 @@ static struct source *zstd_layer(void)
 	return &zstd->source;
 }
 
-/* Any of 16 numbers starts a frame to be skipped, as pzstd's first one is. */
+/*
+ * zstd's magic number, or one of the 16 of a skippable frame, as pzstd writes.
+ */
 static bool is_zstd(struct span magic)
 {
 	return span_starts(magic, "\x28\xb5\x2f\xfd") ||

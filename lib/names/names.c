@@ -79,7 +79,7 @@ static struct span without_arguments(struct span name)
 	last = rest.ptr[rest.len - 1];
 	if (last == ' ' || last == ':' || last == '.')
 		return name;
-	/* In "operator int (*)(char)" they are part of a type. */
+	/* In "operator int (*)(char)" the parentheses are part of a type. */
 	if (span_ends(rest, " (*)"))
 		return name;
 	qualified = rest;
@@ -101,7 +101,9 @@ static bool demangle(struct buf *out, struct span symbol)
 	    !strchr("ZRD", symbol.ptr[1]) ||
 	    span_find_char(symbol, '\0') != SPAN_NONE)
 		return false;
-	/* Only D's demangler stumbles over a suffix such as ".part.0". */
+	/*
+	 * D's demangler, unlike the others, fails on a suffix like ".part.0".
+	 */
 	symbol = span_head(
 		symbol,
 		span_find(symbol, symbol.ptr[1] == 'D' ? "." : ".llvm."));
@@ -117,7 +119,7 @@ static void add_native(struct buf *out, struct span symbol, unsigned flags)
 	struct buf name = { 0 };
 	bool decode = !(flags & NAME_NO_DEMANGLE);
 
-	/* Before any other step, which could leave a "_Parse" of C++'s. */
+	/* Pepper goes first: demangled C++ could look like it ("_Parse"). */
 	if (!decode || !name_from_pepper(out, symbol)) {
 		if (decode && demangle(&name, symbol))
 			symbol = buf_span(&name);
@@ -186,7 +188,7 @@ static void add_java_method(struct buf *out, struct span method)
 	size_t start = out->len;
 
 	method = span_trim(span_head(method, span_find_char(method, '(')));
-	/* The "L" of a class's signature, which a package never starts with. */
+	/* Drop the "L" of a JVM type signature; no package starts with one. */
 	if (span_has(method, "/"))
 		span_take(&method, "L");
 	buf_add(out, method);

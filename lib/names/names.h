@@ -31,7 +31,7 @@ bool name_from_pepper(struct buf *out, struct span symbol);
 
 /*
  * Takes the first symbol of pprof's "outer(int)<00401136>--middle--inner",
- * without the tag.
+ * without its address.
  */
 struct span name_take_outermost(struct span *names);
 

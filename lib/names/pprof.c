@@ -18,19 +18,19 @@ static size_t operator_dashes(struct span names, size_t at)
 }
 
 /* pprof tells functions of one name apart by their address: "f<00401136>". */
-static struct span without_tag(struct span name)
+static struct span without_address(struct span name)
 {
 	size_t open = span_find_last(name, '<');
-	struct span tag;
+	struct span suffix;
 	uint64_t address;
 
 	if (open == SPAN_NONE)
 		return name;
-	tag = span_from(name, open + 1);
+	suffix = span_from(name, open + 1);
 	/* Eight digits with no leading zero may be a template's argument. */
-	if (tag.len != 17 && (tag.len != 9 || tag.ptr[0] != '0'))
+	if (suffix.len != 17 && (suffix.len != 9 || suffix.ptr[0] != '0'))
 		return name;
-	if (!span_take_hex(&tag, &address) || !span_is(tag, ">"))
+	if (!span_take_hex(&suffix, &address) || !span_is(suffix, ">"))
 		return name;
 	return span_head(name, open);
 }
@@ -47,10 +47,10 @@ struct span name_take_outermost(struct span *names)
 		own = operator_dashes(all, at);
 		if (!own) {
 			*names = span_from(all, at + 2);
-			return without_tag(span_head(all, at));
+			return without_address(span_head(all, at));
 		}
 		at += own - 1;
 	}
 	names->len = 0;
-	return without_tag(all);
+	return without_address(all);
 }

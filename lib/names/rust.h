@@ -1,4 +1,5 @@
-/* Private to names.c: Rust's older scheme, as perf and sample half decode it.
+/*
+ * Private to names.c: Rust's legacy mangling, half decoded by perf or sample.
  */
 #pragma once
 

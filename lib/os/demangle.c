@@ -70,7 +70,9 @@ static bool run(struct buf *out, demangler_fn *demangler, const char *symbol,
 	return false;
 }
 
-/* "FGa7Zx_" or "DGa7Zx_": a Rust type with thousands of lifetimes. */
+/*
+ * True for a Rust v0 binder of thousands of lifetimes: "FGa7Zx_" or "DGa7Zx_".
+ */
 static bool looks_like_binder(const char *text)
 {
 	size_t len = 2;
@@ -83,8 +85,8 @@ static bool looks_like_binder(const char *text)
 }
 
 /*
- * libiberty counts through those lifetimes even where it prints nothing. The
- * same letters may be part of a name; the symbol then parses with a "Z" too.
+ * True for a symbol with such a binder, on which libiberty would loop for long.
+ * The same letters may be part of a name; then it also parses with a "Z" there.
  */
 static bool binds_too_many(const char *symbol)
 {
@@ -105,7 +107,7 @@ static bool binds_too_many(const char *symbol)
 	return found;
 }
 
-/* "QBc": how far back a reference of D's leads, in base 26; or 0. */
+/* The distance of a D back reference such as "QBc", in base 26; or 0. */
 static size_t reference_distance(const char *text)
 {
 	size_t distance = 0;
@@ -139,8 +141,9 @@ static size_t type_length(struct span head, size_t distance)
 }
 
 /*
- * D's demangler cannot be stopped, so each reference is measured first. It can
- * only hold earlier ones, whose sum is known to be small.
+ * True if a D symbol's back references expand to a huge name. D's demangler
+ * cannot be interrupted, so each is measured first, in order: one can only
+ * contain earlier ones, whose sum is known to be small.
  */
 static bool refers_too_much(const char *symbol)
 {
@@ -149,7 +152,7 @@ static bool refers_too_much(const char *symbol)
 	for (size_t at = 0; symbol[at] && sum <= MAX_NAME; at++) {
 		size_t distance = reference_distance(symbol + at);
 
-		/* What starts with a digit is a name, and holds none. */
+		/* A digit starts an identifier, which has no references. */
 		if (distance && distance <= at &&
 		    !char_is_digit(symbol[at - distance]))
 			sum += type_length((struct span){ symbol, at },

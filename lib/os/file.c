@@ -18,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A wide pipe spares both of its ends most of their switches. */
+/* Enlarges a pipe's buffer, which saves most context switches. */
 static void widen_pipe(int fd)
 {
 #ifdef F_SETPIPE_SZ
@@ -109,9 +109,9 @@ bool os_file_size(int fd, uint64_t *size)
 }
 
 /* Some parents leave our standard streams in non-blocking mode. */
-static bool should_retry(int fd, short event)
+static bool should_retry(int fd, short wanted)
 {
-	struct pollfd ready = { fd, event, 0 };
+	struct pollfd ready = { fd, wanted, 0 };
 
 	if (errno == EAGAIN && fd <= OS_STDERR)
 		return poll(&ready, 1, -1) >= 0 || errno == EINTR;

@@ -17,7 +17,7 @@ void os_start(void);
 bool os_is_terminal(int fd);
 /* The width of the terminal on `fd`, or 0. */
 unsigned os_columns(int fd);
-/* A clock that never steps back. */
+/* A monotonic clock. */
 uint64_t os_milliseconds(void);
 /* Nanoseconds since 1970. */
 uint64_t os_now(void);
@@ -33,10 +33,10 @@ void os_close(int fd);
 /* The size of a regular file; false for anything else. */
 bool os_file_size(int fd, uint64_t *size);
 
-/* What tells a file from an earlier one at its path. 0 is unknown. */
+/* Metadata that changes when a file is replaced or rewritten. 0 is unknown. */
 struct os_stamp {
 	uint64_t inode, generation;
-	uint64_t modified; /* as os_now counts */
+	uint64_t modified; /* nanoseconds since 1970 */
 };
 
 /* False for anything but a regular file. */
@@ -50,7 +50,7 @@ int os_open_scratch(struct buf *path);
 ptrdiff_t os_read(int fd, void *to, size_t len);
 /* Writes all of it. */
 bool os_write(int fd, struct span bytes);
-/* Learns of write errors that only closing shows; `fd` stays open. */
+/* False for a write error that only close() reports; `fd` stays open. */
 bool os_finish_output(int fd);
 /* Maps a regular file, read-only, until os_unmap. */
 bool os_map(const char *path, struct span *bytes);
@@ -68,7 +68,7 @@ bool os_is_program(const char *path);
 bool os_find_program(struct buf *path, const char *name);
 /* Finds a tool of the suite, in the folder of the running program. */
 bool os_find_sibling(struct buf *path, const char *name);
-/* Keeps a variable from every child to come. Call it before any thread runs. */
+/* Removes an environment variable. Call it before any thread runs. */
 void os_unset_variable(const char *name);
 
 enum {
@@ -90,7 +90,7 @@ bool os_spawn(struct os_child *child, const char *const argv[], unsigned flags);
 /* Closes the pipes and waits. Returns its status, or 128 plus a signal. */
 int os_wait(struct os_child *child);
 
-/* Asked several times a second while a child runs. False ends the child. */
+/* A callback, polled while a child runs. Returning false kills the child. */
 struct os_watch {
 	bool (*go_on)(void *arg);
 	void *arg;

@@ -102,7 +102,7 @@ void os_unset_variable(const char *name)
 	unsetenv(name);
 }
 
-/* Another thread's child must not inherit an end, or it would never close. */
+/* A close-on-exec pipe, so that another thread's child cannot keep it open. */
 static bool make_pipe(int ends[2])
 {
 #ifdef __APPLE__

@@ -1,4 +1,4 @@
-/* A file for a child that cannot read from a pipe. */
+/* A temporary file, for a child process that cannot read from a pipe. */
 #define _GNU_SOURCE
 #define _DARWIN_C_SOURCE
 #define _FILE_OFFSET_BITS 64

@@ -1,4 +1,4 @@
-/* When files were written, and by which clock. */
+/* The wall clock, and files' inodes and modification times. */
 #define _GNU_SOURCE
 #define _DARWIN_C_SOURCE
 #define _FILE_OFFSET_BITS 64

@@ -1,6 +1,6 @@
 /*
- * Shared by lib/os_windows*.c. They call the narrow forms of Windows'
- * functions, which os_windows.manifest makes UTF-8.
+ * Shared by windows_*.c. They call the narrow forms of Windows' functions,
+ * which windows.manifest makes UTF-8.
  */
 #pragma once
 

@@ -109,8 +109,8 @@ int os_open(const char *path)
 }
 
 /*
- * Merely opening \\host\share or \\.\pipe\name talks to another machine or
- * program, which a recording must not be able to bring about.
+ * True for \\host\share or \\.\pipe\name. Merely opening one contacts another
+ * machine or program, which a path from a recording must not cause.
  */
 static bool is_remote_or_device(const char *path)
 {
@@ -169,7 +169,7 @@ ptrdiff_t os_read(int fd, void *to, size_t len)
 	DWORD got;
 
 	while (ReadFile(handle, to, one_transfer(len), &got, NULL)) {
-		/* From a pipe that is still open, that was an empty write. */
+		/* On a pipe that is still open, 0 bytes is not the end. */
 		if (got || !len ||
 		    !PeekNamedPipe(handle, NULL, 0, NULL, NULL, NULL))
 			return (ptrdiff_t)got;

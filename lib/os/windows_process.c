@@ -90,8 +90,9 @@ bool os_find_sibling(struct buf *path, const char *name)
 }
 
 /*
- * A program gets one string, which its C library splits. There, backslashes
- * stand for themselves except before a quote, where they count in pairs.
+ * Quotes an argument for the C runtime's splitting of the command line, in
+ * which backslashes are literal except before a quote, where they count in
+ * pairs.
  */
 static void add_argument(struct buf *line, const char *word)
 {
@@ -238,7 +239,7 @@ struct feed {
 	struct span bytes;
 };
 
-/* A child that stops reading is judged by its status, not by this write. */
+/* Ignores write errors: the child's exit status tells whether it failed. */
 static DWORD WINAPI feed_child(void *arg)
 {
 	struct feed *feed = arg;

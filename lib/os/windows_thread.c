@@ -49,7 +49,7 @@ void os_parallel(unsigned count, void (*work)(unsigned index, void *arg),
 	free(jobs);
 }
 
-/* All zero is an unlocked one, and it needs no freeing. */
+/* A zeroed SRWLOCK is unlocked, and needs no freeing. */
 struct os_mutex {
 	SRWLOCK lock;
 };

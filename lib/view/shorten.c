@@ -185,7 +185,7 @@ static void drop_directories(struct buf *out, struct span text, size_t columns)
 	}
 }
 
-/* What follows a dot without being a function: clones, closures, file types. */
+/* True if a dot starts a clone's suffix, a closure or a file's extension. */
 static bool is_not_a_scope(struct span rest)
 {
 	static const char *const suffixes[] = {

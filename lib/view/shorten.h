@@ -1,4 +1,6 @@
-/* Fits a frame's name into a few columns, so that its own name still shows. */
+/*
+ * Shortens a frame's name to a width, keeping the function's own name visible.
+ */
 #pragma once
 
 #include "lib/base/buf.h"
@@ -14,5 +16,5 @@ size_t name_columns(struct span name);
  * through text_clean first, since that makes them longer.
  */
 void name_shorten(struct buf *out, struct span name, size_t columns);
-/* The last step alone. */
+/* Only cuts the end, with an ellipsis. */
 void name_cut(struct buf *out, struct span name, size_t columns);

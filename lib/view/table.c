@@ -4,7 +4,7 @@
 #include "lib/view/shorten.h"
 
 #define GAP 2
-/* The bar and then spare columns give way until names have this much. */
+/* The bar, then optional columns, are dropped until names have this width. */
 #define NAME_ROOM 24
 #define MIN_NAME_ROOM 8
 #define MIN_BAR 8
@@ -98,7 +98,7 @@ static void measure(const struct table *table, struct line *line,
 	}
 }
 
-/* Leaves out the sparest columns that remain. False if none may go. */
+/* Drops the least important columns that remain. False if all are required. */
 static bool drop_columns(const struct table *table, struct layout *layout)
 {
 	unsigned sparest = 0;
@@ -192,7 +192,7 @@ static void put_name(struct screen *screen, const struct line *line,
 
 	screen->fitted.len = 0;
 	for (size_t i = 0; i < branches.len; i++)
-		/* Too deep a row keeps its outer levels and its own. */
+		/* A row that is too deep shows its outer levels and its own. */
 		if (!width || i + 1 < most || (most && i + 1 == branches.len))
 			buf_str(&screen->fitted,
 				branch_glyphs(branches.ptr[i],

@@ -45,7 +45,7 @@ enum ink {
 	INK_COOL,
 };
 
-/* Standard output, and how a table may look there. */
+/* Standard output, with its width and whether it takes colours. */
 struct screen {
 	struct writer out;
 	size_t width; /* 0: names are whole and there are no bars */
@@ -78,7 +78,7 @@ void table_amount(struct buf *out, const struct profile *profile,
 
 struct column {
 	const char *title;
-	/* On a narrow screen the highest go first; 0 always stays. */
+	/* on a narrow screen the highest are dropped first; 0 never is */
 	unsigned spare;
 };
 

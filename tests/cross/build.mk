@@ -29,6 +29,7 @@ windows arm64 macos-arm64 macos-x86_64: $(CROSS_SOURCES)/unpacked
 		CPPFLAGS='-isystem $(BUILD)/$@/libraries/include' LDFLAGS=-L$(BUILD)/$@/libraries/lib
 
 test-windows: windows all
+	@.ci/packages check wine
 	@tests/cross/run wine $(BUILD)/windows $(BUILD)/bin
 
 test-arm64: arm64 all

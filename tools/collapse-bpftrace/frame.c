@@ -38,7 +38,7 @@ static enum side side_of_address(uint64_t address)
 	return address >> 63 ? SIDE_KERNEL : SIDE_USER;
 }
 
-/* Where stacks start, on x86-64, arm64, POWER, s390 and RISC-V. */
+/* Goes by well-known entry points of x86-64, arm64, POWER, s390 and RISC-V. */
 static enum side side_of_name(struct span name)
 {
 	static const char *const kernel[] = {

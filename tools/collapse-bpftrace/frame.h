@@ -3,7 +3,9 @@
 
 #include "lib/base/span.h"
 
-/* Whose code a frame plainly is. */
+/*
+ * Whether a frame is user or kernel code, where its name or address shows it.
+ */
 enum side {
 	SIDE_USER,
 	SIDE_UNKNOWN,

@@ -46,8 +46,8 @@ static struct span string_of(const json_t *string)
 }
 
 /*
- * A frame stands between two line breaks. Its indentation tells nothing, as
- * some releases take every space out of a key.
+ * Splits a JSON key into stacks and other keys. A frame lies between two line
+ * breaks; indentation is no guide, as some releases strip all spaces.
  */
 static bool add_keys(struct maps *maps, struct span keys)
 {
@@ -92,7 +92,7 @@ static bool take_entries(struct maps *maps, struct reader *in, struct span name,
 		json_t *key = take_key(text);
 		json_t *value = key ? take_value(text) : NULL;
 
-		/* Only what follows shows that a number was not cut. */
+		/* A number may be truncated unless a "," or "}" follows it. */
 		ok = value &&
 		     (take_mark(text, ",") || span_starts(*text, "}")) &&
 		     add_entry(maps, in, name, string_of(key), value);

@@ -6,7 +6,7 @@
 
 #define NO_PARENT UINT32_MAX
 
-/* By id, since either end may come later in the file. */
+/* An edge of the call tree, by node id: either node may be defined later. */
 struct link {
 	uint64_t parent, child;
 };

@@ -152,7 +152,9 @@ static bool add_untimed(const struct run *run, struct collapse *c)
 	return true;
 }
 
-/* These can disagree with the samples, so they count only without any. */
+/*
+ * Adds the nodes' hitCounts, for a file without samples. The two can disagree.
+ */
 static bool add_hits(const struct run *run, struct collapse *c)
 {
 	for (size_t i = 0; i < run->calls.len; i++) {

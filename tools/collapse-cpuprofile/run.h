@@ -26,8 +26,9 @@ bool run_add_times(struct run *run, const json_t *times, bool deltas);
 /* Lowers *first to the time of the run's first sample. */
 void run_find_first(const struct run *run, int64_t *first);
 /*
- * For the runs of one thread, in the order they start: leaves out the samples
- * up to *covered, which starts as INT64_MIN, and raises it to the run's last.
+ * Drops the samples that an earlier run of the thread overlaps. Call it on the
+ * runs in order of start; *covered, at first INT64_MIN, is the last time so
+ * far.
  */
 void run_follow(struct run *run, int64_t *covered);
 /* Adds the samples under `root`. --from and --to count from `first`. */

@@ -26,7 +26,9 @@ static uint64_t thread_key(const json_t *event)
 	return pid << 32 ^ tid;
 }
 
-/* Chunks come from a thread of the profiler's own, so go by process and id. */
+/*
+ * An event's stream, by pid and id: the tid of a chunk is the profiler's own.
+ */
 static struct stream *stream_of(struct trace *t, const json_t *event)
 {
 	const json_t *id = json_member(event, "id");
@@ -116,7 +118,8 @@ static int by_thread_and_time(uint32_t a, uint32_t b, void *arg)
 	return (x->first > y->first) - (x->first < y->first);
 }
 
-/* Every profiler that runs during a trace writes to it, as --cpu-prof's does.
+/*
+ * Two profilers, such as --cpu-prof's, may sample one thread at the same time.
  */
 static void drop_overlaps(struct trace *t)
 {

@@ -18,7 +18,7 @@ static struct span last_part(struct span url)
 
 void url_name(struct buf *out, struct span url, bool whole)
 {
-	/* What follows its type is the script itself. */
+	/* A data: URL holds the whole script; keep only its media type. */
 	if (span_starts(url, "data:"))
 		buf_add(out, before(before(url, ','), ';'));
 	else if (whole && span_take(&url, "file://"))

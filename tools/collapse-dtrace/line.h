@@ -1,4 +1,4 @@
-/* What one line can be, whatever stands around it. `text` is trimmed. */
+/* Classifies a single line, without its context. `text` is trimmed. */
 #pragma once
 
 #include "lib/base/span.h"
@@ -12,7 +12,7 @@ struct counted {
 
 /* The line must not be empty, nor end in a space. */
 bool line_parse_counted(struct span line, struct counted *row);
-/* As "unix`idle      12" does, but not the frame "f at app.js line 7". */
+/* True if it ends in a padded value, unlike the frame "f at app.js line 7". */
 bool line_ends_in_column(struct span text);
 /* "libc.so.1`write+0x15" or "0x104d08831", however it is indented */
 bool line_is_native_frame(struct span text);

@@ -18,7 +18,7 @@
 
 #include <inttypes.h>
 
-/* The least that marks a frame, and what DTrace gives one. */
+/* The least indentation of a frame, and the one that DTrace prints. */
 #define FRAME_INDENT 8
 #define STACK_INDENT 14
 /* The columns that DTrace gives to a 32-bit key, and to a value. */
@@ -39,7 +39,7 @@ struct parser {
 	bool has_keys;	  /* even if --no-threads leaves them out */
 	struct ids lines; /* its frames, leaf first */
 	size_t second;	  /* where its second stack starts, or 0 */
-	bool spaced;	  /* more blank lines than part two stacks */
+	bool spaced;	  /* more blank lines than separate two stacks */
 	bool holding, held_touches_frames;
 	struct counted held;
 	struct buf held_text, copy;
@@ -53,7 +53,7 @@ struct parser {
 	size_t stray_count, stray_cap;
 };
 
-/* Keys are padded, so two spaces part them; one may be within a key. */
+/* Adds a root frame for each key. Two spaces separate keys; one does not. */
 static uint32_t descend_keys(struct parser *p, uint32_t node, struct span keys)
 {
 	struct profile *profile = &p->c->profile;
@@ -78,7 +78,7 @@ static uint32_t descend_lines(struct parser *p, uint32_t node, size_t first,
 	return node;
 }
 
-/* Any frame may tell, as a deep stack is cut at its root. */
+/* Looks at every frame, since a deep stack is truncated at its root. */
 static bool is_kernel_stack(const struct parser *p, size_t first, size_t end)
 {
 	while (end > first)
@@ -130,7 +130,9 @@ static bool held_is_key(const struct parser *p)
 		(p->held.keys.len || (p->has_blanks && !p->packed)));
 }
 
-/* Settles the held line, now that the next value has come. */
+/*
+ * Treats the held line as a key or a value, now that the next value is known.
+ */
 static bool release(struct parser *p, const struct counted *next)
 {
 	if (!held_is_key(p) &&

@@ -52,7 +52,7 @@ uint32_t centre_frame(struct collapse *c, struct buf *scratch,
 	return profile_frame(&c->profile, buf_span(scratch));
 }
 
-/* The built-in one hangs directly under MAIN. */
+/* True for the built-in IDLE cost centre, which is a child of MAIN. */
 static bool is_idle(const struct profile *profile, uint32_t node)
 {
 	const struct node *nodes = profile->tree.nodes;

@@ -3,7 +3,7 @@
 
 #include "lib/collapse/collapse.h"
 
-/* The whole of a time or an allocation that is given in per mille. */
+/* 100%, in the per mille in which shares of time and allocation are kept. */
 #define PER_MILLE 1000
 
 enum weight {

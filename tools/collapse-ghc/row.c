@@ -78,7 +78,8 @@ static bool take_last_number(const struct layout *layout, struct span *line)
 	return digits.len && !layout->has_source;
 }
 
-/* Wide values push columns out of line and SRC holds spaces: go from the right.
+/*
+ * Parses the numbers from the right, as SRC may hold spaces and columns shift.
  */
 static bool take_costs(const struct layout *layout, struct span *line,
 		       struct row *row)

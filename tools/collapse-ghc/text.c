@@ -9,7 +9,7 @@
 /* Rounding explains a smaller shortfall in a -p report: up to 1%. */
 #define SHORTFALL_SHOWN 10
 
-/* A row whose children may yet follow. */
+/* A row whose children are still being read. */
 struct level {
 	uint32_t node;
 	/* Its inherited time and allocation that no row has accounted for. */
@@ -132,7 +132,7 @@ static bool add_row(struct parser *p, const struct row *row, size_t depth)
 			  row->costs[WEIGHT_TICKS]);
 }
 
-/* Stands in for rows that are missing or damaged, above those that are not. */
+/* Adds [unknown] callers, down to `depth`, for missing or damaged rows. */
 static bool fill_to(struct parser *p, size_t depth)
 {
 	struct profile *profile = &p->c->profile;
@@ -217,7 +217,7 @@ static bool tree_line(struct parser *p, struct span line)
 		    p->in->unterminated ? "the report is cut short in this row"
 					: "expected a cost centre, its module "
 					  "and its costs");
-	/* Its children must not pass for those of the row before it. */
+	/* Keep its children from being attached to the row before it. */
 	if (row.depth < p->depth)
 		p->depth = row.depth;
 	return true;

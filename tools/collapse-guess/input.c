@@ -25,7 +25,7 @@ static bool can_reopen(const char *path)
 
 	if (fd >= 0)
 		os_close(fd);
-	/* On some systems these share their position with our reader. */
+	/* On some systems /dev/stdin and its like share our file offset. */
 	return fd >= 0 && !span_starts(span_of(path), "/dev/fd/") &&
 	       strcmp(path, "/dev/stdin") != 0;
 }

@@ -12,7 +12,7 @@ static int print_formats(const struct input *inputs, size_t count)
 	return writer_close(&out) ? STATUS_OK : STATUS_FAILED;
 }
 
-/* Whether one run of one tool can take them all. */
+/* Whether a single run of one collapser can read all the inputs. */
 static bool are_alike(const struct input *inputs, size_t count)
 {
 	for (size_t i = 0; i < count && count > 1; i++)

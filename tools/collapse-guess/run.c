@@ -33,7 +33,7 @@ static void push_options(struct strings *argv, const struct settings *s,
 	push_flag(argv, "--quiet", diag_quiet());
 	if (format == FORMAT_FOLDED)
 		push_flag(argv, "--no-locations", s->locations == 0);
-	/* These two hold finished stacks: there is nothing left to choose. */
+	/* Folded stacks and SVGs are already collapsed, and take no options. */
 	if (format == FORMAT_FOLDED || format == FORMAT_SVG) {
 		push_flag(argv, "--meta",
 			  format == FORMAT_SVG && (s->meta || summed));

@@ -4,7 +4,7 @@
 
 #define MAX_CODE 0x10ffff
 
-/* Shows more of the input, from the current byte on. False at its end. */
+/* Extends the window of input from the current byte on. False at the end. */
 static bool widen(struct scheme *s)
 {
 	size_t have = s->window.len - s->at;

@@ -1,4 +1,4 @@
-/* As much of Scheme's reader as gxprof.out needs, over a line of any length. */
+/* A streaming tokenizer for the subset of Scheme that gxprof.out uses. */
 #pragma once
 
 #include "lib/io/reader.h"

@@ -7,7 +7,7 @@ static bool take_part(struct span *text, uint64_t least, uint64_t most,
 	       span_take(text, then);
 }
 
-/* Years that start in March end in their leap day. */
+/* Days from a fixed date. Years start in March, so that a leap day is last. */
 static uint64_t day_number(uint64_t year, uint64_t month, uint64_t day)
 {
 	if (month <= 2) {

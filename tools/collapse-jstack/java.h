@@ -1,4 +1,4 @@
-/* What Java's names say. */
+/* Names of Java methods and threads, and which methods mean waiting. */
 #pragma once
 
 #include "lib/base/buf.h"
@@ -12,8 +12,8 @@ void java_method(struct buf *out, struct span method);
 struct span java_pool(struct span thread);
 /* Whether a RUNNABLE thread with this leaf is in fact asleep in the kernel. */
 bool java_is_waiting(struct span leaf);
-/* A socket's read, which sleeps or not according to its callers. */
+/* True for a socket read, which blocks or not depending on its callers. */
 bool java_is_read(struct span leaf);
-/* One of the callers under which it does, at most JAVA_READ_DEPTH below it. */
+/* True for a caller, within JAVA_READ_DEPTH frames, that makes it block. */
 bool java_read_blocks(struct span caller);
 #define JAVA_READ_DEPTH 4

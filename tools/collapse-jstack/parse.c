@@ -9,8 +9,8 @@
 #define MAX_SPLIT_NAME 4096
 
 enum place {
-	PLACE_START,	/* no dump has begun: threads may have been cut out */
-	PLACE_DUMP,	/* its end is yet to come */
+	PLACE_START,	/* before any heading: may be pasted threads */
+	PLACE_DUMP,	/* between a dump's heading and its end */
 	PLACE_BETWEEN,	/* a program's own output may stand here */
 	PLACE_DEADLOCK, /* the report repeats stacks of the dump */
 };
@@ -21,7 +21,7 @@ struct parser {
 	enum place place;
 	uint64_t date, first_date; /* seconds; 0 when there is none */
 	uint64_t time;		   /* of this dump */
-	bool timeless;		   /* this dump has no place in time */
+	bool timeless;		   /* this dump has no usable date */
 	uint64_t threads;
 	struct buf header; /* so far, when a name holds a line break */
 };

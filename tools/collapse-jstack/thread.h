@@ -13,13 +13,13 @@ struct thread {
 	struct collapse *c;
 	bool numbers; /* keep the "-7" that ends a name */
 	bool open;
-	uint64_t rootless; /* samples so far that the JVM cut short */
+	uint64_t rootless; /* samples that the JVM truncated */
 	/* Private. */
 	struct buf name, scratch;
 	enum state state, hint; /* by the state line; by the header */
 	bool compiling;
 	struct ids stack; /* leaf first */
-	size_t carrier;	  /* how many of them carry a virtual thread */
+	size_t carrier;	  /* how many frames are the carrier thread's */
 	struct strtab lines;
 	struct ids line_frames;
 };

@@ -39,7 +39,7 @@ static struct span unit_of(const struct sample_type *type)
 	return type->name;
 }
 
-/* Bytes may be in use or allocated, and a time may be CPU or delay. */
+/* False where one unit has several meanings: bytes in use or allocated. */
 static bool unit_says_it_all(const struct sample_type *type)
 {
 	return !type->name.len ||

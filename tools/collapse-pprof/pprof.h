@@ -25,7 +25,7 @@ bool pprof_choose(struct pprof *pprof, const struct sample_type *types,
 /* A frame named by its address: "0x401136". */
 uint32_t pprof_hex_frame(struct pprof *pprof, uint64_t address);
 
-/* Where a file lay in the profiled process. */
+/* A memory mapping of a file in the profiled process. */
 struct mapping {
 	uint64_t start, end, offset;
 	uint64_t inode; /* 0 when unknown */

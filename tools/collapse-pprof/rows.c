@@ -7,9 +7,9 @@ struct rows {
 	struct pprof *pprof;
 	struct addresses *addresses;
 	struct values values;
-	struct span text; /* what is left */
+	struct span text; /* the unread input */
 	struct ids stack;
-	bool has_names;	  /* Go wrote them under some row */
+	bool has_names;	  /* some row had Go's "#" lines of names */
 	bool may_be_bare; /* its producer may write neither names nor a map */
 };
 
@@ -34,8 +34,8 @@ static bool take_address(struct span *text, uint64_t *address)
 }
 
 /*
- * Told by the file and not by names, so that a profile gives the same stacks
- * whether its names come with it or from symbolize.
+ * True for an address in tcmalloc. It goes by the mapped file, not by name, so
+ * that the stacks are the same whether the profile or symbolize names them.
  */
 static bool is_allocator(const struct rows *rows, uint64_t address)
 {
@@ -75,8 +75,8 @@ static bool push_names(struct rows *rows)
 }
 
 /*
- * All are return addresses, but the pprof that wrote a symbol section took the
- * first as it stood.
+ * Pushes a row's return addresses, less 1. In a symbol section, pprof lists the
+ * first one unadjusted.
  */
 static bool push_addresses(struct rows *rows, struct span list)
 {

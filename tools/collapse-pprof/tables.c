@@ -203,7 +203,7 @@ static bool add_line(struct tables *t, struct span line)
 	return true;
 }
 
-/* The producer has already moved return addresses into their calls. */
+/* Adds a location's frames. Its address already points into the call. */
 static bool add_run(struct tables *t, struct span location)
 {
 	struct pprof *pprof = t->pprof;

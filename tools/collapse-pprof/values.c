@@ -63,10 +63,10 @@ static bool take_heap_numbers(struct span *text, uint64_t numbers[4])
 }
 
 /* "heap_v2/524288" */
-static bool read_heap_tag(struct values *values, struct reader *in,
-			  struct span tag, bool has_map)
+static bool read_heap_kind(struct values *values, struct reader *in,
+			   struct span kind, bool has_map)
 {
-	struct span name = tag, rate = tag;
+	struct span name = kind, rate = kind;
 
 	span_take_until(&rate, '/', &name);
 	if (!name.len || span_is(name, "heapprofile") ||
@@ -85,7 +85,7 @@ static bool read_heap_tag(struct values *values, struct reader *in,
 		return reader_fail(in,
 				   "unknown kind of heap profile \"%.*s\", "
 				   "whose sampling cannot be corrected",
-				   SPAN_ARG(tag));
+				   SPAN_ARG(kind));
 	}
 	return true;
 }
@@ -108,7 +108,7 @@ static bool init_heap(struct values *values, struct pprof *pprof,
 					      "BYTES [N: BYTES] @ KIND\"");
 	header = span_trim(header);
 	span_take(&header, "@");
-	if (!read_heap_tag(values, pprof->in, span_trim(header), has_map) ||
+	if (!read_heap_kind(values, pprof->in, span_trim(header), has_map) ||
 	    !pprof_choose(pprof, types, COUNT_OF(types), &values->type))
 		return false;
 	values->promised = totals[values->type];

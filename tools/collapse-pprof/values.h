@@ -24,7 +24,7 @@ struct values {
 	enum heap_sampling sampling;
 	uint64_t rate; /* mean bytes between samples; or cycles a second */
 	uint64_t period;
-	/* Uncorrected, of the chosen type: by the header, and by the rows. */
+	/* Totals before scaling: the header's, and the sum of the rows. */
 	uint64_t promised, seen;
 };
 

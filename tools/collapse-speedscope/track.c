@@ -13,7 +13,7 @@ static bool fail(const struct track *t, const char *list, size_t index,
 			   list, (uint64_t)index, problem);
 }
 
-/* Makes the profile's weights fine enough for this value on the axis. */
+/* Gives the profile's weights enough decimals to hold this value. */
 static bool make_room(const struct track *t, struct json_number value)
 {
 	unsigned decimals = json_number_decimals(value);
@@ -47,8 +47,8 @@ static bool add_weight(const struct track *t, uint32_t node, uint64_t weight,
 }
 
 /*
- * Adds the part of a stretch of time that --from and --to keep. Its ends are
- * rounded, not its length, so that short stretches still add up.
+ * Adds the part of an interval that --from and --to keep. Its ends are rounded,
+ * not its length, so that short intervals still add up.
  */
 static bool add_time(const struct track *t, uint32_t node, uint64_t from,
 		     uint64_t length)
@@ -71,7 +71,9 @@ static bool add_time(const struct track *t, uint32_t node, uint64_t from,
 	return add_weight(t, node, in_steps(t, to) - in_steps(t, from), from);
 }
 
-/* Adds a stretch and moves `at` past it. Other axes give only the order. */
+/*
+ * Adds an interval and moves `at` past it. Other axes than time give an order.
+ */
 static bool add_stretch(const struct track *t, uint32_t node, uint64_t *at,
 			uint64_t length)
 {
@@ -158,7 +160,7 @@ struct evented {
 	uint64_t at;
 };
 
-/* Moves to `next`, giving the stretch to the stack that is open. */
+/* Moves to `next`, giving the interval to the stack that is open. */
 static bool advance(const struct track *t, struct evented *e,
 		    struct json_number next, size_t index)
 {
@@ -221,7 +223,7 @@ static bool add_event(const struct track *t, struct evented *e,
 	return true;
 }
 
-/* They end at endValue, unless the last event is later. */
+/* Closes the frames still open at endValue, or at the last event if later. */
 static void end_open_frames(const struct track *t, struct evented *e,
 			    size_t index)
 {

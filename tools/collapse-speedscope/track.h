@@ -1,6 +1,6 @@
 /*
- * One of the file's profiles. Both kinds are a run of stretches, each with one
- * stack, along an axis that is time, bytes or a count.
+ * One of the file's profiles, sampled or evented. Both are read as consecutive
+ * intervals, each with one stack, on an axis of time, bytes or a count.
  */
 #pragma once
 

@@ -34,9 +34,10 @@ struct parser {
 	const struct measure *measure;
 	size_t level, name, own, inclusive; /* columns */
 	struct outline outline;
-	uint64_t lost_line;	       /* of a row with no level, or 0 */
-	uint64_t promised, seen, rows; /* by the top rows; by all of them */
-	/* By depth: what the last row there has left for further callees. */
+	uint64_t lost_line; /* of a row with no level, or 0 */
+	/* The top rows' inclusive sum; all rows' own sum. */
+	uint64_t promised, seen, rows;
+	/* By depth: the last row's inclusive value not yet given to callees. */
 	uint64_t *room;
 	size_t room_cap;
 	bool has_misfit;
@@ -97,7 +98,9 @@ static uint64_t rounding_step(const struct measure *measure)
 	return measure->decimals == 3 ? 10 : measure->decimals > 0;
 }
 
-/* Sorted rows may still make a tree, but not one that adds up. */
+/*
+ * Checks a row against its caller's inclusive value, which re-sorting breaks.
+ */
 static void check_fit(struct parser *p, uint64_t inclusive, uint64_t own)
 {
 	size_t depth = p->outline.path.len - 1;

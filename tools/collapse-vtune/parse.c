@@ -22,7 +22,7 @@ struct parser {
 	struct outline outline;
 	bool under_total, has_mended;
 	size_t total_depth;
-	/* Whether the last row has no time; whether one with no callee had. */
+	/* Whether the last row has no self time; whether any leaf had none. */
 	bool timeless, has_timeless_leaf;
 	/* Each distinct module and function, and its frame. */
 	struct strtab keys;
@@ -183,7 +183,7 @@ bool parse_vtune(struct collapse *c, struct reader *in, bool modules)
 
 	while (ok && csv_next(&p.csv))
 		ok = add_row(&p);
-	/* A function is listed for the time in it or below it. */
+	/* VTune lists no leaf without time, so callees are missing. */
 	if (ok && p.timeless && !p.has_timeless_leaf && p.outline.path.len > 1)
 		reader_warn(in, "the last row has neither time nor callees; "
 				"the report may be cut short");

@@ -21,10 +21,10 @@ bool export_init(struct export *x, struct collapse *c)
 
 	*x = (struct export){ .c = c, .in = c->in };
 	if (c->weight && !strcmp(c->weight, "time")) {
-		x->weight = TAG_WEIGHT;
+		x->weight = ELEMENT_WEIGHT;
 		unit = "nanoseconds";
 	} else if (c->weight && !strcmp(c->weight, "cycles")) {
-		x->weight = TAG_CYCLES;
+		x->weight = ELEMENT_CYCLES;
 		unit = "cycles";
 	}
 	return collapse_unit(c, unit);
@@ -40,27 +40,27 @@ void export_deinit(struct export *x)
 	map64_deinit(&x->nodes);
 }
 
-enum tag export_tag(struct span name)
+enum element_kind export_kind(struct span name)
 {
 	if (span_is(name, "frame"))
-		return TAG_FRAME;
+		return ELEMENT_FRAME;
 	if (span_is(name, "row"))
-		return TAG_ROW;
+		return ELEMENT_ROW;
 	if (span_is(name, "backtrace") || span_is(name, "tagged-backtrace"))
-		return TAG_BACKTRACE;
+		return ELEMENT_BACKTRACE;
 	if (span_is(name, "sample-time"))
-		return TAG_TIME;
+		return ELEMENT_TIME;
 	if (span_is(name, "thread"))
-		return TAG_THREAD;
+		return ELEMENT_THREAD;
 	if (span_is(name, "thread-state"))
-		return TAG_STATE;
+		return ELEMENT_STATE;
 	if (span_is(name, "weight"))
-		return TAG_WEIGHT;
+		return ELEMENT_WEIGHT;
 	if (span_is(name, "cycle-weight"))
-		return TAG_CYCLES;
+		return ELEMENT_CYCLES;
 	if (span_is(name, "text-addresses"))
-		return TAG_ADDRESSES;
-	return span_is(name, "schema") ? TAG_SCHEMA : TAG_OTHER;
+		return ELEMENT_ADDRESSES;
+	return span_is(name, "schema") ? ELEMENT_SCHEMA : ELEMENT_OTHER;
 }
 
 void export_attribute(struct attributes *attributes, struct span name,
@@ -125,7 +125,7 @@ static bool open_ref(struct export *x, struct element *element, struct span ref)
 	element->is_ref = true;
 	if (span_to_u64(ref, &id)) {
 		element->item = items_get(&x->items, id);
-		if (element->item.tag == element->tag)
+		if (element->item.kind == element->kind)
 			return true;
 	}
 	return reader_fail(
@@ -135,7 +135,8 @@ static bool open_ref(struct export *x, struct element *element, struct span ref)
 		SPAN_ARG(ref));
 }
 
-bool export_open(struct export *x, enum tag tag, const struct attributes *a)
+bool export_open(struct export *x, enum element_kind kind,
+		 const struct attributes *a)
 {
 	struct element *element;
 
@@ -144,26 +145,26 @@ bool export_open(struct export *x, enum tag tag, const struct attributes *a)
 				   "elements nest deeper than the limit of %d",
 				   EXPORT_MAX_NESTING);
 	element = &x->open[x->depth++];
-	element->tag = tag;
+	element->kind = kind;
 	x->wants_text = false;
-	if (tag == TAG_OTHER)
+	if (kind == ELEMENT_OTHER)
 		return true;
 	element->is_ref = false;
 	element->first = x->stack.len;
-	element->item = (struct item){ .tag = tag };
+	element->item = (struct item){ .kind = kind };
 	element->has_id = a->id.ptr && span_to_u64(a->id, &element->id);
-	if (tag == TAG_ROW) {
+	if (kind == ELEMENT_ROW) {
 		memset(x->row, 0, sizeof x->row);
-	} else if (tag == TAG_SCHEMA) {
+	} else if (kind == ELEMENT_SCHEMA) {
 		open_schema(x, or_empty(a->name));
 	} else if (a->ref.ptr) {
 		return open_ref(x, element, a->ref);
-	} else if (tag == TAG_FRAME) {
+	} else if (kind == ELEMENT_FRAME) {
 		element->item.value = collapse_symbol(
 			x->c, a->name.len ? a->name : or_empty(a->addr));
-	} else if (tag == TAG_THREAD) {
+	} else if (kind == ELEMENT_THREAD) {
 		element->item.value = thread_frame(x, or_empty(a->fmt));
-	} else if (tag != TAG_BACKTRACE) {
+	} else if (kind != ELEMENT_BACKTRACE) {
 		x->wants_text = true;
 		x->text.len = 0;
 	}
@@ -228,18 +229,18 @@ static bool define(struct export *x, struct element *element)
 {
 	struct span text = span_trim(buf_span(&x->text));
 
-	switch (element->tag) {
-	case TAG_ADDRESSES:
+	switch (element->kind) {
+	case ELEMENT_ADDRESSES:
 		return push_addresses(x) && store_run(x, element);
-	case TAG_BACKTRACE:
+	case ELEMENT_BACKTRACE:
 		return store_run(x, element);
-	case TAG_STATE:
+	case ELEMENT_STATE:
 		element->item.value = !text.len || span_is(text, "Running") ||
 				      span_is(text, "Unknown");
 		return true;
-	case TAG_TIME:
-	case TAG_WEIGHT:
-	case TAG_CYCLES:
+	case ELEMENT_TIME:
+	case ELEMENT_WEIGHT:
+	case ELEMENT_CYCLES:
 		return span_to_u64(text, &element->item.value) ||
 		       reader_fail(x->in,
 				   "expected a whole number, not \"%.*s\"",
@@ -252,15 +253,17 @@ static bool define(struct export *x, struct element *element)
 /* Gives a finished element to the one around it. */
 static bool deliver(struct export *x, struct item item)
 {
-	enum tag parent = x->depth ? x->open[x->depth - 1].tag : TAG_OTHER;
+	enum element_kind parent =
+		x->depth ? x->open[x->depth - 1].kind : ELEMENT_OTHER;
 
-	if (parent == TAG_ROW) {
-		x->row[item.tag] = item;
-	} else if (parent != TAG_BACKTRACE) {
+	if (parent == ELEMENT_ROW) {
+		x->row[item.kind] = item;
+	} else if (parent != ELEMENT_BACKTRACE) {
 		return true;
-	} else if (item.tag == TAG_FRAME) {
+	} else if (item.kind == ELEMENT_FRAME) {
 		return stack_push(x->in, &x->stack, (uint32_t)item.value);
-	} else if (item.tag == TAG_BACKTRACE || item.tag == TAG_ADDRESSES) {
+	} else if (item.kind == ELEMENT_BACKTRACE ||
+		   item.kind == ELEMENT_ADDRESSES) {
 		for (uint32_t i = 0; i < item.count; i++)
 			if (!stack_push(x->in, &x->stack,
 					x->runs.at[item.value + i]))
@@ -272,11 +275,12 @@ static bool deliver(struct export *x, struct item item)
 static uint32_t row_node(struct export *x)
 {
 	struct profile *profile = &x->c->profile;
-	struct item thread = x->row[TAG_THREAD], run = x->row[TAG_BACKTRACE];
+	struct item thread = x->row[ELEMENT_THREAD],
+		    run = x->row[ELEMENT_BACKTRACE];
 	uint32_t root = PROFILE_ROOT, node;
 	uint64_t key;
 
-	if (x->c->threads && thread.tag)
+	if (x->c->threads && thread.kind)
 		root = profile_child(profile, root, (uint32_t)thread.value);
 	if (!run.count)
 		return root;
@@ -292,8 +296,8 @@ static uint32_t row_node(struct export *x)
 static bool add_row(struct export *x)
 {
 	struct collapse *c = x->c;
-	struct item state = x->row[TAG_STATE];
-	uint64_t time = x->row[TAG_TIME].value;
+	struct item state = x->row[ELEMENT_STATE];
+	uint64_t time = x->row[ELEMENT_TIME].value;
 
 	if (x->foreign) {
 		x->foreign_rows++;
@@ -301,16 +305,17 @@ static bool add_row(struct export *x)
 	}
 	if (!x->rows++)
 		x->first_time = time;
-	if (!x->row[TAG_TIME].tag && collapse_has_span(c))
+	if (!x->row[ELEMENT_TIME].kind && collapse_has_span(c))
 		return reader_fail(x->in, "a row has no <sample-time>, which "
 					  "--from and --to need");
 	time = time > x->first_time ? time - x->first_time : 0;
-	if (x->weight && !x->row[x->weight].tag)
+	if (x->weight && !x->row[x->weight].kind)
 		return reader_fail(x->in, "a row has no <%s> for --weight %s",
-				   x->weight == TAG_WEIGHT ? "weight"
-							   : "cycle-weight",
+				   x->weight == ELEMENT_WEIGHT ? "weight"
+							       : "cycle-weight",
 				   c->weight);
-	if (state.tag && !state.value && !c->idle && collapse_covers(c, time)) {
+	if (state.kind && !state.value && !c->idle &&
+	    collapse_covers(c, time)) {
 		collapse_leave_out(c, COLLAPSE_IDLE, 1);
 		return true;
 	}
@@ -324,9 +329,9 @@ bool export_close(struct export *x)
 	struct element *element = &x->open[--x->depth];
 
 	x->wants_text = false;
-	if (element->tag == TAG_OTHER || element->tag == TAG_SCHEMA)
+	if (element->kind == ELEMENT_OTHER || element->kind == ELEMENT_SCHEMA)
 		return true;
-	if (element->tag == TAG_ROW)
+	if (element->kind == ELEMENT_ROW)
 		return add_row(x);
 	if (element->is_ref) {
 		x->stack.len = element->first;

@@ -10,13 +10,13 @@
 /* Real exports nest seven deep. */
 #define EXPORT_MAX_NESTING 64
 
-/* Those of an element that matter; `ptr` is NULL for an absent one. */
+/* The attributes that we use; `ptr` is NULL for an absent one. */
 struct attributes {
 	struct span id, ref, name, fmt, addr;
 };
 
 struct element {
-	enum tag tag;
+	enum element_kind kind;
 	bool is_ref, has_id;
 	uint64_t id;
 	struct item item;
@@ -31,25 +31,25 @@ struct export
 	bool wants_text; /* call export_text for the current one */
 	/* Private. */
 	struct element open[EXPORT_MAX_NESTING];
-	struct item row[TAG_COUNT]; /* by tag; TAG_OTHER where it has none */
-	struct ids stack, runs;	    /* frames, leaf first */
+	struct item row[ELEMENT_COUNT]; /* by kind; ELEMENT_OTHER if absent */
+	struct ids stack, runs;		/* frames, leaf first */
 	struct buf text, schema;
 	struct items items;
-	struct map64 nodes; /* by the thread's node and a run's start */
-	enum tag weight;    /* TAG_OTHER counts samples */
-	bool foreign;	    /* the current table is no profile */
+	struct map64 nodes;	  /* by the thread's node and a run's start */
+	enum element_kind weight; /* ELEMENT_OTHER counts samples */
+	bool foreign;		  /* the current table is no profile */
 	uint64_t rows, foreign_rows, first_time;
 };
 
 bool export_init(struct export *x, struct collapse *c);
 void export_deinit(struct export *x);
-enum tag export_tag(struct span name);
+enum element_kind export_kind(struct span name);
 /* Keeps an attribute's value, if it is one that matters. */
 void export_attribute(struct attributes *attributes, struct span name,
 		      struct span value);
 
 /* These return false after reporting. */
-bool export_open(struct export *x, enum tag tag,
+bool export_open(struct export *x, enum element_kind kind,
 		 const struct attributes *attributes);
 bool export_text(struct export *x, struct span text);
 bool export_close(struct export *x);

@@ -33,7 +33,7 @@ struct item items_get(const struct items *items, uint64_t id)
 {
 	uint32_t index;
 
-	if (id < items->near_count && items->near[id].tag != TAG_OTHER)
+	if (id < items->near_count && items->near[id].kind != ELEMENT_OTHER)
 		return items->near[id];
 	if (map64_get(&items->far_ids, id, &index))
 		return items->far[index];

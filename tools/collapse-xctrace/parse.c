@@ -5,18 +5,19 @@
 #include <expat.h>
 
 #define WINDOW ((size_t)1 << 16)
-#define MAX_TAG ((size_t)128 << 20)
-/* Past so many bytes with no event, expat is within one long tag or comment. */
-#define LONG_TAG 4096
+#define MAX_TOKEN ((size_t)128 << 20)
+/* With no callback for this many bytes, expat is inside one long token. */
+#define LONG_TOKEN 4096
 
 struct parser {
 	struct export *x;
 	struct reader *in;
 	XML_Parser expat;
 	struct plain_row row;
-	uint64_t fed, unseen_lines; /* bytes that expat got; lines it did not */
-	size_t silent;		    /* bytes since its last event */
-	bool between_rows;	    /* all that it got ends in a row's end */
+	/* Bytes given to expat; lines that bypassed it. */
+	uint64_t fed, unseen_lines;
+	size_t silent;	   /* bytes since its last callback */
+	bool between_rows; /* expat's input so far ends at a </row> */
 };
 
 static void note_line(struct parser *p)
@@ -24,8 +25,8 @@ static void note_line(struct parser *p)
 	p->in->line = p->unseen_lines + XML_GetCurrentLineNumber(p->expat);
 }
 
-/* False once an earlier event has failed, as expat may still send a few. */
-static bool begin_event(struct parser *p)
+/* False after a failure, since expat may still make a few callbacks. */
+static bool begin_callback(struct parser *p)
 {
 	p->silent = 0;
 	note_line(p);
@@ -39,7 +40,7 @@ static void XMLCALL on_open(void *arg, const char *name, const char **pairs)
 	struct parser *p = arg;
 	struct attributes attributes = { 0 };
 
-	if (!begin_event(p))
+	if (!begin_callback(p))
 		return;
 	if (!p->x->depth && strcmp(name, "trace-query-result") != 0) {
 		reader_fail(p->in, "expected <trace-query-result>, not <%.*s>",
@@ -49,7 +50,7 @@ static void XMLCALL on_open(void *arg, const char *name, const char **pairs)
 	for (; *pairs; pairs += 2)
 		export_attribute(&attributes, span_of(pairs[0]),
 				 span_of(pairs[1]));
-	export_open(p->x, export_tag(span_of(name)), &attributes);
+	export_open(p->x, export_kind(span_of(name)), &attributes);
 }
 
 static void XMLCALL on_close(void *arg, const char *name)
@@ -58,7 +59,7 @@ static void XMLCALL on_close(void *arg, const char *name)
 	uint64_t end = (uint64_t)XML_GetCurrentByteIndex(p->expat) +
 		       (uint64_t)XML_GetCurrentByteCount(p->expat);
 
-	if (begin_event(p) && export_close(p->x))
+	if (begin_callback(p) && export_close(p->x))
 		p->between_rows = end == p->fed && strcmp(name, "row") == 0;
 }
 
@@ -66,11 +67,13 @@ static void XMLCALL on_text(void *arg, const char *text, int len)
 {
 	struct parser *p = arg;
 
-	if (begin_event(p) && p->x->wants_text)
+	if (begin_callback(p) && p->x->wants_text)
 		export_text(p->x, (struct span){ text, (size_t)len });
 }
 
-/* Its entities could expand without end, and xctrace writes none. */
+/*
+ * Refuses a DTD: its entities could expand without end, and xctrace has none.
+ */
 static void XMLCALL on_doctype(void *arg, const char *name, const char *system,
 			       const char *public, int has_subset)
 {
@@ -114,11 +117,11 @@ static bool find_start(struct parser *p)
 static bool feed(struct parser *p, struct span text)
 {
 	size_t end =
-		p->silent < LONG_TAG ? span_find(text, "</row>") : SPAN_NONE;
+		p->silent < LONG_TOKEN ? span_find(text, "</row>") : SPAN_NONE;
 
 	if (end != SPAN_NONE)
 		text.len = end + strlen("</row>");
-	if (p->silent > MAX_TAG)
+	if (p->silent > MAX_TOKEN)
 		return reader_fail(p->in, "a tag or comment is longer than the "
 					  "limit of 128 MiB");
 	p->between_rows = false;
@@ -164,7 +167,7 @@ static bool parse_all(struct parser *p)
 	XML_SetCharacterDataHandler(p->expat, on_text);
 	XML_SetStartDoctypeDeclHandler(p->expat, on_doctype);
 	for (;;) {
-		/* expat may scan a long tag anew each time, so steps double. */
+		/* expat rescans an unfinished token, so the steps double. */
 		size_t want = p->silent > WINDOW ? p->silent : WINDOW;
 		struct span text = span_head(reader_peek(p->in, want), want);
 

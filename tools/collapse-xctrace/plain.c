@@ -116,7 +116,7 @@ bool plain_deliver(const struct plain_row *row, struct export *x)
 			continue;
 		}
 		if (token->kind != PLAIN_CLOSE)
-			ok = export_open(x, export_tag(token->text),
+			ok = export_open(x, export_kind(token->text),
 					 &token->attributes);
 		if (ok && token->kind != PLAIN_OPEN)
 			ok = export_close(x);

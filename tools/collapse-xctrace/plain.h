@@ -1,7 +1,7 @@
 /*
- * Nearly all of an export is rows in the plainest XML: no entity, comment or
- * other quote. These are lifted out before expat sees them, as expat alone
- * takes several times as long. It still gets every row that is in any doubt.
+ * A fast path for rows with no entity, comment or single quote, which are
+ * nearly all of an export; expat takes several times as long. Any other row
+ * goes to expat.
  */
 #pragma once
 

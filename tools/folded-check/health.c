@@ -176,7 +176,7 @@ static void measure_names(const struct profile *profile, bool native,
 	free(self);
 }
 
-/* A sign that names in brackets are of binaries. */
+/* True if libc appears, a sign that bracketed names are those of binaries. */
 static bool uses_c_library(const struct profile *profile)
 {
 	for (uint32_t f = 0; f < profile->frame_count; f++) {

@@ -74,7 +74,7 @@ static uint64_t growth(struct change change)
 	return change.after > change.before ? change.size : 0;
 }
 
-/* Every caller of a culprit grows with it, so the innermost go first. */
+/* Orders regressions innermost first, since their callers grow with them. */
 static int likelier_culprit_first(uint32_t a, uint32_t b, void *arg)
 {
 	const struct changes *changes = arg;

@@ -1,4 +1,4 @@
-/* What happened to each function, and the gate that judges it. */
+/* Each function's change in weight, and the --fail-above check. */
 #pragma once
 
 #include "likeness.h"

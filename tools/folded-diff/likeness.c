@@ -5,10 +5,10 @@
 #include "lib/io/diag.h"
 #include "lib/view/table.h"
 
-/* Below this, profiles share almost nothing, and a root is no process. */
+/* The share below which an overlap, or a root frame, is negligible. */
 #define LITTLE (SHARE_WHOLE / 10)
 #define MOST (SHARE_WHOLE / 2)
-/* Totals this far apart are more likely two units than two speeds. */
+/* Totals that differ by this factor suggest different units. */
 #define UNIT_RATIO 100
 
 static uint64_t side_total(const struct tree *tree, enum side side)

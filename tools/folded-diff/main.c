@@ -53,7 +53,7 @@ static bool read_pair(struct profile sides[SIDES], struct noise *noise,
 	}
 	if (!pair_agree(sides))
 		return false;
-	/* Samples set against periods would pass any gate. */
+	/* Samples compared with periods would pass any --fail-above. */
 	if (s->gate && !s->normalize && !likeness_check_units(sides))
 		return false;
 	noise_init(noise, sides);
@@ -117,7 +117,7 @@ static int compare(struct profile *pair, const struct noise *noise,
 	if (match)
 		likeness_match_roots(&likeness, pair);
 	likeness_explain(&likeness, pair, match);
-	/* A report for people holds these words itself. */
+	/* The text report prints these notes itself. */
 	if (!s->report || s->table.format != TABLE_TEXT)
 		warn(&likeness, noise, s);
 	if (!s->report)

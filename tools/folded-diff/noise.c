@@ -4,10 +4,12 @@
 
 #include <math.h>
 
-/* The chance that any function of two equal profiles passes for changed. */
+/* The false-positive rate: the chance of reporting any change in equal runs. */
 #define FALSE_ALARM 0.01
 #define MIN_DEVIATIONS 3.0
-/* The odds against chance at which a common factor is taken for a period. */
+/*
+ * A common factor is taken for a period if chance gives it once in this many.
+ */
 #define FACTOR_ODDS 1e12
 /* Enough distinct weights to reach those odds with a factor of 2. */
 #define FACTOR_WITNESSES 64
@@ -45,9 +47,9 @@ static void factor_add(struct factor *factor, const struct tree *tree)
 }
 
 /*
- * The period that all the weights of `count` profiles are multiples of, or 0.
- * A few round counts share a factor too, and to believe that one would make the
- * noise too large and hide a regression: so it takes many, or a large factor.
+ * The sampling period of `count` profiles: the common factor of their weights,
+ * or 0. A few round counts share a factor too, which would overstate the noise
+ * and hide a regression, so it takes many weights or a large factor.
  */
 static uint64_t common_period(const struct profile *profiles, int count)
 {
@@ -78,7 +80,7 @@ static enum evidence find_step(const struct profile sides[SIDES],
 	*step = one;
 	if (profile->unit && counts && !profile->decimals)
 		return EVIDENCE_STATED;
-	/* Sizes are multiples of a page without being samples of anything. */
+	/* Sizes are often multiples of a page, which is no period. */
 	if (unit && strcmp(unit, "bytes") == 0)
 		return EVIDENCE_NONE;
 	period = common_period(sides, SIDES);

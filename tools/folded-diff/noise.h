@@ -1,4 +1,4 @@
-/* How far two profiles of one program differ by the luck of sampling alone. */
+/* Sampling noise: how much two profiles of one program differ by chance. */
 #pragma once
 
 #include "pair.h"

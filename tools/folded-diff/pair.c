@@ -95,7 +95,7 @@ static void respell_frame(struct profile *profile, uint32_t frame,
 	ids_push(out, frame);
 }
 
-/* A name keeps its mark if it always has it; else one side could not tell. */
+/* Keeps a name's mark only where every use has it, so that both sides agree. */
 static void share_marks(struct profile sides[SIDES], enum side marked)
 {
 	const struct profile *from = &sides[marked];
@@ -142,7 +142,7 @@ void pair_join(struct profile sides[SIDES])
 	pair->tree.before_total = before->tree.total;
 	free(to);
 	take_unit(pair, before);
-	/* It described AFTER alone. */
+	/* The sampling figures described AFTER alone. */
 	pair->sampling = (struct sampling){ 0 };
 }
 

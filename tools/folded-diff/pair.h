@@ -19,8 +19,8 @@ static inline uint64_t side_weight(const struct tree *tree, uint32_t node,
  */
 bool pair_agree(struct profile sides[SIDES]);
 /*
- * Makes equal stacks equal in name: where only one side has marks such as
- * "_[k]", and with `strip_hex` where they hold addresses.
+ * Normalizes names so that the sides match: removes marks such as "_[k]" that
+ * only one side has, and with `strip_hex` addresses.
  */
 void pair_align(struct profile sides[SIDES], bool strip_hex);
 /* Makes sides[AFTER] differential, with the weights of sides[BEFORE]. */

@@ -8,8 +8,7 @@
 struct job {
 	const struct profile *profile;
 	const char *name, *type; /* NULL unless the user gave them */
-	/* Each stack with weight once, or with a time line each stretch of it.
-	 */
+	/* One for each stack, or for each run of a stack in a time line. */
 	struct event *samples;
 	size_t sample_count;
 	struct ids frames; /* those in use */

@@ -43,7 +43,7 @@ enum {
 
 #define ONLY_MAPPING 1
 
-/* What the values are: pprof has whole numbers only. */
+/* The unit and scale of the values, which pprof needs to be integers. */
 struct scale {
 	const char *type;
 	struct buf unit;

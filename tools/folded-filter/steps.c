@@ -128,7 +128,7 @@ static bool has_locations(const struct profile *profile)
 	return false;
 }
 
-/* symbolize puts the functions inlined at a location caller first. */
+/* Drops locations, which symbolize would expand in the unreversed order. */
 bool step_reverse(struct profile *profile, struct step *step)
 {
 	(void)step;
@@ -223,7 +223,9 @@ static void mark_wide(bool *wide, uint64_t *totals, const uint32_t *boxes,
 	free(totals);
 }
 
-/* Given to the caller, the weight would pass for that function's own. */
+/*
+ * Small calls go to [other]: in the caller they would look like its self time.
+ */
 bool step_min_share(struct profile *profile, struct step *step)
 {
 	uint32_t count = profile->tree.node_count;

@@ -4,7 +4,7 @@
 #include "lib/cli/share.h"
 #include "lib/profile/walk.h"
 
-/* Chains are elided rather than leave out a path with this share. */
+/* A path with this share is always shown, eliding call chains to make room. */
 #define HOT_SHARE (SHARE_WHOLE / 20)
 /* A frame with this share of its own is never elided. */
 #define NOTABLE_SHARE (SHARE_WHOLE / 100)
@@ -44,8 +44,8 @@ static uint32_t path_to_callers(struct profile *profile, const struct tree *old,
 }
 
 /*
- * Makes the matches the roots. Returns the self weight to show for each new
- * node: among callers, that of the matches when they are called along the path.
+ * Rebuilds the tree with the matches as roots. Returns each new node's self
+ * weight; under --callers, that of the matches when called along that path.
  */
 static uint64_t *reroot(struct view *view)
 {
@@ -107,9 +107,9 @@ static int sibling_order(uint32_t a, uint32_t b, void *arg)
 }
 
 /*
- * Ties keep the order of the walk. So a node ranks after its parent and its
- * earlier siblings, and those above any rank make a tree. Returns how many
- * nodes have weight, and in `hot` how many have HOT_SHARE.
+ * Ranks the nodes by total. Ties keep depth-first order, so a node ranks after
+ * its parent and any top N form a tree. Returns how many nodes have weight, and
+ * in `hot` how many have HOT_SHARE.
  */
 static uint32_t rank_nodes(struct paths *paths, uint32_t *hot)
 {
@@ -168,7 +168,7 @@ static bool only_passes_on(const struct paths *paths, uint32_t at)
 			     paths->totals[PROFILE_ROOT], NOTABLE_SHARE) < 0;
 }
 
-/* How many frames from here on one row stands for; 0 if it shows one. */
+/* How many frames from here on are elided into one row; 0 for none. */
 static uint32_t elided_from(const struct paths *paths, uint32_t at)
 {
 	uint32_t count = 0;
