@@ -224,7 +224,7 @@ bool os_spawn(struct os_child *child, const char *const argv[], unsigned flags)
 int os_wait(struct os_child *child)
 {
 	HANDLE process = (HANDLE)child->id;
-	DWORD status = STATUS_FAILED;
+	DWORD status = EXIT_FAILURE;
 
 	close_pipes(child);
 	WaitForSingleObject(process, INFINITE);
@@ -261,7 +261,7 @@ static bool await_output(const struct os_child *child,
 			return true;
 		Sleep(1);
 	}
-	TerminateProcess((HANDLE)child->id, STATUS_FAILED);
+	TerminateProcess((HANDLE)child->id, EXIT_FAILURE);
 	return false;
 }
 
