@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The test runner, the tests' own checks, and the check of the layers.
+# shellcheck disable=SC2030,SC2031 # bats sets $output anew for each run.
 
 load ../support/helpers
 
