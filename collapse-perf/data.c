@@ -1,8 +1,8 @@
 /*
- * Reads perf.data. Records leave the file (data_file), are put in order of time
- * (data_order), and either change the tasks (data_tasks) or become stacks of
- * addresses (data_samples, data_stacks). At the end those are named
- * (data_frames) and go to the profile.
+ * Reads perf.data. Records are read (file/file.c), sorted by time
+ * (file/order.c), and then either update the processes (data/tasks.c) or become
+ * stacks of addresses (data/samples.c, data/stacks.c). At the end those are
+ * named (data/frames.c) and added to the profile.
  */
 #include "collapse-perf/data/frames.h"
 #include "collapse-perf/data/samples.h"
@@ -28,7 +28,7 @@ struct parser {
 	struct data_times times;
 };
 
-static bool deliver(const struct data_record *record, uint64_t time, void *arg)
+static bool deliver(const struct perf_record *record, uint64_t time, void *arg)
 {
 	uint32_t type = record_type(record->bytes);
 	struct parser *p = arg;
@@ -41,7 +41,7 @@ static bool deliver(const struct data_record *record, uint64_t time, void *arg)
 	return !problem || data_corrupt(p->file->in, record->offset, problem);
 }
 
-static bool take_record(struct parser *p, const struct data_record *record)
+static bool take_record(struct parser *p, const struct perf_record *record)
 {
 	struct span bytes = record->bytes;
 
@@ -74,7 +74,7 @@ static bool take_record(struct parser *p, const struct data_record *record)
 static bool read_records(struct parser *p)
 {
 	struct reader *in = p->file->in;
-	struct data_record record;
+	struct perf_record record;
 	const char *problem;
 
 	while (data_file_next(p->file, &record))
@@ -127,7 +127,7 @@ static bool accept_event(struct parser *p, const struct data_event *event)
 		       : collapse_unit(p->c, "samples");
 }
 
-/* Maps the node of each wanted event to the root. */
+/* Selects the events to count, by mapping their nodes to the root. */
 static bool choose_events(struct parser *p, uint32_t *to)
 {
 	struct perf_others others = { 0 };
@@ -159,33 +159,22 @@ static bool choose_events(struct parser *p, uint32_t *to)
 	return ok;
 }
 
-static bool name_stacks(struct parser *p, uint32_t *to)
-{
-	struct data_verifier verifier;
-	bool ok;
-
-	verifier_init(&verifier, p->file, &p->tasks.objects, p->times);
-	ok = frames_convert(p->c, p->options, &p->stacks, &verifier, to);
-	verifier_deinit(&verifier);
-	return ok;
-}
-
 static bool add_weights(struct parser *p, const uint32_t *to)
 {
 	const struct tree *tree = &p->stacks.tree.tree;
 	uint64_t origin = UINT64_MAX;
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < tree->event_count; i++) {
-		const struct event *event = &tree->events[i];
+	for (size_t i = 0; ok && i < tree->sample_count; i++) {
+		const struct sample *sample = &tree->samples[i];
 
-		if (to[event->node] == PROFILE_NONE)
+		if (to[sample->node] == PROFILE_NONE)
 			continue;
 		if (origin == UINT64_MAX)
-			origin = event->time;
+			origin = sample->time;
 		ok = collapse_add_timed(
-			p->c, to[event->node], event->weight, 1,
-			event->time > origin ? event->time - origin : 0);
+			p->c, to[sample->node], sample->weight, 1,
+			sample->time > origin ? sample->time - origin : 0);
 	}
 	if (p->stacks.tree.timed)
 		return ok;
@@ -201,12 +190,18 @@ static bool add_to_profile(struct parser *p)
 {
 	size_t count = p->stacks.tree.tree.node_count;
 	uint32_t *to = mem_alloc(count, sizeof *to);
+	struct data_verifier verifier;
 	bool ok;
 
 	for (size_t i = 0; i < count; i++)
 		to[i] = PROFILE_NONE;
 	report_gaps(p);
-	ok = choose_events(p, to) && name_stacks(p, to) && add_weights(p, to);
+	verifier_init(&verifier, p->file, &p->tasks.dsos, p->times);
+	ok = choose_events(p, to);
+	if (ok)
+		frames_convert(p->c, p->options, &p->stacks, &verifier, to);
+	ok = ok && add_weights(p, to);
+	verifier_deinit(&verifier);
 	free(to);
 	return ok;
 }

@@ -158,7 +158,7 @@ static bool check_unwinding(struct collapse *c)
 	return !c->in->failed;
 }
 
-/* Leaves `c` with an empty profile, and returns the one that it had. */
+/* Swaps in an empty profile, and returns the earlier one. */
 static struct profile set_aside(struct collapse *c)
 {
 	struct profile earlier = c->profile;

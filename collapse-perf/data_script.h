@@ -1,4 +1,4 @@
-/* Has perf read the recordings that we cannot. */
+/* Reads, through `perf script`, the recordings that we cannot parse. */
 #pragma once
 
 #include "collapse-perf/file/file.h"

@@ -5,8 +5,8 @@
 static bool read_mappings(struct data_survey *survey, struct data_times *times)
 {
 	struct data_file *file = &survey->file;
-	struct data_record record;
-	uint32_t object;
+	struct perf_record record;
+	uint32_t dso;
 
 	while (data_file_next(file, &record)) {
 		uint32_t type = record_type(record.bytes);
@@ -17,30 +17,34 @@ static bool read_mappings(struct data_survey *survey, struct data_times *times)
 			continue;
 		time = events_record_time(&file->facts.events, record.bytes);
 		times_add(times, time);
-		if (maps && !objects_from_mmap(&survey->objects, record.bytes,
-					       time, &object))
+		if (maps &&
+		    !dsos_from_mmap(&survey->dsos, record.bytes, time, &dso))
 			return data_corrupt(file->in, record.offset,
 					    MMAP_UNENDED);
 	}
 	return data_file_finish(file);
 }
 
-/* perf's text has only the path, so its least trusted object stands for it. */
-static void choose_objects(struct data_survey *survey)
+/*
+ * Chooses one dso for each path, as perf's text has only paths. A changed one
+ * wins.
+ */
+static void choose_dsos(struct data_survey *survey)
 {
-	for (uint32_t i = 0; i < survey->objects.len; i++) {
-		const struct data_object *object = &survey->objects.at[i];
+	for (uint32_t i = 0; i < survey->dsos.len; i++) {
+		const struct dso *dso = &survey->dsos.at[i];
+		enum verdict verdict;
 		uint32_t path;
 
-		if (object->identity.kind != OBJECT_FILE)
+		if (dso->identity.kind != DSO_FILE)
 			continue;
-		path = strtab_intern(&survey->paths, object->path);
-		if (path == survey->path_objects.len)
-			ids_push(&survey->path_objects, i);
+		path = strtab_intern(&survey->paths, dso->path);
+		if (path == survey->path_dsos.len)
+			ids_push(&survey->path_dsos, i);
 		survey->name.len = 0;
-		if (verifier_judge(&survey->verifier, object, &survey->name) ==
-		    VERDICT_CHANGED) {
-			survey->path_objects.at[path] = i;
+		verdict = verifier_judge(&survey->verifier, dso, &survey->name);
+		if (verdict != VERDICT_SAME && verdict != VERDICT_MISSING) {
+			survey->path_dsos.at[path] = i;
 			survey->any_changed = true;
 		}
 	}
@@ -55,7 +59,7 @@ bool survey_init(struct data_survey *survey, struct collapse *c,
 	*survey = (struct data_survey){
 		.modules = { .c = c, .verifier = &survey->verifier },
 	};
-	objects_init(&survey->objects);
+	dsos_init(&survey->dsos);
 	if (!reader_open(&again, path))
 		return false;
 	again.name = c->in->name;
@@ -64,9 +68,8 @@ bool survey_init(struct data_survey *survey, struct collapse *c,
 	survey->file.in = c->in;
 	if (!reader_close(&again))
 		return false;
-	verifier_init(&survey->verifier, &survey->file, &survey->objects,
-		      times);
-	choose_objects(survey);
+	verifier_init(&survey->verifier, &survey->file, &survey->dsos, times);
+	choose_dsos(survey);
 	return true;
 }
 
@@ -74,10 +77,10 @@ void survey_deinit(struct data_survey *survey)
 {
 	modules_deinit(&survey->modules);
 	verifier_deinit(&survey->verifier);
-	objects_deinit(&survey->objects);
+	dsos_deinit(&survey->dsos);
 	data_file_close(&survey->file);
 	strtab_deinit(&survey->paths);
-	ids_deinit(&survey->path_objects);
+	ids_deinit(&survey->path_dsos);
 	buf_deinit(&survey->name);
 }
 
@@ -88,11 +91,11 @@ static void correct(struct profile *profile, uint32_t index, struct ids *out,
 	struct frame frame = profile->frames[index];
 	uint32_t module = frame.module, path;
 
-	if (module && strcmp(profile->modules[module].addr, "offset") == 0 &&
+	if (module && profile->modules[module].kind == ADDRESS_OFFSET &&
 	    strtab_find(&survey->paths, span_of(profile->modules[module].path),
 			&path)) {
 		module = modules_get(&survey->modules,
-				     survey->path_objects.at[path]);
+				     survey->path_dsos.at[path]);
 		survey->name.len = 0;
 		name_from_module(&survey->name,
 				 strtab_get(&survey->paths, path));

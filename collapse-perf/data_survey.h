@@ -1,6 +1,7 @@
 /*
- * A look at a recording that perf is going to read. perf's text says nothing of
- * build ids, and where perf has none it takes names from a rebuilt file.
+ * A first pass over a recording that `perf script` will read, to learn its
+ * mappings and build ids. perf's text has no build ids, and without one perf
+ * takes names from a rebuilt file.
  */
 #pragma once
 
@@ -10,11 +11,11 @@ struct data_survey {
 	bool any_changed; /* a mapped file is no longer the recorded one */
 	struct data_file file;
 	/* Private. */
-	struct data_objects objects;
+	struct dsos dsos;
 	struct data_verifier verifier;
 	struct data_modules modules;
 	struct strtab paths;
-	struct ids path_objects;
+	struct ids path_dsos;
 	bool keep_locations;
 	struct buf name;
 };

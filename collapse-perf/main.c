@@ -1,4 +1,3 @@
-#include "collapse-perf/data/expand.h"
 #include "perf.h"
 
 #include "lib/folded/folded.h"
@@ -33,6 +32,9 @@ static bool prepare(struct collapse *c, void *arg)
 		return false;
 	}
 	c->locations = 1;
+	options->resolve.lines = options->resolve.colon_lines =
+		options->context;
+	options->resolve.demangle = !(c->name_flags & NAME_NO_DEMANGLE);
 	return true;
 }
 
@@ -93,7 +95,7 @@ static int print(struct collapse *c, unsigned flags, void *arg)
 	const struct perf_options *options = arg;
 
 	if (options->inlines) {
-		if (!perf_expand(&c->profile, options->context, c->name_flags))
+		if (!resolve_profile(&c->profile, &options->resolve))
 			return STATUS_FAILED;
 		flags = c->meta ? FOLDED_META : 0;
 	}
@@ -105,7 +107,7 @@ static int print(struct collapse *c, unsigned flags, void *arg)
 int main(int argc, char **argv)
 {
 	static const char *const weights[] = { "period", "samples", NULL };
-	struct perf_options o = { 0 };
+	struct perf_options o = { .resolve = RESOLVE_DEFAULTS };
 	const struct option_row options[] = {
 		{ "pid", 0, NULL, "add the process id to each root frame",
 		  option_flag, &o.pid },
@@ -128,7 +130,7 @@ int main(int argc, char **argv)
 		{ "srcline", 0, NULL,
 		  "add :FILE:LINE from the text of perf script -F +srcline",
 		  option_flag, &o.srcline },
-		{ "inline", 0, NULL, "add inlined frames, through symbolize",
+		{ "inline", 0, NULL, "add inlined frames, as symbolize does",
 		  option_flag, &o.inlines },
 		{ "context", 0, NULL, "as --inline, and add :FILE:LINE",
 		  option_flag, &o.context },

@@ -2,19 +2,17 @@
 #pragma once
 
 #include "lib/collapse/collapse.h"
+#include "lib/resolve/resolve.h"
 
 struct perf_options {
 	bool pid, tid, kernel, jit, addrs, srcline;
 	bool inlines, context;
+	struct resolve_options resolve;
 	const char *event_filter;
-	/*
-	 * Applied to the finished tree, so a reader has only to give frames
-	 * their real names when there are any.
-	 */
+	/* Applied to the finished tree, by name. */
 	struct strings skip_after;
 	uint64_t threads; /* 0: one for each core */
-	/* Without a filter, the first event of the first input; see events.c.
-	 */
+	/* The event that counts when there is no filter. */
 	struct buf first_event;
 };
 

@@ -1,6 +1,7 @@
 #include "images.h"
 
 #include "lib/base/buf.h"
+#include "lib/base/search.h"
 #include "lib/object/build_id.h"
 
 #define UUID_DIGITS 32
@@ -15,7 +16,7 @@ uint32_t images_locate(struct images *images, struct profile *profile,
 {
 	if (!images->runtime)
 		images->runtime = profile_module(
-			profile, &(struct module){ .addr = "runtime" });
+			profile, &(struct module){ .kind = ADDRESS_RUNTIME });
 	return profile_locate(profile, frame, images->runtime, address);
 }
 
@@ -59,43 +60,36 @@ void images_add(struct images *images, struct profile *profile,
 	    take_uuid(&line, &id)) {
 		buf_add(&path, span_trim(line));
 		image.module = profile_module(
-			profile, &(struct module){ .addr = "relative",
-						   .build_id = buf_string(&id),
-						   .path = buf_string(&path),
-						   .extra = images->extra });
+			profile,
+			&(struct module){ .kind = ADDRESS_RELATIVE,
+					  .build_id = buf_string(&id),
+					  .path = buf_string(&path),
+					  .no_demangle = images->no_demangle });
 		images->at = mem_grow(images->at, &images->cap,
 				      images->count + 1, sizeof *images->at);
-		ids_push(&images->order, (uint32_t)images->count);
 		images->at[images->count++] = image;
 	}
 	buf_deinit(&id);
 	buf_deinit(&path);
 }
 
-static int by_start(uint32_t a, uint32_t b, void *arg)
+static int by_start(const void *left, const void *right)
 {
-	const struct image *at = arg;
+	const struct image *a = left, *b = right;
 
-	return (at[a].start > at[b].start) - (at[a].start < at[b].start);
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return (a->module > b->module) - (a->module < b->module);
 }
 
 static const struct image *find(const struct images *images, uint64_t address)
 {
-	size_t low = 0, high = images->count;
-	const struct image *image;
+	size_t above = SEARCH_UPPER_BOUND(images->at, images->count,
+					  struct image, start, address);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (images->at[images->order.at[middle]].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low)
-		return NULL;
-	image = &images->at[images->order.at[low - 1]];
-	return address <= image->end ? image : NULL;
+	return above && address <= images->at[above - 1].end
+		       ? &images->at[above - 1]
+		       : NULL;
 }
 
 static void place(struct profile *profile, uint32_t frame, struct ids *out,
@@ -116,16 +110,15 @@ static void place(struct profile *profile, uint32_t frame, struct ids *out,
 
 void images_place(struct images *images, struct profile *profile)
 {
-	if (images->runtime) {
-		ids_sort(images->order.at, images->count, by_start, images->at);
+	if (images->count)
+		qsort(images->at, images->count, sizeof *images->at, by_start);
+	if (images->runtime)
 		profile_map(profile, place, images);
-	}
-	images->count = images->order.len = 0;
+	images->count = 0;
 	images->runtime = 0;
 }
 
 void images_deinit(struct images *images)
 {
 	free(images->at);
-	ids_deinit(&images->order);
 }

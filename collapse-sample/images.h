@@ -10,13 +10,12 @@ struct image;
 
 /* Zeroed, it is empty. */
 struct images {
-	const char *extra; /* fields for every module record, or NULL */
+	bool no_demangle; /* for each image's module */
 	size_t count;
 	/* Private. */
 	struct image *at;
 	size_t cap;
 	uint32_t runtime;
-	struct ids order;
 };
 
 /* The frame at a run-time address. */

@@ -252,8 +252,7 @@ bool sample_parse(struct collapse *c, struct reader *in, void *arg)
 		.c = c,
 		.in = in,
 		.frames = { .c = c, .modules = options->modules },
-		.images.extra =
-			c->name_flags & NAME_NO_DEMANGLE ? "demangle=no" : NULL,
+		.images.no_demangle = c->name_flags & NAME_NO_DEMANGLE,
 		.locations = collapse_locations(c, false),
 	};
 	bool ok = collapse_unit(c, "samples");

@@ -1,6 +1,5 @@
 #include "libs.h"
 
-#include "lib/folded/folded.h"
 #include "lib/names/names.h"
 
 static enum lib_kind kind_of(struct span name)
@@ -86,42 +85,33 @@ static bool is_pe(const struct lib *lib)
 	return false;
 }
 
-static void identify(const struct lib *lib, struct buf *id, struct buf *extra)
-{
-	struct buf code_id = { 0 };
-
-	record_add(extra, "recorder", SPAN("samply"));
-	if (lib->arch.len)
-		record_add(extra, "arch", lib->arch);
-	if (is_pe(lib)) {
-		add_id(id, lib->breakpad_id);
-		add_id(&code_id, lib->code_id);
-		if (code_id.len)
-			record_add(extra, "code-id", buf_span(&code_id));
-		if (lib->debug_path.len)
-			record_add(extra, "debug-path", lib->debug_path);
-	} else if (lib->code_id.len) {
-		add_id(id, lib->code_id);
-	} else if (lib->arch.len) {
-		add_id(id, span_head(lib->breakpad_id, UUID_DIGITS));
-	}
-	buf_deinit(&code_id);
-}
-
 uint32_t lib_module(struct lib *lib, struct collapse *c)
 {
-	struct module module = { .addr = "relative", .path = lib->path.ptr };
-	struct buf id = { 0 }, extra = { 0 };
+	struct module module = {
+		.kind = ADDRESS_RELATIVE,
+		.path = lib->path.ptr,
+		.recorder = "samply",
+		.no_demangle = c->name_flags & NAME_NO_DEMANGLE,
+	};
+	struct buf id = { 0 }, code_id = { 0 };
 
 	if (lib->module)
 		return lib->module;
-	identify(lib, &id, &extra);
-	if (c->name_flags & NAME_NO_DEMANGLE)
-		record_add(&extra, "demangle", SPAN("no"));
+	module.arch = profile_string(&c->profile, lib->arch);
+	if (is_pe(lib)) {
+		add_id(&id, lib->breakpad_id);
+		add_id(&code_id, lib->code_id);
+		module.debug_path =
+			profile_string(&c->profile, lib->debug_path);
+	} else if (lib->code_id.len) {
+		add_id(&id, lib->code_id);
+	} else if (lib->arch.len) {
+		add_id(&id, span_head(lib->breakpad_id, UUID_DIGITS));
+	}
 	module.build_id = buf_string(&id);
-	module.extra = buf_string(&extra);
+	module.code_id = buf_string(&code_id);
 	lib->module = profile_module(&c->profile, &module);
 	buf_deinit(&id);
-	buf_deinit(&extra);
+	buf_deinit(&code_id);
 	return lib->module;
 }

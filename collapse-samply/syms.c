@@ -5,6 +5,7 @@
  */
 #include "libs.h"
 
+#include "lib/base/search.h"
 #include "lib/object/build_id.h"
 #include "lib/os/os.h"
 
@@ -249,14 +250,13 @@ bool libs_symbol(const struct libs *libs, const struct lib *lib,
 		 uint64_t address, uint32_t *name)
 {
 	const struct lib *named = &libs->at[lib->named_by];
-	const struct symbol_range *range = named->ranges;
-	size_t count = named->range_count;
+	size_t above = SEARCH_UPPER_BOUND(named->ranges, named->range_count,
+					  struct symbol_range, first, address);
+	const struct symbol_range *range;
 
-	if (!count)
+	if (!above)
 		return false;
-	for (; count > 1; count -= count / 2)
-		range += range[count / 2].first <= address ? count / 2 : 0;
+	range = &named->ranges[above - 1];
 	*name = range->name;
-	return range->first <= address && address <= range->last &&
-	       range->name != NO_NAME;
+	return address <= range->last && range->name != NO_NAME;
 }

@@ -8,14 +8,14 @@
 bool chart_is_sorted(const struct profile *profile)
 {
 	const struct tree *tree = &profile->tree;
-	bool sorted = tree->event_count >= EVIDENCE;
+	bool sorted = tree->sample_count >= EVIDENCE;
 	struct buf texts[2] = { 0 };
 	struct ids frames = { 0 };
 
-	for (size_t i = 0; sorted && i < tree->event_count; i++) {
+	for (size_t i = 0; sorted && i < tree->sample_count; i++) {
 		struct buf *text = &texts[i % 2], *last = &texts[1 - i % 2];
 
-		profile_stack(profile, tree->events[i].node, &frames);
+		profile_stack(profile, tree->samples[i].node, &frames);
 		text->len = 0;
 		for (size_t j = 0; j < frames.len; j++) {
 			if (j)

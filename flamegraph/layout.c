@@ -178,11 +178,11 @@ static void place_by_time(struct layout *layout, const struct tree *tree)
 	uint32_t last = PROFILE_ROOT;
 	struct ids fresh = { 0 };
 
-	for (size_t i = 0; i < tree->event_count; i++) {
-		const struct event *event = &tree->events[i];
-		uint32_t node = event->node;
+	for (size_t i = 0; i < tree->sample_count; i++) {
+		const struct sample *sample = &tree->samples[i];
+		uint32_t node = sample->node;
 
-		if (!event->weight && !event->before)
+		if (!sample->weight && !sample->before)
 			continue;
 		for (; node && !open[node]; node = tree->nodes[node].parent)
 			ids_push(&fresh, node);
@@ -195,9 +195,9 @@ static void place_by_time(struct layout *layout, const struct tree *tree)
 			open[node] = add_box(layout, open[last],
 					     tree->nodes[node].frame);
 		}
-		add_step(layout, open[last], event->weight, event->before);
+		add_step(layout, open[last], sample->weight, sample->before);
 		layout->cursor +=
-			layout->side == AFTER ? event->weight : event->before;
+			layout->side == AFTER ? sample->weight : sample->before;
 	}
 	for (; last; last = tree->nodes[last].parent)
 		close_box(layout, open[last]);

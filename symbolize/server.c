@@ -73,7 +73,7 @@ void exchange_apply(const struct exchange *x, struct target *target)
 
 	if (!target_bias(target, &bias))
 		return;
-	/* It makes up for a file, but not for the lines of one that is here. */
+	/* The server replaces a missing file, but not a failed symbolizer. */
 	if (target->problem != PROBLEM_SYMBOLIZER &&
 	    target->problem != PROBLEM_NO_SYMBOLIZER)
 		target->problem = PROBLEM_NONE;
@@ -125,7 +125,7 @@ static bool save(const struct exchange *x, const char *path)
 }
 
 bool server_name_sites(struct targets *targets,
-		       const struct resolve_options *settings)
+		       const struct resolve_options *options)
 {
 	struct exchange x = { 0 };
 	bool ok = true;
@@ -133,7 +133,7 @@ bool server_name_sites(struct targets *targets,
 	for (size_t i = 1; i < targets->count; i++)
 		add_addresses(&x, &targets->at[i]);
 	if (x.request.len) {
-		ok = exchange_post(&x, settings->server, settings->timeout) &&
+		ok = exchange_post(&x, options->server, options->timeout) &&
 		     exchange_parse(&x);
 		if (ok && !x.answers.count)
 			diag_warn("%s: the server knows none of the addresses",
@@ -141,8 +141,8 @@ bool server_name_sites(struct targets *targets,
 		for (size_t i = 1; ok && i < targets->count; i++)
 			exchange_apply(&x, &targets->at[i]);
 	}
-	if (ok && settings->save_symbols)
-		ok = save(&x, settings->save_symbols);
+	if (ok && options->save_symbols)
+		ok = save(&x, options->save_symbols);
 	exchange_deinit(&x);
 	return ok;
 }

@@ -1,5 +1,4 @@
-/* One request to pprof's symbol endpoint. Failures are reported, with the URL.
- */
+/* One request to pprof's symbol endpoint. Failures name the URL. */
 #pragma once
 
 #include "lib/resolve/target.h"
@@ -24,4 +23,4 @@ void exchange_apply(const struct exchange *x, struct target *target);
  * after reporting a failure.
  */
 bool server_name_sites(struct targets *targets,
-		       const struct resolve_options *settings);
+		       const struct resolve_options *options);

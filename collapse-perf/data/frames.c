@@ -1,16 +1,13 @@
 #include "frames.h"
 
-#include "expand.h"
 #include "modules.h"
 
-#include "lib/io/diag.h"
 #include "lib/names/names.h"
 
 #define FUNCTION_ALIGNMENT 4
-#define SECOND_BEST "?"
 
 /* What is known of one frame of the stacks' tree. */
-struct site {
+struct frame_info {
 	bool used;
 	uint32_t module;       /* in the profile; 0 if it has no location */
 	uint32_t symbol;       /* in `symbols`; 0 if it has none */
@@ -21,13 +18,11 @@ struct converter {
 	struct collapse *c;
 	const struct perf_options *options;
 	const struct data_stacks *stacks;
-	const struct data_objects *objects;
+	const struct dsos *dsos;
 	bool located;
-	struct site *sites;
-	struct profile lookup; /* "INDEX;frame" for each site with a module */
-	struct map64 copies;   /* the same modules there */
+	struct frame_info *infos;
 	struct strtab symbols;
-	struct map64 named; /* a site for each object and symbol */
+	struct map64 named; /* a named frame for each dso and symbol */
 	struct ids made;
 	struct buf name;
 };
@@ -42,116 +37,90 @@ static uint64_t address_to_look_up(const struct converter *v, uint32_t index)
 	       (frame->name == tree->frames[v->stacks->caller].name);
 }
 
-static void ask(struct converter *v, uint32_t index, uint32_t module,
-		uint64_t address, const char *suffix)
+/* A frame, in no stack, whose only use is to have its address looked up. */
+static uint32_t question(struct profile *lookup, uint32_t module,
+			 uint64_t address)
 {
-	struct profile *lookup = &v->lookup;
-	uint32_t node, frame;
-
-	v->name.len = 0;
-	buf_u64(&v->name, index);
-	buf_str(&v->name, suffix);
-	node = profile_descend(lookup, PROFILE_ROOT, buf_span(&v->name));
-	frame = profile_locate(lookup, profile_frame(lookup, SPAN("[unknown]")),
-			       module, address);
-	profile_add(lookup, profile_child(lookup, node, frame), 1);
+	return profile_locate(lookup, profile_frame(lookup, SPAN("[unknown]")),
+			      module, address);
 }
 
-/*
- * A signal handler returns to the start of a function, with no call before it.
- * So an address that could be such a start is asked about as it is, too.
- */
-static void ask_about_site(struct converter *v, uint32_t index)
-{
-	uint64_t sampled = v->stacks->tree.frames[index].address;
-	uint64_t address = address_to_look_up(v, index);
-	uint32_t module = v->sites[index].module, copy;
-
-	if (!map64_get(&v->copies, module, &copy)) {
-		copy = profile_module(&v->lookup,
-				      &v->c->profile.modules[module]);
-		map64_set(&v->copies, module, copy);
-	}
-	ask(v, index, copy, address, "");
-	if (address != sampled && sampled % FUNCTION_ALIGNMENT == 0)
-		ask(v, index, copy, sampled, SECOND_BEST);
-}
-
-static void read_answers(struct converter *v)
-{
-	const struct profile *lookup = &v->lookup;
-	const struct node *nodes = lookup->tree.nodes;
-
-	for (uint32_t i = 1; i < lookup->tree.node_count; i++) {
-		struct span symbol = profile_name(lookup, nodes[i].frame),
-			    question;
-		uint64_t index;
-
-		if (nodes[i].parent == PROFILE_ROOT ||
-		    span_is(symbol, "[unknown]"))
-			continue;
-		question = profile_name(lookup, nodes[nodes[i].parent].frame);
-		if (span_take_u64(&question, &index) &&
-		    index < v->stacks->tree.frame_count &&
-		    !(v->sites[index].symbol && span_is(question, SECOND_BEST)))
-			v->sites[index].symbol =
-				strtab_intern(&v->symbols, symbol);
-	}
-}
-
-static bool find_symbols(struct converter *v,
+static void find_symbols(struct converter *v,
 			 const struct data_verifier *verifier)
 {
-	/* With locations, the user's own symbolize will say what is missing. */
-	const char *const flags[] = { "--symbolizer=none", "--no-demangle",
-				      v->located ? "--quiet" : NULL, NULL };
 	struct data_modules modules = { .c = v->c, .verifier = verifier };
 	const struct profile *tree = &v->stacks->tree;
+	struct ids asked = { 0 };  /* a frame, then its two questions */
+	struct ids copies = { 0 }; /* the profile's modules in `lookup` */
+	struct profile lookup;
+	uint32_t *answers;
 
+	profile_init(&lookup);
 	for (uint32_t i = 0; i < tree->frame_count; i++) {
-		if (!v->sites[i].used || !tree->frames[i].module)
+		uint64_t sampled = tree->frames[i].address,
+			 address = address_to_look_up(v, i);
+		uint32_t module = 0;
+
+		if (v->infos[i].used && tree->frames[i].module)
+			module = modules_get(&modules,
+					     tree->frames[i].module - 1);
+		v->infos[i].module = module;
+		if (!module)
 			continue;
-		v->sites[i].module =
-			modules_get(&modules, tree->frames[i].module - 1);
-		if (v->sites[i].module)
-			ask_about_site(v, i);
+		while (copies.len <= module)
+			ids_push(&copies,
+				 profile_module(
+					 &lookup,
+					 &v->c->profile.modules[copies.len]));
+		ids_push(&asked, i);
+		ids_push(&asked, question(&lookup, copies.at[module], address));
+		/*
+		 * A signal handler returns to the start of a function, with no
+		 * call before it; so that address is the second choice.
+		 */
+		ids_push(&asked,
+			 question(&lookup, copies.at[module],
+				  sampled % FUNCTION_ALIGNMENT ? address
+							       : sampled));
 	}
 	modules_deinit(&modules);
-	if (!v->lookup.tree.total)
-		return true;
-	if (!perf_can_symbolize()) {
-		diag_warn("symbolize is not in the folder of collapse-perf, so "
-			  "frames have only the names of their files");
-		return true;
+	/* With locations, the user's own symbolize will say what is missing. */
+	answers = resolve_symbols(&lookup, &v->options->resolve, !v->located,
+				  &v->symbols);
+	for (size_t i = 0; i < asked.len; i += 3) {
+		uint32_t first = answers[asked.at[i + 1]];
+
+		v->infos[asked.at[i]].symbol =
+			first ? first : answers[asked.at[i + 2]];
 	}
-	if (!perf_symbolize(&v->lookup, flags))
-		return false;
-	read_answers(v);
-	return true;
+	free(answers);
+	ids_deinit(&asked);
+	ids_deinit(&copies);
+	profile_deinit(&lookup);
 }
 
 /*
- * A JIT map has nothing to add to a name, and a kernel with no build id no
- * debug file. Without locations their many stacks merge into few.
+ * Whether symbolize could add nothing: for JIT code, and for a kernel with no
+ * build id. Such frames get no location, so that their stacks merge.
  */
-static bool name_is_final(const struct converter *v, const struct site *site,
-			  const struct data_object *object)
+static bool name_is_final(const struct converter *v,
+			  const struct frame_info *info, const struct dso *dso)
 {
-	return site->symbol &&
-	       (object->identity.kind == OBJECT_JIT ||
-		(object_is_kernel(object) &&
-		 !*v->c->profile.modules[site->module].build_id));
+	return info->symbol &&
+	       (dso->identity.kind == DSO_JIT ||
+		(dso_is_kernel(dso) &&
+		 !*v->c->profile.modules[info->module].build_id));
 }
 
 /* One frame, or several for Java's inlined methods. */
-static void push_names(struct converter *v, const struct data_object *object,
+static void push_names(struct converter *v, const struct dso *dso,
 		       struct span symbol, uint64_t address)
 {
-	struct perf_row row = { symbol, object_path(object), address };
+	struct perf_row row = { symbol, dso_path(dso), address };
 	struct span names, name;
 
-	if (object->identity.kind == OBJECT_KERNEL_SYMBOL)
-		row = (struct perf_row){ object->path, SPAN(KERNEL_PATH), 0 };
+	if (dso->identity.kind == DSO_KERNEL_SYMBOL)
+		row = (struct perf_row){ dso->path, SPAN(KERNEL_PATH), 0 };
 	v->name.len = 0;
 	perf_row_name(&v->name, v->options, &row,
 		      v->c->name_flags | NAME_INLINES | NAME_DROP_VERSION);
@@ -163,26 +132,26 @@ static void push_names(struct converter *v, const struct data_object *object,
 static void make_code_frames(struct converter *v, uint32_t index)
 {
 	const struct frame *raw = &v->stacks->tree.frames[index];
-	const struct data_object *object = &v->objects->at[raw->module - 1];
-	const struct site *site = &v->sites[index];
-	uint64_t key = (uint64_t)raw->module << 32 | site->symbol;
-	uint32_t twin;
+	const struct dso *dso = &v->dsos->at[raw->module - 1];
+	const struct frame_info *info = &v->infos[index];
+	uint64_t key = (uint64_t)raw->module << 32 | info->symbol;
+	uint32_t same;
 
 	/* Demangling is slow, and a function has many addresses. */
-	if (site->symbol && map64_get(&v->named, key, &twin)) {
-		for (uint32_t i = 0; i < v->sites[twin].count; i++)
+	if (info->symbol && map64_get(&v->named, key, &same)) {
+		for (uint32_t i = 0; i < v->infos[same].count; i++)
 			ids_push(&v->made,
-				 v->made.at[v->sites[twin].first + i]);
+				 v->made.at[v->infos[same].first + i]);
 	} else {
-		push_names(v, object, strtab_get(&v->symbols, site->symbol),
+		push_names(v, dso, strtab_get(&v->symbols, info->symbol),
 			   raw->address);
 		map64_set(&v->named, key, index);
 	}
-	if (!v->located || !site->module || name_is_final(v, site, object))
+	if (!v->located || !info->module || name_is_final(v, info, dso))
 		return;
-	for (size_t i = site->first; i < v->made.len; i++)
+	for (size_t i = info->first; i < v->made.len; i++)
 		v->made.at[i] = profile_locate(&v->c->profile, v->made.at[i],
-					       site->module,
+					       info->module,
 					       address_to_look_up(v, index));
 }
 
@@ -191,22 +160,22 @@ static void make_frames(struct converter *v)
 	const struct profile *tree = &v->stacks->tree;
 
 	for (uint32_t i = 0; i < tree->frame_count; i++) {
-		struct site *site = &v->sites[i];
+		struct frame_info *info = &v->infos[i];
 
-		if (!site->used)
+		if (!info->used)
 			continue;
-		site->first = (uint32_t)v->made.len;
+		info->first = (uint32_t)v->made.len;
 		if (tree->frames[i].module)
 			make_code_frames(v, i);
 		else
 			ids_push(&v->made,
 				 profile_frame(&v->c->profile,
 					       profile_name(tree, i)));
-		site->count = (uint32_t)v->made.len - site->first;
+		info->count = (uint32_t)v->made.len - info->first;
 	}
 }
 
-/* Calls for no symbols of the events that are left out. */
+/* Marks the selected event's frames; only those are looked up. */
 static void mark_used(struct converter *v, uint32_t *to)
 {
 	const struct tree *tree = &v->stacks->tree.tree;
@@ -215,7 +184,7 @@ static void mark_used(struct converter *v, uint32_t *to)
 		if (to[tree->nodes[i].parent] == PROFILE_NONE)
 			continue;
 		to[i] = PROFILE_ROOT;
-		v->sites[tree->nodes[i].frame].used = true;
+		v->infos[tree->nodes[i].frame].used = true;
 	}
 }
 
@@ -224,18 +193,18 @@ static void copy_stacks(struct converter *v, uint32_t *to)
 	const struct tree *tree = &v->stacks->tree.tree;
 
 	for (uint32_t i = 1; i < tree->node_count; i++) {
-		const struct site *site = &v->sites[tree->nodes[i].frame];
+		const struct frame_info *info = &v->infos[tree->nodes[i].frame];
 
 		if (to[tree->nodes[i].parent] == PROFILE_NONE)
 			continue;
 		to[i] = to[tree->nodes[i].parent];
-		for (uint32_t k = 0; k < site->count; k++)
+		for (uint32_t k = 0; k < info->count; k++)
 			to[i] = profile_child(&v->c->profile, to[i],
-					      v->made.at[site->first + k]);
+					      v->made.at[info->first + k]);
 	}
 }
 
-bool frames_convert(struct collapse *c, const struct perf_options *options,
+void frames_convert(struct collapse *c, const struct perf_options *options,
 		    const struct data_stacks *stacks,
 		    const struct data_verifier *verifier, uint32_t *to)
 {
@@ -243,26 +212,19 @@ bool frames_convert(struct collapse *c, const struct perf_options *options,
 		.c = c,
 		.options = options,
 		.stacks = stacks,
-		.objects = verifier->objects,
+		.dsos = verifier->dsos,
 		.located = collapse_locations(c, true),
-		.sites = mem_alloc(stacks->tree.frame_count, sizeof *v.sites),
+		.infos = mem_alloc(stacks->tree.frame_count, sizeof *v.infos),
 	};
-	bool ok;
 
-	profile_init(&v.lookup);
 	strtab_intern(&v.symbols, SPAN(""));
 	mark_used(&v, to);
-	ok = find_symbols(&v, verifier);
-	if (ok) {
-		make_frames(&v);
-		copy_stacks(&v, to);
-	}
-	profile_deinit(&v.lookup);
-	free(v.sites);
-	map64_deinit(&v.copies);
+	find_symbols(&v, verifier);
+	make_frames(&v);
+	copy_stacks(&v, to);
+	free(v.infos);
 	map64_deinit(&v.named);
 	strtab_deinit(&v.symbols);
 	ids_deinit(&v.made);
 	buf_deinit(&v.name);
-	return ok;
 }

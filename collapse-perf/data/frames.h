@@ -9,9 +9,9 @@
 #include "verify.h"
 
 /*
- * `to` has the profile's node for each node of stacks->tree, or PROFILE_NONE.
- * Fills it in below the nodes that it maps already. Reports a failure.
+ * `to` maps each node of stacks->tree to the profile's, or to PROFILE_NONE.
+ * This fills it in for the descendants of the nodes that are mapped already.
  */
-bool frames_convert(struct collapse *c, const struct perf_options *options,
+void frames_convert(struct collapse *c, const struct perf_options *options,
 		    const struct data_stacks *stacks,
 		    const struct data_verifier *verifier, uint32_t *to);

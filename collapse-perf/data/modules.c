@@ -1,51 +1,39 @@
 #include "modules.h"
 
-#include "lib/folded/folded.h"
+#include "lib/io/diag.h"
 #include "lib/names/names.h"
-#include "lib/object/elf.h"
 
 #define UNSAFE_SHOWN 3
 
-static void add_hex_field(struct buf *fields, const char *name, uint64_t value)
+/* Notes the file's build id or code hash, so that a later change shows. */
+static bool identify_file(const struct dso *dso, struct buf *id,
+			  struct module *module)
 {
-	struct buf text = { 0 };
-
-	buf_str(&text, "0x");
-	buf_hex(&text, value);
-	record_add(fields, name, buf_span(&text));
-	buf_deinit(&text);
-}
-
-/* Lets symbolize notice a file that changes from now on. */
-static bool identify_file(const struct data_object *object, struct buf *id,
-			  struct buf *fields)
-{
-	struct elf_query query = { .path = object->path.ptr };
+	struct elf_query query = { .path = dso->path.ptr };
 	struct elf elf;
 
-	if (elf_open(&elf, &query) != OBJECT_FOUND)
+	if (elf_open(&elf, &query) != VERDICT_SAME)
 		return false;
 	buf_add(id, buf_span(&elf.build_id));
 	if (!id->len)
-		add_hex_field(fields, "code-hash", elf_code_hash(&elf));
+		module->code_hash = KNOWN(elf_code_hash(&elf));
 	elf_close(&elf);
 	return true;
 }
 
-static void add_kernel_fields(const struct data_objects *objects,
-			      const struct data_object *object,
-			      struct buf *fields)
+static void add_kernel_fields(const struct dsos *dsos, const struct dso *dso,
+			      struct module *module)
 {
-	const struct data_object *kernel = &objects->at[objects->kernel];
+	const struct dso *kernel = &dsos->at[dsos->kernel];
 	struct span anchor = kernel->path;
 
+	module->kind = ADDRESS_KERNEL;
 	if (span_take(&anchor, KERNEL_PATH) && anchor.len) {
-		record_add(fields, "anchor", anchor);
-		add_hex_field(fields, "anchor-address",
-			      kernel->identity.address);
+		module->anchor = anchor.ptr;
+		module->anchor_address = KNOWN(kernel->identity.address);
 	}
-	if (object->identity.kind == OBJECT_KERNEL_MODULE)
-		add_hex_field(fields, "start", object->identity.address);
+	if (dso->identity.kind == DSO_KERNEL_MODULE)
+		module->start = KNOWN(dso->identity.address);
 }
 
 static void warn_unsafe(struct data_modules *modules, struct span path,
@@ -68,57 +56,47 @@ static void warn_unsafe(struct data_modules *modules, struct span path,
 			    "container's");
 }
 
-static bool describe(struct data_modules *modules,
-		     const struct data_object *object, struct buf *id,
-		     struct buf *fields)
+static uint32_t make_module(struct data_modules *modules, const struct dso *dso,
+			    struct buf *id)
 {
 	const struct data_verifier *verifier = modules->verifier;
-	enum verdict verdict = verifier_judge(verifier, object, id);
-	struct span release = buf_span(&verifier->facts->release);
-	enum object_kind kind = object->identity.kind;
+	enum verdict verdict = verifier_judge(verifier, dso, id);
+	enum dso_kind kind = dso->identity.kind;
+	struct profile *profile = &modules->c->profile;
+	struct module module = {
+		.kind = kind == DSO_JIT ? ADDRESS_JIT : ADDRESS_OFFSET,
+		.path = dso_path(dso).ptr,
+		.no_demangle = modules->c->name_flags & NAME_NO_DEMANGLE,
+	};
 
-	if (verdict == VERDICT_CHANGED || verdict == VERDICT_MISSING) {
-		warn_unsafe(modules, object->path, verdict);
-		return false;
+	if (verdict != VERDICT_SAME) {
+		warn_unsafe(modules, dso->path, verdict);
+		return 0;
 	}
-	if (kind == OBJECT_FILE && !id->len &&
-	    !identify_file(object, id, fields))
-		return false;
-	if (object_is_kernel(object))
-		add_kernel_fields(verifier->objects, object, fields);
-	if (kind != OBJECT_FILE && kind != OBJECT_JIT && release.len)
-		record_add(fields, "release", release);
-	if (modules->c->name_flags & NAME_NO_DEMANGLE)
-		record_add(fields, "demangle", SPAN("no"));
-	return true;
+	if (kind == DSO_FILE && !id->len && !identify_file(dso, id, &module))
+		return 0;
+	if (dso_is_kernel(dso))
+		add_kernel_fields(verifier->dsos, dso, &module);
+	if (kind != DSO_FILE && kind != DSO_JIT)
+		module.release = profile_string(
+			profile, buf_span(&verifier->facts->release));
+	module.build_id = buf_string(id);
+	return profile_module(profile, &module);
 }
 
 uint32_t modules_get(struct data_modules *modules, uint32_t index)
 {
-	const struct data_object *object =
-		&modules->verifier->objects->at[index];
-	enum object_kind kind = object->identity.kind;
-	struct buf id = { 0 }, fields = { 0 };
+	const struct dso *dso = &modules->verifier->dsos->at[index];
+	enum dso_kind kind = dso->identity.kind;
+	struct buf id = { 0 };
 	uint32_t module = 0;
 
-	if (kind == OBJECT_NONE || kind == OBJECT_KERNEL_SYMBOL ||
-	    map64_get(&modules->by_object, index, &module))
+	if (kind == DSO_NONE || kind == DSO_KERNEL_SYMBOL ||
+	    map64_get(&modules->by_dso, index, &module))
 		return module;
-	if (describe(modules, object, &id, &fields)) {
-		struct module described = {
-			.addr = object_is_kernel(object) ? "kernel"
-				: kind == OBJECT_JIT	 ? "jit"
-							 : "offset",
-			.build_id = buf_string(&id),
-			.path = object_path(object).ptr,
-			.extra = buf_string(&fields),
-		};
-
-		module = profile_module(&modules->c->profile, &described);
-	}
-	map64_set(&modules->by_object, index, module);
+	module = make_module(modules, dso, &id);
+	map64_set(&modules->by_dso, index, module);
 	buf_deinit(&id);
-	buf_deinit(&fields);
 	return module;
 }
 
@@ -127,6 +105,6 @@ void modules_deinit(struct data_modules *modules)
 	if (modules->unsafe.count > UNSAFE_SHOWN)
 		diag_warn("other files that have changed or gone: %u",
 			  (unsigned)modules->unsafe.count - UNSAFE_SHOWN);
-	map64_deinit(&modules->by_object);
+	map64_deinit(&modules->by_dso);
 	strtab_deinit(&modules->unsafe);
 }

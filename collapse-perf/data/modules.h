@@ -1,4 +1,4 @@
-/* Describes a recording's objects as the modules that symbolize reads. */
+/* Describes a recording's dsos as the modules that symbolize reads. */
 #pragma once
 
 #include "verify.h"
@@ -10,12 +10,12 @@ struct data_modules {
 	struct collapse *c;
 	const struct data_verifier *verifier;
 	/* Private. */
-	struct map64 by_object;
+	struct map64 by_dso;
 	struct strtab unsafe; /* paths whose files are not the recorded ones */
 };
 
 /*
- * The object's module in c->profile, or 0 if no file can safely name its
+ * The dso's module in c->profile, or 0 if no file can safely name its
  * addresses. It warns of the first few files that have changed or gone.
  */
 uint32_t modules_get(struct data_modules *modules, uint32_t index);

@@ -4,7 +4,7 @@
 
 #define OVERFLOW "the periods add up to more than 2^64 - 1"
 
-/* One thread's samples from one visit to the kernel, which the cookie names. */
+/* A thread's samples that await the user frames of a deferred call chain. */
 struct waiting {
 	uint64_t cookie;
 	struct buf held; /* each a struct data_sample, then its chain */
@@ -39,15 +39,15 @@ static struct waiting *waiting_of(struct data_samples *samples, uint32_t tid)
 static bool complete(struct data_samples *samples, struct waiting *waiting,
 		     const struct span *user)
 {
-	struct span rest = buf_span(&waiting->held), bytes;
+	struct cursor in = cursor_at(buf_span(&waiting->held), 0);
 	struct data_sample sample;
 
 	waiting->held.len = 0;
-	while (data_take(&rest, 1, sizeof sample, &bytes)) {
-		memcpy(&sample, bytes.ptr, sizeof sample);
-		data_take(&rest, sample.chain.len, 1, &bytes);
+	while (in.rest.len) {
+		memcpy(&sample, cursor_bytes(&in, sizeof sample).ptr,
+		       sizeof sample);
 		samples->chain.len = 0;
-		buf_add(&samples->chain, bytes);
+		buf_add(&samples->chain, cursor_bytes(&in, sample.chain.len));
 		/* CHAIN_USER, as the file would have it. */
 		buf_add(&samples->chain,
 			SPAN("\0\xfe\xff\xff\xff\xff\xff\xff"));
@@ -88,9 +88,10 @@ static const char *add_user_chain(struct data_samples *samples,
 {
 	struct waiting *waiting =
 		waiting_of(samples, events_record_tid(samples->events, record));
-	struct span rest = span_from(record, 24), user;
+	struct cursor in = cursor_at(record, 16);
+	struct span user = cursor_array(&in, cursor_u64(&in), 8);
 
-	if (!data_take(&rest, data_u64(record, 16), 8, &user))
+	if (in.failed)
 		return "a call chain is longer than its record";
 	if (waiting->cookie != data_u64(record, 8))
 		return NULL;

@@ -18,7 +18,7 @@ static struct space_node *new_node(struct mapping mapping)
 	struct space_node *node = mem_alloc(1, sizeof *node);
 
 	node->mapping = mapping;
-	/* From nothing in the input, which so cannot choose the shape. */
+	/* Independent of the input, so that no file can unbalance the tree. */
 	node->priority = (uint32_t)hash_u64(hash_u64((uintptr_t)node));
 	node->users = 1;
 	return node;
@@ -52,7 +52,7 @@ static void release(struct space_node *node)
 	}
 }
 
-/* Trades one use of a node for an equal node that has no other user. */
+/* Copy on write: returns the node, or a copy if it is shared. */
 static struct space_node *own(struct space_node *node)
 {
 	struct space_node *copy;
@@ -67,7 +67,7 @@ static struct space_node *own(struct space_node *node)
 	return copy;
 }
 
-/* Uses up the tree. A mapping across `address` loses its part from there on. */
+/* Splits and consumes a tree. A mapping across `address` is cut there. */
 static void split(struct space_node *node, uint64_t address,
 		  struct space_node **below, struct space_node **above)
 {
@@ -88,7 +88,7 @@ static void split(struct space_node *node, uint64_t address,
 	*below = *above = NULL;
 }
 
-/* Uses up both trees. */
+/* Joins and consumes two trees. */
 static struct space_node *join(struct space_node *below,
 			       struct space_node *above)
 {

@@ -1,6 +1,6 @@
 /*
- * An address space. A change takes time in the logarithm of its size, and a
- * copy none, since copies share all that they have in common.
+ * An address space: a set of mappings that do not overlap. A change takes O(log
+ * n), and a copy O(1), as copies share their common nodes.
  */
 #pragma once
 
@@ -8,8 +8,8 @@
 
 struct mapping {
 	uint64_t start, end;
-	uint64_t bias; /* a run-time address less its address in the object */
-	uint32_t object;
+	uint64_t bias; /* a run-time address less its address in the dso */
+	uint32_t dso;
 };
 
 struct space_node;

@@ -3,13 +3,13 @@
 #define KNOWN_COUNT 8192
 #define RECENT_COUNT 16
 
-/* A cache entry, which holds while a space keeps its version. */
+/* A cached lookup, valid while the address space has this version. */
 struct known_address {
 	uint64_t address, version;
 	uint32_t frames[2]; /* as a leaf and as a caller; 0 until needed */
 };
 
-/* A thread's last stack. The next one mostly has the same root end. */
+/* A thread's previous stack; the next mostly has the same outer frames. */
 struct recent_stack {
 	uint32_t base;
 	uint64_t version;   /* of its space */
@@ -59,18 +59,18 @@ static uint32_t make_frame(struct data_stacks *stacks,
 {
 	const struct mapping *mapping =
 		space ? space_find(space, address) : NULL;
-	uint32_t object = mapping ? mapping->object : 0;
+	uint32_t dso = mapping ? mapping->dso : 0;
 
 	if (mapping)
 		address -= mapping->bias;
 	else if (space == &stacks->tasks->kernel)
-		object = objects_kernel(&stacks->tasks->objects);
+		dso = dsos_kernel(&stacks->tasks->dsos);
 	/* The junk that ends a broken chain would make every stack distinct. */
-	if (!object && !stacks->options->addrs)
+	if (!dso && !stacks->options->addrs)
 		address = 0;
 	return profile_locate(&stacks->tree,
 			      caller && address ? stacks->caller : stacks->leaf,
-			      object + 1, address);
+			      dso + 1, address);
 }
 
 static uint32_t frame_at(struct data_stacks *stacks, const struct space *space,
@@ -233,27 +233,27 @@ static struct tally *count_sample(struct data_stacks *stacks,
 bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample)
 {
 	struct tally *tally = count_sample(stacks, sample);
-	struct event event = {
+	struct sample added = {
 		.weight = stacks->count_samples ? 1 : sample->period,
 		.node = tally->node,
 	};
 	struct thread *thread;
 
 	if (sample->time > stacks->first_time)
-		event.time = sample->time - stacks->first_time;
-	if (!stacks->tree.timed && !collapse_covers(stacks->c, event.time)) {
+		added.time = sample->time - stacks->first_time;
+	if (!stacks->tree.timed && !collapse_covers(stacks->c, added.time)) {
 		tally->outside++;
 		return true;
 	}
 	thread = tasks_thread(stacks->tasks, sample->pid, sample->tid);
 	if (stacks->c->threads)
-		event.node = profile_child(&stacks->tree, event.node,
+		added.node = profile_child(&stacks->tree, added.node,
 					   root_frame(stacks, thread));
-	event.node = descend(stacks, event.node, *sample,
+	added.node = descend(stacks, added.node, *sample,
 			     &stacks->tasks->processes[thread->process]);
 	stacks->samples = extend(
 		stacks->samples, &stacks->samples_len, &stacks->samples_cap,
 		stacks->tree.tree.node_count, sizeof(uint64_t));
-	stacks->samples[event.node]++;
-	return profile_add_event(&stacks->tree, event);
+	stacks->samples[added.node]++;
+	return profile_add_sample(&stacks->tree, added);
 }

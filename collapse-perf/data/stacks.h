@@ -21,9 +21,9 @@ struct recent_stack;
 
 struct data_stacks {
 	/*
-	 * Below an event's node, a frame with no module is a thread's. In the
-	 * others, `module` is an object's index plus 1, and the name is that of
-	 * `caller` if the address is one to return to.
+	 * The root has a child for each event. Below those, a frame with no
+	 * module names a thread. In the others, `module` is a dso's index plus
+	 * 1, and the name is that of `caller` for a return address.
 	 */
 	struct profile tree;
 	uint32_t caller;
@@ -54,5 +54,5 @@ bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample);
 #define CHAIN_MARKERS ((uint64_t)-4095)
 #define CHAIN_KERNEL ((uint64_t)-128)
 #define CHAIN_USER ((uint64_t)-512)
-/* The user's frames come in a later record, which has the next word too. */
+/* The user frames come in a later record; the next word is its cookie. */
 #define CHAIN_DEFERRED ((uint64_t)-640)

@@ -23,9 +23,9 @@ static void add_mapping(struct data_tasks *tasks, struct space *space,
 
 void tasks_init(struct data_tasks *tasks)
 {
-	/* Even empty, the kernel's space is not like a process's. */
+	/* Version 0 is that of a process with no mappings. */
 	*tasks = (struct data_tasks){ .kernel.version = 1, .versions = 1 };
-	objects_init(&tasks->objects);
+	dsos_init(&tasks->dsos);
 }
 
 void tasks_deinit(struct data_tasks *tasks)
@@ -38,7 +38,7 @@ void tasks_deinit(struct data_tasks *tasks)
 	map64_deinit(&tasks->by_tid);
 	map64_deinit(&tasks->by_pid);
 	strtab_deinit(&tasks->comms);
-	objects_deinit(&tasks->objects);
+	dsos_deinit(&tasks->dsos);
 }
 
 static uint32_t process_of(struct data_tasks *tasks, uint32_t pid)
@@ -76,7 +76,7 @@ static struct thread unnamed_thread(struct data_tasks *tasks, uint32_t pid,
 struct thread *tasks_thread(struct data_tasks *tasks, uint32_t pid,
 			    uint32_t tid)
 {
-	/* A thread that is all but gone has the tid -1, in any process. */
+	/* An exiting thread has the tid -1, so the key needs the pid too. */
 	uint64_t key = (uint64_t)pid << 32 | tid;
 	uint32_t index;
 
@@ -104,20 +104,20 @@ static const char *apply_mmap(struct data_tasks *tasks, struct span record,
 {
 	struct mapping added =
 		mapping_at(data_u64(record, 16), data_u64(record, 24));
-	const struct data_object *object;
+	const struct dso *dso;
 	struct space *space = &tasks->kernel;
 
 	if (record_misc(record) & MISC_MMAP_DATA ||
 	    record_mode(record) == MODE_OTHER)
 		return NULL;
-	if (!objects_from_mmap(&tasks->objects, record, time, &added.object))
+	if (!dsos_from_mmap(&tasks->dsos, record, time, &added.dso))
 		return MMAP_UNENDED;
-	object = &tasks->objects.at[added.object];
-	if (object->identity.kind == OBJECT_FILE)
+	dso = &tasks->dsos.at[added.dso];
+	if (dso->identity.kind == DSO_FILE)
 		added.bias = added.start - data_u64(record, 32);
-	else if (object->identity.kind == OBJECT_VDSO)
+	else if (dso->identity.kind == DSO_VDSO)
 		added.bias = added.start;
-	if (!object_is_kernel(object)) {
+	if (!dso_is_kernel(dso)) {
 		uint32_t process = process_of(tasks, data_u32(record, 8));
 
 		space = &tasks->processes[process].space;
@@ -129,7 +129,7 @@ static const char *apply_mmap(struct data_tasks *tasks, struct span record,
 /* address @8, u32 length @16, u16 flags @22, name @24 */
 static const char *apply_ksymbol(struct data_tasks *tasks, struct span record)
 {
-	const struct object_identity symbol = { .kind = OBJECT_KERNEL_SYMBOL };
+	const struct dso_identity symbol = { .kind = DSO_KERNEL_SYMBOL };
 	struct mapping added =
 		mapping_at(data_u64(record, 8), data_u32(record, 16));
 	struct span name;
@@ -137,8 +137,7 @@ static const char *apply_ksymbol(struct data_tasks *tasks, struct span record)
 	if (!data_string(record, 24, &name))
 		return "a kernel symbol's name has no end";
 	if (!(bytes_little(record, 22, 2) & KSYMBOL_REMOVED))
-		added.object =
-			objects_intern(&tasks->objects, &symbol, name, 0);
+		added.dso = dsos_intern(&tasks->dsos, &symbol, name, 0);
 	add_mapping(tasks, &tasks->kernel, added);
 	return NULL;
 }

@@ -1,26 +1,29 @@
 /* Threads, their names and their address spaces, as they change over time. */
 #pragma once
 
-#include "objects.h"
+#include "dsos.h"
 #include "space.h"
 
 #include "lib/base/map64.h"
 
-/* Two spaces of one version, the kernel's included, hold the same. */
+/*
+ * Each change gives an address space a new version, so equal versions mean
+ * equal mappings.
+ */
 struct process {
 	struct space space;
-	struct space former; /* the one that called its last exec */
+	struct space former; /* its address space before its last exec */
 };
 
 struct thread {
 	uint32_t pid, tid;
 	uint32_t comm;	  /* in `comms` */
 	uint32_t process; /* in `processes` */
-	uint32_t root;	  /* for the caller; reset to 0 when the rest changes */
+	uint32_t root;	  /* its root frame, cached; 0 after a rename */
 };
 
 struct data_tasks {
-	struct data_objects objects;
+	struct dsos dsos;
 	struct strtab comms;
 	struct space kernel;
 	struct process *processes;

@@ -2,9 +2,6 @@
 
 #include "collapse-perf/perf.h"
 
-#include "lib/object/elf.h"
-#include "lib/os/os.h"
-
 #define MILLISECOND 1000000
 /* File times move in steps of the kernel's tick. */
 #define TICK (20 * MILLISECOND)
@@ -13,65 +10,49 @@
 /* Two clocks differ by less than one part in this many. */
 #define DRIFT 1000
 
-/* An overlay file system uses the high bits of an inode for itself. */
-static bool is_other_file(const struct object_identity *identity,
-			  uint64_t inode, uint64_t generation)
+static struct os_stamp inode_of(const struct dso *dso)
 {
-	return (identity->inode && inode &&
-		(uint32_t)identity->inode != (uint32_t)inode) ||
-	       (identity->generation && generation &&
-		identity->generation != generation);
+	return (struct os_stamp){ dso->identity.inode, dso->identity.generation,
+				  0 };
 }
 
 static void find_ambiguous(struct data_verifier *verifier)
 {
-	const struct data_object *objects = verifier->objects->at;
+	const struct dso *dsos = verifier->dsos->at;
 	struct strtab paths = { 0 };
 	struct ids first = { 0 };
 
-	for (size_t i = 0; i < verifier->objects->len; i++) {
-		const struct object_identity *identity = &objects[i].identity;
-		uint32_t path = strtab_intern(&paths, objects[i].path);
+	for (size_t i = 0; i < verifier->dsos->len; i++) {
+		uint32_t path = strtab_intern(&paths, dsos[i].path);
 
 		if (path == first.len)
 			ids_push(&first, (uint32_t)i);
-		else if (is_other_file(&objects[first.at[path]].identity,
-				       identity->inode, identity->generation))
-			strtab_intern(&verifier->ambiguous, objects[i].path);
+		else if (identity_inodes_differ(inode_of(&dsos[first.at[path]]),
+						inode_of(&dsos[i])))
+			strtab_intern(&verifier->ambiguous, dsos[i].path);
 	}
 	strtab_deinit(&paths);
 	ids_deinit(&first);
 }
 
-/* False for anything but a regular file. */
-static bool stamp_path(struct span path, struct os_stamp *stamp)
-{
-	char *name = mem_string(path.ptr, path.len);
-	int fd = os_open_regular(name);
-	bool known = fd >= 0 && os_file_stamp(fd, stamp);
-
-	if (fd >= 0)
-		os_close(fd);
-	free(name);
-	return known;
-}
-
 void verifier_init(struct data_verifier *verifier, const struct data_file *file,
-		   const struct data_objects *objects, struct data_times times)
+		   const struct dsos *dsos, struct data_times times)
 {
 	uint64_t now = os_now(), uptime = os_milliseconds() * MILLISECOND;
 	uint64_t slack = CLOCK_GAP + uptime / DRIFT;
-	/* Too late, if anything, for a recording from an earlier boot. */
+	/*
+	 * The last record's wall-clock time; too late if from an earlier boot.
+	 */
 	uint64_t by_clock = now - uptime + times.last;
 	struct os_stamp stamp;
 
 	*verifier = (struct data_verifier){
 		.facts = &file->facts,
-		.objects = objects,
+		.dsos = dsos,
 		.times = times,
 		.ended = now,
 	};
-	if (file->in->path ? stamp_path(span_of(file->in->path), &stamp)
+	if (file->in->path ? identity_stamp(span_of(file->in->path), &stamp)
 			   : os_file_stamp(OS_STDIN, &stamp)) {
 		verifier->ended = stamp.modified;
 		verifier->original = stamp.modified < by_clock + slack &&
@@ -90,20 +71,22 @@ void verifier_deinit(struct data_verifier *verifier)
 	strtab_deinit(&verifier->ambiguous);
 }
 
-static bool written_since_mapped(const struct data_verifier *verifier,
-				 const struct data_object *object,
-				 uint64_t modified)
+/* The file's inode, and the wall-clock time by which it had been mapped. */
+static struct os_stamp recorded_stamp(const struct data_verifier *verifier,
+				      const struct dso *dso)
 {
-	uint64_t mapped = object->first_mapped ? object->first_mapped
-					       : verifier->times.first;
+	struct os_stamp stamp = inode_of(dso);
+	uint64_t mapped =
+		dso->first_mapped ? dso->first_mapped : verifier->times.first;
 	uint64_t before_end = mapped < verifier->times.last
 				      ? verifier->times.last - mapped
 				      : 0;
 
 	before_end -= before_end / DRIFT;
 	before_end = before_end > TICK ? before_end - TICK : 0;
-	return before_end < verifier->ended &&
-	       modified > verifier->ended - before_end;
+	if (before_end < verifier->ended)
+		stamp.modified = verifier->ended - before_end;
+	return stamp;
 }
 
 /*
@@ -111,22 +94,22 @@ static bool written_since_mapped(const struct data_verifier *verifier,
  * its replacement, or from the host's file at a container's path.
  */
 static bool listed_wrongly(const struct data_verifier *verifier,
-			   const struct data_object *object, const char *id)
+			   const struct dso *dso, const char *id)
 {
-	struct elf_query query = { .path = object->path.ptr };
+	struct elf_query query = { .path = dso->path.ptr };
 	struct os_stamp stamp;
 	struct elf elf;
 	bool wrong;
 	uint32_t unused;
 
-	if (strtab_find(&verifier->ambiguous, object->path, &unused))
+	if (strtab_find(&verifier->ambiguous, dso->path, &unused))
 		return true;
-	if (!verifier->original || !stamp_path(object->path, &stamp) ||
+	if (!verifier->original || !identity_stamp(dso->path, &stamp) ||
 	    stamp.modified >= verifier->ended)
 		return false;
-	if (!(is_other_file(&object->identity, stamp.inode, stamp.generation) ||
-	      written_since_mapped(verifier, object, stamp.modified)) ||
-	    elf_open(&elf, &query) != OBJECT_FOUND)
+	if (identity_by_stamp(dso->path, recorded_stamp(verifier, dso),
+			      UINT64_MAX) == VERDICT_SAME ||
+	    elf_open(&elf, &query) != VERDICT_SAME)
 		return false;
 	wrong = span_is(buf_span(&elf.build_id), id);
 	elf_close(&elf);
@@ -134,33 +117,22 @@ static bool listed_wrongly(const struct data_verifier *verifier,
 }
 
 enum verdict verifier_judge(const struct data_verifier *verifier,
-			    const struct data_object *object,
-			    struct buf *build_id)
+			    const struct dso *dso, struct buf *build_id)
 {
-	const struct object_identity *identity = &object->identity;
-	struct span path = object_path(object);
+	const struct dso_identity *identity = &dso->identity;
+	struct span path = dso_path(dso);
 	const char *listed = facts_build_id(verifier->facts, path);
 	/* perf inject writes its jitted-*.so files after the recording. */
-	bool plain = identity->kind == OBJECT_FILE && !perf_module_is_jit(path);
-	struct os_stamp stamp;
+	bool plain = identity->kind == DSO_FILE && !perf_module_is_jit(path);
 
 	buf_hex_bytes(build_id, (struct span){ identity->build_id,
 					       identity->build_id_len });
 	if (!build_id->len && *listed &&
-	    !(plain && listed_wrongly(verifier, object, listed)))
+	    !(plain && listed_wrongly(verifier, dso, listed)))
 		buf_str(build_id, listed);
-	if (build_id->len)
-		return VERDICT_BUILD_ID;
-	if (!plain)
+	if (build_id->len || !plain)
 		return VERDICT_SAME;
 	span_take_last(&path, " (deleted)");
-	if (!stamp_path(path, &stamp))
-		return VERDICT_MISSING;
-	if (is_other_file(identity, stamp.inode, stamp.generation))
-		return VERDICT_CHANGED;
 	/* A time in the future is another machine's, and says nothing. */
-	if (stamp.modified <= os_now() &&
-	    written_since_mapped(verifier, object, stamp.modified))
-		return VERDICT_CHANGED;
-	return VERDICT_SAME;
+	return identity_by_stamp(path, recorded_stamp(verifier, dso), os_now());
 }

@@ -1,17 +1,19 @@
 /*
- * Decides which file a mapping meant. Build ids are listed only for some files,
- * and not at all with -z or in the pipe form; and perf reads them when the
- * recording ends, from whatever is at the path by then.
+ * Gathers perf's evidence of which file a mapping was, for lib/object/identity.
+ * Build ids are listed only for some files, and not at all with -z or in the
+ * pipe form; and perf reads them when the recording ends, from whatever is at
+ * the path by then.
  */
 #pragma once
 
 #include "collapse-perf/file/file.h"
-#include "objects.h"
+#include "dsos.h"
+
+#include "lib/object/identity.h"
 
 struct data_times {
-	uint64_t first,
-		last;	  /* of the records, by perf's clock; 0 if unknown */
-	uint64_t started; /* os_now, when we began to read them */
+	uint64_t first, last; /* of the records, by perf's clock; or 0 */
+	uint64_t started;     /* os_now, when we began to read them */
 };
 
 static inline void times_add(struct data_times *times, uint64_t time)
@@ -26,30 +28,25 @@ static inline void times_add(struct data_times *times, uint64_t time)
 
 struct data_verifier {
 	const struct data_facts *facts;
-	const struct data_objects *objects;
+	const struct dsos *dsos;
 	struct data_times times;
-	/* By the wall clock, a time that the last record was not after. */
+	/* The wall-clock time by which recording had ended. */
 	uint64_t ended;
-	/* The file was written on this boot, and its time is still perf's. */
+	/*
+	 * perf.data is from this boot, and still has the mtime that perf left.
+	 */
 	bool original;
 	/* Paths that were mapped as more than one file. */
 	struct strtab ambiguous;
 };
 
-enum verdict {
-	VERDICT_BUILD_ID, /* any file with this build id is the one */
-	VERDICT_SAME,	  /* the file at the path is still the one */
-	VERDICT_CHANGED,
-	VERDICT_MISSING,
-};
-
 void verifier_init(struct data_verifier *verifier, const struct data_file *file,
-		   const struct data_objects *objects, struct data_times times);
+		   const struct dsos *dsos, struct data_times times);
 void verifier_deinit(struct data_verifier *verifier);
 /*
- * With VERDICT_BUILD_ID, it has appended the id in hex. An object that is not a
- * file gets VERDICT_SAME if it has none.
+ * If the recording has a trustworthy build id for the mapping, appends it in
+ * hex and returns VERDICT_SAME: any file with that id will do. Otherwise judges
+ * the file that is now at the path.
  */
 enum verdict verifier_judge(const struct data_verifier *verifier,
-			    const struct data_object *object,
-			    struct buf *build_id);
+			    const struct dso *dso, struct buf *build_id);

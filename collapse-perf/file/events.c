@@ -221,7 +221,7 @@ static uint64_t sample_word(struct span record, uint64_t before)
 	return data_u64(record, RECORD_HEADER_SIZE + words(before));
 }
 
-/* Layouts may differ, but perf sees to it that the id keeps its place. */
+/* Finds a record's event. Its id is at the same place for all events. */
 static const struct data_event *event_of(const struct data_events *events,
 					 struct span record)
 {
@@ -270,16 +270,15 @@ static size_t counter_size(uint64_t format)
 	       (format & READ_GROUP ? 0 : words(format & READ_TIMES));
 }
 
-static bool take_counters(struct span *rest, uint64_t format,
-			  struct span *counters)
+static struct span take_counters(struct cursor *in, uint64_t format)
 {
-	struct span head;
+	uint64_t count = 1;
 
-	if (!(format & READ_GROUP))
-		return data_take(rest, 1, counter_size(format), counters);
-	return data_take(rest, 1, 8 + words(format & READ_TIMES), &head) &&
-	       data_take(rest, data_u64(head, 0), counter_size(format),
-			 counters);
+	if (format & READ_GROUP) {
+		count = cursor_u64(in);
+		cursor_bytes(in, words(format & READ_TIMES));
+	}
+	return cursor_array(in, count, counter_size(format));
 }
 
 bool sample_next_counter(const struct data_events *events,
@@ -287,10 +286,11 @@ bool sample_next_counter(const struct data_events *events,
 			 uint64_t *count)
 {
 	uint64_t format = events->at[sample->event].read_format;
-	struct span counter;
+	struct span counter = span_head(sample->counters, counter_size(format));
 
-	if (!data_take(&sample->counters, 1, counter_size(format), &counter))
+	if (!counter.len)
 		return false;
+	sample->counters = span_from(sample->counters, counter.len);
 	*count = data_u64(counter, 0);
 	*id = data_u64(counter, counter.len - 8 - words(format & READ_LOST));
 	return true;
@@ -300,14 +300,16 @@ const char *sample_parse(const struct data_events *events, struct span record,
 			 struct data_sample *sample)
 {
 	const struct data_event *event = event_of(events, record);
-	struct span rest = record, head;
+	struct cursor in = cursor_at(record, 0);
+	struct span head;
 	uint64_t type, task;
 
 	if (!event)
 		return "a sample belongs to no event";
 	type = event->sample_type;
-	if (!data_take(&rest, 1, RECORD_HEADER_SIZE + words(type & BEFORE_READ),
-		       &head))
+	head = cursor_bytes(&in,
+			    RECORD_HEADER_SIZE + words(type & BEFORE_READ));
+	if (in.failed)
 		return "a sample is too short for its fields";
 	task = type & SAMPLE_TID ? sample_word(head, type & BEFORE_TID)
 				 : UINT64_MAX;
@@ -324,14 +326,13 @@ const char *sample_parse(const struct data_events *events, struct span record,
 		sample->period = data_u64(head, head.len - 8);
 	if (type & SAMPLE_TIME)
 		sample->time = sample_word(head, type & BEFORE_TIME);
-	if (type & SAMPLE_READ &&
-	    !take_counters(&rest, event->read_format, &sample->counters))
+	if (type & SAMPLE_READ)
+		sample->counters = take_counters(&in, event->read_format);
+	if (in.failed)
 		return "a sample is too short for its counters";
 	if (!(event->read_format & READ_ID))
 		sample->counters.len = 0;
-	if (type & SAMPLE_CALLCHAIN &&
-	    !(data_take(&rest, 1, 8, &head) &&
-	      data_take(&rest, data_u64(head, 0), 8, &sample->chain)))
-		return "a call chain is longer than its sample";
-	return NULL;
+	if (type & SAMPLE_CALLCHAIN)
+		sample->chain = cursor_array(&in, cursor_u64(&in), 8);
+	return in.failed ? "a call chain is longer than its sample" : NULL;
 }

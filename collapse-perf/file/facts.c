@@ -60,51 +60,52 @@ static const char *add_build_id(struct data_facts *facts, struct span entry)
 	return NULL;
 }
 
-static const char *add_build_ids(struct data_facts *facts, struct span rest)
+static const char *add_build_ids(struct data_facts *facts, struct cursor in)
 {
 	const char *problem = NULL;
-	struct span entry;
 
-	while (rest.len && !problem) {
-		if (!data_take(&rest, record_size(rest), 1, &entry))
-			return "a build id runs past the end of its table";
-		problem = add_build_id(facts, entry);
+	while (in.rest.len && !problem) {
+		struct span entry = cursor_bytes(&in, record_size(in.rest));
+
+		problem = in.failed
+				  ? "a build id runs past the end of its table"
+				  : add_build_id(facts, entry);
 	}
 	return problem;
 }
 
 /* u32 length, then that many bytes, padded with NULs */
-static bool take_string(struct span *rest, struct span *string)
+static struct span take_string(struct cursor *in)
 {
-	struct span field;
+	struct span string;
 
-	return data_take(rest, 1, 4, &field) &&
-	       data_take(rest, data_u32(field, 0), 1, &field) &&
-	       data_string(field, 0, string);
+	if (!data_string(cursor_bytes(in, cursor_u32(in)), 0, &string))
+		in->failed = true;
+	return string;
 }
 
 /* u32 count, u32 attr size; for each event an attr, u32 id count, name, ids */
-static bool add_event_names(struct data_events *events, struct span rest)
+static bool add_event_names(struct data_events *events, struct cursor in)
 {
-	struct span head, attr, count, name, ids;
+	uint32_t count = cursor_u32(&in);
+	uint32_t attr_size = cursor_u32(&in);
 
-	if (!data_take(&rest, 1, 8, &head))
-		return false;
-	for (uint32_t i = 0; i < data_u32(head, 0); i++) {
+	for (uint32_t i = 0; i < count && !in.failed; i++) {
 		struct data_event *event;
+		struct span name, ids;
+		uint32_t id_count;
 
-		if (!data_take(&rest, data_u32(head, 4), 1, &attr) ||
-		    !data_take(&rest, 1, 4, &count) ||
-		    !take_string(&rest, &name) ||
-		    !data_take(&rest, data_u32(count, 0), 8, &ids))
-			return false;
+		cursor_bytes(&in, attr_size);
+		id_count = cursor_u32(&in);
+		name = take_string(&in);
+		ids = cursor_array(&in, id_count, 8);
 		event = events_find(events, data_u64(ids, 0));
 		if (!ids.len && i < events->len)
 			event = &events->at[i];
 		if (event)
 			event_rename(event, name);
 	}
-	return true;
+	return !in.failed;
 }
 
 bool facts_want_feature(uint64_t feature)
@@ -116,31 +117,28 @@ bool facts_want_feature(uint64_t feature)
 const char *facts_add_feature(struct data_facts *facts, uint64_t feature,
 			      struct span bytes)
 {
-	struct span release;
+	struct cursor in = cursor_at(bytes, 0);
 
 	if (feature == FEATURE_BUILD_ID)
-		return add_build_ids(facts, bytes);
+		return add_build_ids(facts, in);
 	if (feature == FEATURE_EVENT_NAMES &&
-	    !add_event_names(&facts->events, bytes))
+	    !add_event_names(&facts->events, in))
 		return "the event names run past the end of their table";
 	if (feature == FEATURE_RELEASE) {
-		if (!take_string(&bytes, &release))
-			return "the kernel's release has no end";
 		facts->release.len = 0;
-		buf_add(&facts->release, release);
+		buf_add(&facts->release, take_string(&in));
 	}
-	return NULL;
+	return in.failed ? "the kernel's release has no end" : NULL;
 }
 
 /* An attr, which holds its own size @4, and then its ids. */
 static const char *add_event(struct data_facts *facts, struct span body)
 {
-	struct span attr;
+	struct span attr = bytes_slice(body, 0, data_u32(body, 4));
 
-	if (!data_take(&body, data_u32(body, 4), 1, &attr) ||
-	    attr.len < ATTR_MIN_SIZE)
+	if (attr.len < ATTR_MIN_SIZE)
 		return "an event's description has an impossible size";
-	events_add(&facts->events, attr, body);
+	events_add(&facts->events, attr, span_from(body, attr.len));
 	return NULL;
 }
 

@@ -11,7 +11,7 @@
 
 struct ZSTD_DCtx_s;
 
-/* What a recording says about itself. The file form says it last. */
+/* A recording's metadata. In the file form it follows the records. */
 struct data_facts {
 	struct data_events events;
 	struct buf release; /* of the kernel */
@@ -27,7 +27,7 @@ struct data_file {
 	/* What it holds that only perf can read, or NULL. */
 	const char *needs_perf;
 	bool in_folder; /* its samples are in files beside it */
-	bool opaque;	/* we cannot so much as walk its records */
+	bool opaque;	/* we cannot even iterate over its records */
 	/* If records were cut off, where the last whole one ends; else 0. */
 	uint64_t cut_at;
 	/* Private. */
@@ -53,12 +53,12 @@ void data_file_close(struct data_file *file);
  * that describe the recording go to `facts` instead. False at the end of the
  * records, and after a failure.
  */
-bool data_file_next(struct data_file *file, struct data_record *record);
+bool data_file_next(struct data_file *file, struct perf_record *record);
 /* Reads the tables after the records, and warns if the file was cut short. */
 bool data_file_finish(struct data_file *file);
 /*
- * Makes the first bytes of a recording that was cut, at least its header, say
- * that it ends at `cut_at`.
+ * Patches the header of a truncated recording so that its records end at
+ * `cut_at`. `head` holds the first bytes of the file.
  */
 void data_file_mend(const struct data_file *file, struct buf *head);
 /* Appends what must then follow `cut_at`. */
@@ -66,11 +66,11 @@ void data_file_mend_tables(const struct data_file *file, struct buf *out);
 /* Reports damage at an offset. Always returns false. */
 bool data_corrupt(struct reader *in, uint64_t offset, const char *problem);
 
-/* For data_stream.c. These set `cut` and return false if the input ends. */
+/* For stream.c. These set `cut` and return false if the input ends. */
 bool data_file_peek(struct data_file *file, size_t len, struct span *bytes);
 bool data_file_skip(struct data_file *file, uint64_t len);
 
-/* In data_facts.c. Those that return a string say what is wrong, or NULL. */
+/* In facts.c. Those that return a string say what is wrong, or NULL. */
 bool facts_want_feature(uint64_t feature);
 const char *facts_add_feature(struct data_facts *facts, uint64_t feature,
 			      struct span bytes);

@@ -2,7 +2,7 @@
 
 #include "lib/base/mem.h"
 
-/* Where rounds are not marked, the older half goes when this much is held. */
+/* Without round markers, the older half is delivered at this size. */
 #define HELD_MAX ((size_t)256 << 20)
 
 struct held_record {
@@ -78,7 +78,7 @@ static bool release(struct data_order *order, size_t count)
 
 	for (size_t i = 0; i < count; i++) {
 		const struct held_record *held = &order->held[i];
-		struct data_record record = { held_bytes(order, held),
+		struct perf_record record = { held_bytes(order, held),
 					      held->offset };
 
 		if (!order->deliver(&record, held->time, order->arg))
@@ -101,7 +101,7 @@ static bool release(struct data_order *order, size_t count)
 	return true;
 }
 
-bool order_add(struct data_order *order, const struct data_record *record,
+bool order_add(struct data_order *order, const struct perf_record *record,
 	       uint64_t time)
 {
 	if (!time || time == UINT64_MAX)

@@ -9,7 +9,7 @@
 #include "lib/base/buf.h"
 
 /* Returning false stops the delivery. */
-typedef bool order_deliver_fn(const struct data_record *record, uint64_t time,
+typedef bool order_deliver_fn(const struct perf_record *record, uint64_t time,
 			      void *arg);
 
 struct held_record;
@@ -28,7 +28,7 @@ struct data_order {
 void order_deinit(struct data_order *order);
 /* Each of these returns false when `deliver` did. */
 /* Copies the record. One with no time, 0, is delivered at once. */
-bool order_add(struct data_order *order, const struct data_record *record,
+bool order_add(struct data_order *order, const struct perf_record *record,
 	       uint64_t time);
 bool order_end_round(struct data_order *order);
 bool order_finish(struct data_order *order);

@@ -1,8 +1,7 @@
-/* The records of perf.data, and bounded access to their little-endian fields.
- */
+/* The types of perf.data's records, and their little-endian fields. */
 #pragma once
 
-#include "lib/base/bytes.h"
+#include "lib/base/cursor.h"
 
 enum {
 	RECORD_MMAP = 1,
@@ -15,7 +14,7 @@ enum {
 	RECORD_LOST_SAMPLES = 13,
 	RECORD_KSYMBOL = 17,
 	RECORD_DEFERRED_CHAIN = 22,
-	/* From here on they are perf's own, not the kernel's. */
+	/* Types from here on are written by perf itself, not the kernel. */
 	RECORD_ATTR = 64,
 	RECORD_TRACING_DATA = 66,
 	RECORD_BUILD_ID = 67,
@@ -38,7 +37,7 @@ enum cpu_mode {
 #define RECORD_HEADER_SIZE 8
 #define BUILD_ID_MAX 20
 
-struct data_record {
+struct perf_record {
 	struct span bytes; /* with the header */
 	uint64_t offset;   /* in the file; if compressed, of what held it */
 };
@@ -58,17 +57,6 @@ static inline bool data_string(struct span s, size_t at, struct span *string)
 {
 	*string = bytes_string(s, at);
 	return at + string->len < s.len;
-}
-
-/* Eats `count` items of `size` bytes. False when there are fewer. */
-static inline bool data_take(struct span *s, uint64_t count, size_t size,
-			     struct span *taken)
-{
-	if (size && count > s->len / size)
-		return false;
-	*taken = span_head(*s, count * size);
-	*s = span_from(*s, taken->len);
-	return true;
 }
 
 static inline uint32_t record_type(struct span record)

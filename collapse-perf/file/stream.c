@@ -19,7 +19,7 @@ static bool check_header(struct data_file *file, struct span record,
 }
 
 /* The next record as it stands in the file. */
-static bool next_stored(struct data_file *file, struct data_record *record)
+static bool next_stored(struct data_file *file, struct perf_record *record)
 {
 	struct span bytes;
 	uint64_t room;
@@ -50,14 +50,14 @@ static bool next_stored(struct data_file *file, struct data_record *record)
 }
 
 static bool start_unpacking(struct data_file *file,
-			    const struct data_record *record)
+			    const struct perf_record *record)
 {
-	struct span body = span_from(record->bytes, RECORD_HEADER_SIZE), size;
+	struct cursor in = cursor_at(record->bytes, RECORD_HEADER_SIZE);
 
-	if (record_type(record->bytes) == RECORD_COMPRESSED)
-		file->packed = body;
-	else if (!data_take(&body, 1, 8, &size) ||
-		 !data_take(&body, data_u64(size, 0), 1, &file->packed))
+	file->packed = record_type(record->bytes) == RECORD_COMPRESSED
+			       ? in.rest
+			       : cursor_bytes(&in, cursor_u64(&in));
+	if (in.failed)
 		return data_corrupt(file->in, record->offset,
 				    "compressed data is longer than its "
 				    "record");
@@ -112,7 +112,7 @@ static bool unpack_more(struct data_file *file)
 	return count_expansion(file, to.pos);
 }
 
-static bool next_unpacked(struct data_file *file, struct data_record *record)
+static bool next_unpacked(struct data_file *file, struct perf_record *record)
 {
 	do {
 		struct span rest =
@@ -122,7 +122,8 @@ static bool next_unpacked(struct data_file *file, struct data_record *record)
 			continue;
 		if (!check_header(file, rest, file->packed_offset))
 			return false;
-		if (data_take(&rest, record_size(rest), 1, &record->bytes)) {
+		record->bytes = bytes_slice(rest, 0, record_size(rest));
+		if (record->bytes.len) {
 			record->offset = file->packed_offset;
 			file->unpacked_at += record->bytes.len;
 			return true;
@@ -132,7 +133,7 @@ static bool next_unpacked(struct data_file *file, struct data_record *record)
 }
 
 /* Deals with one of perf's own records. */
-static bool absorb(struct data_file *file, const struct data_record *record)
+static bool absorb(struct data_file *file, const struct perf_record *record)
 {
 	uint32_t type = record_type(record->bytes);
 	const char *problem;
@@ -150,7 +151,7 @@ static bool absorb(struct data_file *file, const struct data_record *record)
 	return data_file_skip(file, record_extra_size(record->bytes));
 }
 
-bool data_file_next(struct data_file *file, struct data_record *record)
+bool data_file_next(struct data_file *file, struct perf_record *record)
 {
 	if (!file->in->offset)
 		data_file_skip(file, file->start);

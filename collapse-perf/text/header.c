@@ -1,7 +1,7 @@
 /* The line that starts a sample, or a record such as a mapping. */
 #include "line.h"
 
-/* perf sets a period in 10 columns, and an id in 5 to 7. */
+/* perf pads a period to 10 columns, and an id to between 5 and 7. */
 #define PERIOD_WIDTH 10
 #define ID_WIDTH 5
 #define RECORD_PREFIX "PERF_RECORD_"

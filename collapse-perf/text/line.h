@@ -3,7 +3,7 @@
 
 #include "collapse-perf/perf.h"
 
-/* The columns in which perf sets an address. */
+/* The width to which perf pads an address. */
 #define ADDRESS_WIDTH 16
 
 /* "\t    11f2 work+0x9 (/srv/app)" */
@@ -11,7 +11,7 @@ struct text_row {
 	struct perf_row row;
 	uint64_t file_offset; /* from "(/srv/app+0x11f2)" */
 	bool has_module, has_file_offset, inlined;
-	bool padded; /* as perf sets an address, which no header starts like */
+	bool padded; /* right-aligned as an address, unlike any header */
 };
 
 /* "my thr 4242/4243 [001] 1171.739270: 2004008 cpu-clock:u: payload" */
@@ -21,14 +21,17 @@ struct text_header {
 	bool has_time, has_period, period_overflows;
 };
 
-/* What -F left in a text, and what became of it since. */
+/*
+ * Which fields `perf script -F` printed, and whether blank lines were added
+ * later.
+ */
 struct text_layout {
 	enum {
 		HEADERS_NONE,
 		HEADERS_BARE, /* neither time nor event: any text may be one */
 		HEADERS_MARKED,
 	} headers;
-	bool evident; /* false when no sample was there to judge from */
+	bool evident; /* false when there was no sample to guess from */
 	bool times, events, modules;
 	bool flat;   /* no headers and no chains: each line is a sample */
 	bool spaced; /* an empty line follows every line */
@@ -66,5 +69,5 @@ static inline bool text_is_source(struct span line)
 	return span_take(&line, "|") && line.len && char_is_digit(line.ptr[0]);
 }
 
-/* Judges from the first lines of a text. */
+/* Guesses the layout from the first lines of a text. */
 struct text_layout text_guess_layout(struct span head);

@@ -107,8 +107,8 @@ static void add_record(struct text_parser *p, struct span record)
 
 	text_sample_end(p);
 	p->state = TEXT_RECORD;
-	if (p->sites && span_starts(record, "MMAP"))
-		text_sites_add_mapping(p->sites, record);
+	if (p->locator && span_starts(record, "MMAP"))
+		locator_add_mapping(p->locator, record);
 	if (span_take(&record, "LOST lost ") && span_take_u64(&record, &lost))
 		profile_add_sampling(p->profile,
 				     (struct sampling){ .lost = lost });
@@ -126,7 +126,7 @@ static bool parse_header(const struct text_layout *layout, struct span line,
 	       (header->tid.len && !header->payload.len);
 }
 
-/* A line that looks like both, with no time to settle it. */
+/* Decides a line with no time that could be a header or a row. */
 static bool is_rather_row(const struct text_parser *p,
 			  const struct text_row *row)
 {
@@ -240,9 +240,9 @@ static void add_line(struct text_parser *p, struct span raw)
 	p->blanks = 0;
 }
 
-/* Takes lines for as long as each is the one that followed the last before. */
-static const char *follow_habit(struct text_parser *p, const char *at,
-				const char *end)
+/* The fast path: takes lines while each is the cached successor of the last. */
+static const char *follow_cached(struct text_parser *p, const char *at,
+				 const char *end)
 {
 	uint32_t next = text_cache_at(&p->cache, p->last_entry)->next;
 
@@ -295,7 +295,7 @@ void text_parser_feed(struct text_parser *p, struct span lines)
 		p->line++;
 		if (chains && in_sample(p) && !p->own_row && raw.len > 2 &&
 		    add_known_row(p, raw))
-			at = follow_habit(p, at, end);
+			at = follow_cached(p, at, end);
 		else if (raw.len > READER_MAX_LINE + 2)
 			text_parser_fail(p, TEXT_LONG_LINE);
 		else

@@ -6,7 +6,7 @@
 
 #include "cache.h"
 #include "line.h"
-#include "sites.h"
+#include "locator.h"
 
 /* What the parsers of one input share. Threads start once it is `settled`. */
 struct text_job {
@@ -21,7 +21,7 @@ struct text_job {
 	bool periods;
 };
 
-/* A line is known by its piece of the input, and its number within that. */
+/* A problem in a line: which piece of the input, and which line in it. */
 struct text_note {
 	size_t piece;
 	uint64_t line;
@@ -38,7 +38,7 @@ enum text_state {
 struct text_parser {
 	struct text_job *job;
 	struct profile *profile;
-	struct text_sites *sites; /* NULL without --locations */
+	struct text_locator *locator; /* NULL without --locations */
 	size_t piece;
 	uint64_t line;
 	/* Results. */
@@ -69,11 +69,11 @@ void text_parser_flush(struct text_parser *p);
 bool text_parser_can_start(const struct text_layout *layout,
 			   struct span previous, struct span line);
 
-/* Private: the halves of a parser. See text_sample.c. */
+/* Private: shared by parser.c and sample.c. */
 
 /* `header` is NULL in a text that has none. */
 void text_sample_start(struct text_parser *p, const struct text_header *header);
-/* Returns what a row means, for text_sample_push: a frame, or a group. */
+/* Returns a row's frame, or group of frames, for text_sample_push. */
 uint32_t text_sample_meaning(struct text_parser *p, const struct text_row *row);
 void text_sample_push_group(struct text_parser *p, uint32_t meaning);
 void text_sample_srcline(struct text_parser *p, struct span place,

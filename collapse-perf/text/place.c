@@ -2,11 +2,12 @@
  * Finds where in one file its printed addresses lie. They may be file offsets
  * (perf 5.16 to 6.3) or run-time addresses, and distributions backport, so each
  * reading is tried against the file's symbols. A wrong one would give plausible
- * wrong names: in doubt, a site gets no place.
+ * wrong names: in doubt, a row gets no place.
  */
-#include "sites.h"
+#include "locator.h"
 
-#include "lib/object/elf.h"
+#include "lib/base/search.h"
+#include "lib/object/identity.h"
 
 /* No linker puts a fixed program lower, and no loader anything else. */
 #define LOWEST_FIXED 0x200000
@@ -14,57 +15,48 @@
 /* Each search of the symbols by name is a scan. */
 #define MAX_FAILED_SEARCHES 200
 #define MAX_READINGS 4
+/* Added to a bias, which may be negative, so that they sort as unsigned. */
+#define BIAS_ZERO ((uint64_t)1 << 63)
 
 struct placer {
-	struct text_sites *sites;
+	struct text_locator *locator;
 	const struct text_group *group;
 	struct elf elf;
 	/* Printed address less vaddr: one for each process, in order. */
-	int64_t *biases;
+	uint64_t *biases;
 	size_t bias_count, bias_cap;
 	struct map64 seen_biases, searched;
 	size_t named, mismatched, failed_searches;
 };
 
-/* The distinct vaddrs that a site could have. */
+/* The distinct vaddrs that a row could have. */
 struct readings {
 	uint64_t vaddr[MAX_READINGS];
 	size_t count;
 };
 
-static struct text_site *site_at(const struct placer *p, size_t i)
+static struct printed_frame *row_at(const struct placer *p, size_t i)
 {
-	return &p->sites->at[p->group->sites[i]];
-}
-
-static const struct text_mapping *mapping_at(const struct placer *p, size_t i)
-{
-	return &p->sites->mappings[p->group->mappings[i]];
+	return &p->locator->at[p->group->rows[i]];
 }
 
 /* Through "dsoff", or the mapping that holds it as a run-time address. */
-static bool stated_offset(const struct placer *p, const struct text_site *site,
-			  uint64_t *offset)
+static bool stated_offset(const struct placer *p,
+			  const struct printed_frame *row, uint64_t *offset)
 {
-	size_t low = 0, high = p->group->mapping_count;
+	size_t low =
+		SEARCH_UPPER_BOUND(p->group->mappings, p->group->mapping_count,
+				   struct text_mapping, start, row->printed);
 	const struct text_mapping *mapping;
 
-	*offset = site->file_offset;
+	*offset = row->file_offset;
 	if (*offset != NOT_PRINTED)
 		return true;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (mapping_at(p, middle)->start <= site->printed)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (!low)
 		return false;
-	mapping = mapping_at(p, low - 1);
-	*offset = site->printed - mapping->start + mapping->file_offset;
-	return site->printed - mapping->start < mapping->length;
+	mapping = &p->group->mappings[low - 1];
+	*offset = row->printed - mapping->start + mapping->file_offset;
+	return row->printed - mapping->start < mapping->length;
 }
 
 static void add_reading(const struct placer *p, struct readings *r,
@@ -78,57 +70,51 @@ static void add_reading(const struct placer *p, struct readings *r,
 }
 
 static struct readings direct_readings(const struct placer *p,
-				       const struct text_site *site)
+				       const struct printed_frame *row)
 {
 	struct readings r = { 0 };
 	uint64_t offset, vaddr;
 
-	if (stated_offset(p, site, &offset) &&
+	if (stated_offset(p, row, &offset) &&
 	    elf_offset_to_vaddr(&p->elf, offset, &vaddr))
 		add_reading(p, &r, vaddr);
-	if (site->file_offset != NOT_PRINTED)
+	if (row->file_offset != NOT_PRINTED)
 		return r;
-	if (elf_offset_to_vaddr(&p->elf, site->printed, &vaddr))
+	if (elf_offset_to_vaddr(&p->elf, row->printed, &vaddr))
 		add_reading(p, &r, vaddr);
 	if (elf_is_fixed(&p->elf))
-		add_reading(p, &r, site->printed);
+		add_reading(p, &r, row->printed);
 	return r;
 }
 
-static bool agrees(struct placer *p, const struct text_site *site,
+static bool agrees(struct placer *p, const struct printed_frame *row,
 		   uint64_t vaddr)
 {
 	const struct symbols *table = elf_symbols(&p->elf);
 	const struct symbol *symbol = symbols_find(table, vaddr);
-	struct span name = profile_name(p->sites->profile, site->function);
-	size_t count;
+	struct span name = profile_name(p->locator->profile, row->function);
 
-	if (!symbol || (site->into_function != NOT_PRINTED &&
-			vaddr - symbol->start != site->into_function))
-		return false;
-	symbol = symbols_aliases(table, symbol, &count);
-	for (size_t i = 0; i < count; i++)
-		if (symbol_is_called(&symbol[i], name))
-			return true;
-	return false;
+	return symbol &&
+	       (row->into_function == NOT_PRINTED ||
+		vaddr - symbol->start == row->into_function) &&
+	       symbols_any_alias_is(table, symbol, name);
 }
 
-/* By name, for a run-time address. Functions are remembered by 32-bit offset.
- */
-static bool search(struct placer *p, const struct text_site *site,
+/* Finds a run-time address's vaddr through its function's name. */
+static bool search(struct placer *p, const struct printed_frame *row,
 		   uint64_t *vaddr)
 {
-	uint64_t start = site->printed - site->into_function;
-	uint64_t key = (uint64_t)site->function << 12 | (start & 0xfff);
+	uint64_t start = row->printed - row->into_function;
+	uint64_t key = (uint64_t)row->function << 12 | (start & 0xfff);
 	uint64_t base = elf_base(&p->elf), found = 0;
 	uint32_t known = PROFILE_NONE;
 
-	if (site->into_function == NOT_PRINTED)
+	if (row->into_function == NOT_PRINTED)
 		return false;
 	if (!map64_get(&p->searched, key, &known) &&
 	    p->failed_searches < MAX_FAILED_SEARCHES) {
 		struct span name =
-			profile_name(p->sites->profile, site->function);
+			profile_name(p->locator->profile, row->function);
 
 		if (elf_find_function(&p->elf, name, start, &found) == 1 &&
 		    found - base < PROFILE_NONE)
@@ -137,7 +123,7 @@ static bool search(struct placer *p, const struct text_site *site,
 			p->failed_searches++;
 		map64_set(&p->searched, key, known);
 	}
-	*vaddr = base + known + site->into_function;
+	*vaddr = base + known + row->into_function;
 	return known != PROFILE_NONE;
 }
 
@@ -150,145 +136,141 @@ static void add_bias(struct placer *p, uint64_t bias)
 	map64_set(&p->seen_biases, bias, 0);
 	p->biases = mem_grow(p->biases, &p->bias_cap, p->bias_count + 1,
 			     sizeof *p->biases);
-	p->biases[p->bias_count++] = (int64_t)bias;
+	p->biases[p->bias_count++] = bias + BIAS_ZERO;
 }
 
-/* Until the module is known, 1 only says that `address` is the site's vaddr. */
-static void set_vaddr(struct text_site *site, uint64_t vaddr)
+/* Until the module is known, 1 only says that `address` is the row's vaddr. */
+static void set_vaddr(struct printed_frame *row, uint64_t vaddr)
 {
-	site->module = 1;
-	site->address = vaddr;
+	row->module = 1;
+	row->address = vaddr;
 }
 
-static void place_by_name(struct placer *p, struct text_site *site)
+static void place_by_name(struct placer *p, struct printed_frame *row)
 {
-	struct readings r = direct_readings(p, site);
+	struct readings r = direct_readings(p, row);
 	uint64_t vaddr = 0;
 	size_t good = 0;
 
-	/* Rows come by process, so the last bias is most often this one's too.
-	 */
+	/* Rows are grouped by process, so try the latest bias first. */
 	if (!r.count && p->bias_count)
 		add_reading(p, &r,
-			    site->printed -
-				    (uint64_t)p->biases[p->bias_count - 1]);
+			    row->printed - p->biases[p->bias_count - 1] +
+				    BIAS_ZERO);
 	for (size_t i = 0; i < r.count; i++) {
-		if (agrees(p, site, r.vaddr[i])) {
+		if (agrees(p, row, r.vaddr[i])) {
 			vaddr = r.vaddr[i];
 			good++;
 		}
 	}
-	if (!good && site->printed >= LOWEST_FIXED)
-		good = search(p, site, &vaddr);
+	if (!good && row->printed >= LOWEST_FIXED)
+		good = search(p, row, &vaddr);
 	if (good == 1) {
-		set_vaddr(site, vaddr);
-		add_bias(p, site->printed - vaddr);
+		set_vaddr(row, vaddr);
+		add_bias(p, row->printed - vaddr);
 	}
 }
 
 static int compare_biases(const void *a, const void *b)
 {
-	int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
 
 	return (x > y) - (x < y);
 }
 
-static void place_by_bias(struct placer *p, struct text_site *site)
+static void place_by_bias(struct placer *p, struct printed_frame *row)
 {
-	size_t low = 0, high = p->bias_count;
+	size_t low =
+		search_upper_bound(p->biases, p->bias_count, sizeof *p->biases,
+				   0, row->printed + BIAS_ZERO);
 	struct readings r = { 0 };
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (p->biases[middle] <= (int64_t)site->printed)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	for (size_t tries = 0; low && tries < MAX_READINGS; tries++)
-		add_reading(p, &r, site->printed - (uint64_t)p->biases[--low]);
-	if (!r.count || site->file_offset != NOT_PRINTED)
-		r = direct_readings(p, site);
+		add_reading(p, &r, row->printed - p->biases[--low] + BIAS_ZERO);
+	if (!r.count || row->file_offset != NOT_PRINTED)
+		r = direct_readings(p, row);
 	if (r.count == 1)
-		set_vaddr(site, r.vaddr[0]);
+		set_vaddr(row, r.vaddr[0]);
 }
 
-static bool is_named(const struct text_site *site)
+static bool is_named(const struct printed_frame *row)
 {
-	return site->function != PROFILE_NONE && !site->inlined;
+	return row->function != PROFILE_NONE && !row->inlined;
 }
 
-/* Returns how many sites have a place. */
+/* Returns how many rows have a place. */
 static size_t place_in_file(struct placer *p)
 {
 	size_t placed = 0;
 
-	for (size_t i = 0; i < p->group->site_count; i++)
-		if (is_named(site_at(p, i)))
-			place_by_name(p, site_at(p, i));
+	for (size_t i = 0; i < p->group->row_count; i++)
+		if (is_named(row_at(p, i)))
+			place_by_name(p, row_at(p, i));
 	if (p->bias_count)
 		qsort(p->biases, p->bias_count, sizeof *p->biases,
 		      compare_biases);
-	for (size_t i = 0; i < p->group->site_count; i++) {
-		struct text_site *site = site_at(p, i);
-		bool proven = site->module;
+	for (size_t i = 0; i < p->group->row_count; i++) {
+		struct printed_frame *row = row_at(p, i);
+		bool proven = row->module;
 
 		if (!proven)
-			place_by_bias(p, site);
-		if (is_named(site)) {
+			place_by_bias(p, row);
+		if (is_named(row)) {
 			p->named++;
 			p->mismatched +=
-				!proven && !(site->module &&
-					     agrees(p, site, site->address));
+				!proven &&
+				!(row->module && agrees(p, row, row->address));
 		}
-		if (site->module && !elf_vaddr_to_offset(&p->elf, site->address,
-							 &site->address))
-			site->module = 0;
-		placed += site->module;
+		if (row->module &&
+		    !elf_vaddr_to_offset(&p->elf, row->address, &row->address))
+			row->module = 0;
+		placed += row->module;
 	}
 	return placed;
 }
 
 /*
- * With no file to ask, for a symbolize on another machine, which will check the
- * names. Returns the kind of the addresses, or NULL if they cannot be told.
+ * Places rows when the file is absent, for a symbolize on another machine,
+ * which will check the names. Returns the kind of the addresses, if it can be
+ * told.
  */
-static const char *place_blind(struct placer *p)
+static enum address_kind place_blind(struct placer *p)
 {
 	bool stated = true, low = false, moved = false;
 	uint64_t offset;
 
-	for (size_t i = 0; i < p->group->site_count; i++) {
-		const struct text_site *site = site_at(p, i);
+	for (size_t i = 0; i < p->group->row_count; i++) {
+		const struct printed_frame *row = row_at(p, i);
 
-		stated &= stated_offset(p, site, &offset);
-		low |= site->printed < LOWEST_FIXED;
-		moved |= site->printed >= LOWEST_MOVED;
+		stated &= stated_offset(p, row, &offset);
+		low |= row->printed < LOWEST_FIXED;
+		moved |= row->printed >= LOWEST_MOVED;
 	}
-	for (size_t i = 0; i < p->group->site_count; i++) {
-		struct text_site *site = site_at(p, i);
+	for (size_t i = 0; i < p->group->row_count; i++) {
+		struct printed_frame *row = row_at(p, i);
 
-		site->address = site->printed;
-		site->module = 1;
-		if (stated || (moved && site->printed >= LOWEST_MOVED))
-			site->module = stated_offset(p, site, &site->address);
+		row->address = row->printed;
+		row->module = 1;
+		if (stated || (moved && row->printed >= LOWEST_MOVED))
+			row->module = stated_offset(p, row, &row->address);
 	}
 	if (stated || low || p->group->mapping_count)
-		return "offset";
-	return moved ? NULL : "vaddr";
+		return ADDRESS_OFFSET;
+	return moved ? ADDRESS_UNKNOWN : ADDRESS_VADDR;
 }
 
-static void set_module(struct placer *p, const char *addr, const char *build_id)
+static void set_module(struct placer *p, enum address_kind kind,
+		       const char *build_id)
 {
-	struct module module = { .addr = addr,
+	struct module module = { .kind = kind,
 				 .build_id = build_id,
 				 .path = p->group->path };
-	uint32_t index = addr ? profile_module(p->sites->profile, &module) : 0;
+	uint32_t index =
+		kind ? profile_module(p->locator->profile, &module) : 0;
 
-	for (size_t i = 0; i < p->group->site_count; i++)
-		if (site_at(p, i)->module)
-			site_at(p, i)->module = index;
+	for (size_t i = 0; i < p->group->row_count; i++)
+		if (row_at(p, i)->module)
+			row_at(p, i)->module = index;
 }
 
 static const char *place_with_file(struct placer *p, const char *recorded_id)
@@ -296,15 +278,16 @@ static const char *place_with_file(struct placer *p, const char *recorded_id)
 	bool any = place_in_file(p) > 0;
 	bool proven = p->named && !p->mismatched;
 
-	if (!*recorded_id && p->mismatched * 10 > p->named) {
-		set_module(p, NULL, NULL);
+	if (!*recorded_id &&
+	    identity_by_votes(p->named, p->mismatched) == VERDICT_CHANGED) {
+		set_module(p, ADDRESS_UNKNOWN, NULL);
 		return p->bias_count || p->failed_searches ||
-				       site_at(p, 0)->printed < LOWEST_MOVED
+				       row_at(p, 0)->printed < LOWEST_MOVED
 			       ? "has changed since it was recorded"
 			       : "was loaded at an unknown address; use perf "
 				 "script --show-mmap-events";
 	}
-	set_module(p, "offset",
+	set_module(p, ADDRESS_OFFSET,
 		   proven ? buf_string(&p->elf.build_id) : recorded_id);
 	return any || !elf_symbols(&p->elf)->len
 		       ? NULL
@@ -312,14 +295,15 @@ static const char *place_with_file(struct placer *p, const char *recorded_id)
 			 "--show-mmap-events";
 }
 
-const char *text_place(struct text_sites *sites, const struct text_group *group)
+const char *text_place(struct text_locator *locator,
+		       const struct text_group *group)
 {
-	struct placer p = { .sites = sites, .group = group };
+	struct placer p = { .locator = locator, .group = group };
 	struct elf_query query = { .path = group->path, .build_id = "" };
-	const char *problem = NULL, *kind;
+	const char *problem = NULL;
 
 	for (size_t i = 0; i < group->mapping_count; i++) {
-		const char *id = mapping_at(&p, i)->build_id;
+		const char *id = group->mappings[i].build_id;
 
 		if (i && id != query.build_id &&
 		    strcmp(id, query.build_id) != 0)
@@ -329,11 +313,12 @@ const char *text_place(struct text_sites *sites, const struct text_group *group)
 	/* The file that now has the path of a deleted one is another. */
 	if ((*query.build_id ||
 	     !span_ends(span_of(group->path), " (deleted)")) &&
-	    elf_open(&p.elf, &query) == OBJECT_FOUND) {
+	    elf_open(&p.elf, &query) == VERDICT_SAME) {
 		problem = place_with_file(&p, query.build_id);
 		elf_close(&p.elf);
 	} else {
-		kind = place_blind(&p);
+		enum address_kind kind = place_blind(&p);
+
 		set_module(&p, kind, query.build_id);
 		if (!kind)
 			problem = "is not here to say where it was loaded";

@@ -82,7 +82,7 @@ uint32_t text_sample_meaning(struct text_parser *p, const struct text_row *row)
 	names = buf_span(&p->name);
 	if (span_find_char(names, ';') == SPAN_NONE) {
 		frame = profile_frame(p->profile, names);
-		return p->sites ? text_sites_add(p->sites, frame, row) : frame;
+		return p->locator ? locator_add(p->locator, frame, row) : frame;
 	}
 	ids_push(&p->groups, 0);
 	while (span_take_until(&names, ';', &name)) {
@@ -107,8 +107,8 @@ void text_sample_srcline(struct text_parser *p, struct span place, bool inlined)
 	struct span name = profile_name(p->profile, *last);
 	struct span bare = name_unmarked(name);
 
-	if (inlined && p->sites)
-		text_sites_set_inlined(p->sites, *last);
+	if (inlined && p->locator)
+		locator_set_inlined(p->locator, *last);
 	if (!p->job->options->srcline || !place.len)
 		return;
 	p->name.len = 0;
@@ -123,21 +123,21 @@ void text_sample_srcline(struct text_parser *p, struct span place, bool inlined)
 
 void text_sample_end(struct text_parser *p)
 {
-	struct event event = { .time = p->time,
-			       .weight = p->weight,
-			       .node = p->root };
+	struct sample sample = { .time = p->time,
+				 .weight = p->weight,
+				 .node = p->root };
 	bool open = p->state == TEXT_HEADER || p->state == TEXT_CHAIN;
 
 	p->state = TEXT_BETWEEN;
 	if (!open || !p->wanted)
 		return;
-	if (p->sites)
-		text_sites_mark_chain(p->sites, &p->frames);
+	if (p->locator)
+		locator_mark_chain(p->locator, &p->frames);
 	for (size_t i = p->frames.len; i--;)
-		event.node =
-			profile_child(p->profile, event.node, p->frames.at[i]);
+		sample.node =
+			profile_child(p->profile, sample.node, p->frames.at[i]);
 	profile_add_sampling(p->profile, (struct sampling){ 1, p->weight, 0 });
-	if (!profile_add_event(p->profile, event))
+	if (!profile_add_sample(p->profile, sample))
 		text_parser_fail(p,
 				 "the weights overflow: their sum passes the "
 				 "limit of 2^64 - 1");

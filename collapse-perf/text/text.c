@@ -252,7 +252,7 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 	bool located = collapse_locations(c, false), fits = true, ok;
 	unsigned count = thread_count(c, options, located);
 	uint64_t lost = c->profile.sampling.lost;
-	struct text_sites sites = { .profile = &c->profile };
+	struct text_locator locator = { .profile = &c->profile };
 	struct feed feed = {
 		.job = { .c = c,
 			 .options = options,
@@ -271,7 +271,7 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 		profile_init(&w->profile);
 		w->parser.job = &feed.job;
 		w->parser.profile = i ? &w->profile : &c->profile;
-		w->parser.sites = located ? &sites : NULL;
+		w->parser.locator = located ? &locator : NULL;
 	}
 	while (!feed.job.settled && parse_piece(&feed, &feed.workers[0]))
 		;
@@ -283,13 +283,13 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 	     report(c, &feed, first, c->profile.sampling.lost - lost) &&
 	     (fits || collapse_overflow(c));
 	if (ok && located)
-		text_sites_resolve(&sites, in);
+		locator_finish(&locator, in);
 	for (unsigned i = 0; i < count; i++) {
 		text_parser_deinit(&feed.workers[i].parser);
 		profile_deinit(&feed.workers[i].profile);
 		buf_deinit(&feed.workers[i].text);
 	}
-	text_sites_deinit(&sites);
+	locator_deinit(&locator);
 	os_mutex_free(feed.lock);
 	buf_deinit(&feed.job.event);
 	buf_deinit(&feed.carried);

@@ -55,7 +55,7 @@ bool collapse_add_samples(struct collapse *c, uint32_t node, uint64_t weight,
 bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
 			uint64_t samples, uint64_t time)
 {
-	struct event event = { .time = time, .weight = weight, .node = node };
+	struct sample sample = { .time = time, .weight = weight, .node = node };
 
 	if (!collapse_covers(c, time)) {
 		collapse_leave_out(c, COLLAPSE_OUTSIDE, samples);
@@ -63,7 +63,7 @@ bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
 	}
 	profile_add_sampling(&c->profile,
 			     (struct sampling){ samples, weight, 0 });
-	return profile_add_event(&c->profile, event) || collapse_overflow(c);
+	return profile_add_sample(&c->profile, sample) || collapse_overflow(c);
 }
 
 void collapse_leave_out(struct collapse *c, const char *why, uint64_t samples)

@@ -139,7 +139,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	uint64_t earlier = profile->tree.total;
 	uint64_t earlier_before = profile->tree.before_total;
 	unsigned decimals = profile->decimals;
-	size_t first_event = profile->tree.event_count;
+	size_t first_sample = profile->tree.sample_count;
 	bool left_out;
 
 	if (!reader_peek(in, 1).len)
@@ -160,7 +160,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 		return stack_too_deep(in);
 	if (c->verbose)
 		report_weight(c, profile->tree.total - earlier);
-	profile_sort_events(profile, first_event);
+	profile_sort_samples(profile, first_sample);
 	return true;
 }
 

@@ -4,6 +4,7 @@
 #include "lib/cli/options.h"
 #include "lib/io/reader.h"
 #include "lib/io/writer.h"
+#include "lib/profile/fields.h"
 #include "lib/profile/profile.h"
 
 enum {
@@ -43,23 +44,18 @@ void folded_write(struct profile *profile, struct writer *out, unsigned flags);
 /* The same to standard output, which it closes. Returns the exit status. */
 int folded_print(struct profile *profile, unsigned flags);
 
-/* "# type id field=value ... 0" */
-struct record {
+/* A folded record: the line "# type id field=value ... 0". */
+struct folded_record {
 	struct span type, id, fields;
 };
 
 /* False for any other line, such as a comment. */
-bool record_parse(struct span line, struct record *record);
-/* Replaces `value` with that of a field, unescaped. False if there is none. */
-bool record_field(struct span fields, const char *name, struct buf *value);
-bool record_u64(struct span fields, const char *name, uint64_t *value);
-/* Appends "name=value", escaped, after a space unless `fields` is empty. */
-void record_add(struct buf *fields, const char *name, struct span value);
-void record_add_u64(struct buf *fields, const char *name, uint64_t value);
+bool folded_record_parse(struct span line, struct folded_record *record);
 /* Appends the record's line, with no line end. */
-void record_format(struct buf *out, const struct record *record);
+void folded_record_format(struct buf *out, const struct folded_record *record);
 /* Adds a record to those that the profile writes, once. */
-void record_keep(struct profile *profile, const struct record *record);
+void folded_record_keep(struct profile *profile,
+			const struct folded_record *record);
 /* "735b3751+0x10a4": a tag without its "@", and the id of "# symbol". */
 bool location_parse(struct span text, uint32_t *key, uint64_t *address);
 void location_format(struct buf *out, uint32_t key, uint64_t address);

@@ -10,7 +10,7 @@
 static bool field_is(struct span fields, const char *name, const char *want)
 {
 	struct buf value = { 0 };
-	bool same = record_field(fields, name, &value) &&
+	bool same = fields_get(fields, name, &value) &&
 		    span_is(buf_span(&value), want);
 
 	buf_deinit(&value);
@@ -23,7 +23,7 @@ static const char *field_string(struct profile *profile, struct span fields,
 	struct buf value = { 0 };
 	const char *string;
 
-	record_field(fields, name, &value);
+	fields_get(fields, name, &value);
 	string = profile_string(profile, span_of(buf_string(&value)));
 	buf_deinit(&value);
 	return string;
@@ -66,11 +66,11 @@ static void read_sampling(struct profile *profile, struct span fields)
 	struct span weight = span_of(field_string(profile, fields, "weight"));
 	struct sampling more = { 0 };
 
-	if (!record_u64(fields, "samples", &more.samples) ||
+	if (!fields_get_u64(fields, "samples", &more.samples) ||
 	    !folded_is_count(weight) || !folded_fit_decimals(profile, weight) ||
 	    !span_take_fixed(&weight, profile->decimals, &more.weight))
 		more.samples = 0;
-	record_u64(fields, "lost", &more.lost);
+	fields_get_u64(fields, "lost", &more.lost);
 	profile_add_sampling(profile, more);
 }
 
@@ -95,44 +95,45 @@ static const char *other_fields(struct profile *profile, struct span fields)
 }
 
 static void read_module(struct profile *profile, struct reader *in,
-			struct record record)
+			struct folded_record record)
 {
-	struct module read, *have;
+	struct module read = { 0 }, *have;
 	uint32_t index;
 
 	if (!location_take_key(&record.id, &read.key) || record.id.len) {
 		reader_skip(in, "a module's key must be 8 hex digits");
 		return;
 	}
-	read.addr = field_string(profile, record.fields, "addr");
+	read.kind_text = field_string(profile, record.fields, "addr");
 	read.build_id = field_string(profile, record.fields, "build-id");
 	read.path = field_string(profile, record.fields, "path");
-	read.extra = other_fields(profile, record.fields);
+	read.fields_text = other_fields(profile, record.fields);
 	index = profile_module_by_key(profile, read.key);
 	have = &profile->modules[index];
-	if (!*have->addr && !*have->path) {
-		*have = read;
-	} else if (have->addr == read.addr && have->path == read.path &&
-		   have->build_id == read.build_id) {
+	if (!*have->kind_text && !*have->path) {
+		profile_set_module(profile, index, read);
+	} else if (have->kind_text == read.kind_text &&
+		   have->path == read.path && have->build_id == read.build_id) {
 		/* Any choice will do that does not depend on the order. */
-		if (strcmp(read.extra, have->extra) > 0)
-			have->extra = read.extra;
-	} else if (strcmp(have->addr, AMBIGUOUS) != 0) {
+		if (strcmp(read.fields_text, have->fields_text) > 0)
+			profile_set_module(profile, index, read);
+	} else if (strcmp(have->kind_text, AMBIGUOUS) != 0) {
 		reader_warn(in,
 			    "%s and %s have one key; their frames keep the "
 			    "names they have",
 			    have->path, read.path);
-		*have = (struct module){ read.key, AMBIGUOUS, "", "", "" };
+		profile_set_module(profile, index,
+				   (struct module){ .kind_text = AMBIGUOUS });
 	}
 }
 
 bool folded_header_read(struct folded_header *header, struct profile *profile,
 			struct reader *in, struct span line, unsigned flags)
 {
-	struct record record;
+	struct folded_record record;
 	bool meta;
 
-	if (!record_parse(line, &record))
+	if (!folded_record_parse(line, &record))
 		return true;
 	meta = span_is(record.type, "meta");
 	if (meta && span_is(record.id, "profile"))
@@ -147,7 +148,7 @@ bool folded_header_read(struct folded_header *header, struct profile *profile,
 	} else if (span_is(record.type, "module")) {
 		read_module(profile, in, record);
 	} else {
-		record_keep(profile, &record);
+		folded_record_keep(profile, &record);
 	}
 	return true;
 }
@@ -156,12 +157,12 @@ bool folded_header_read(struct folded_header *header, struct profile *profile,
 static void add_line(struct strtab *lines, const char *type, struct span id,
 		     struct buf *fields)
 {
-	struct record record = { span_of(type), id, buf_span(fields) };
+	struct folded_record record = { span_of(type), id, buf_span(fields) };
 	struct buf line = { 0 };
 
 	if (!fields->len)
 		return;
-	record_format(&line, &record);
+	folded_record_format(&line, &record);
 	strtab_intern(lines, buf_span(&line));
 	buf_deinit(&line);
 	fields->len = 0;
@@ -189,20 +190,20 @@ static void add_meta(struct strtab *lines, const struct profile *profile)
 			       sampling.weight / units_scale(profile->decimals);
 
 	if (profile->unit)
-		record_add(&fields, "unit", span_of(profile->unit));
+		fields_add(&fields, "unit", span_of(profile->unit));
 	if (profile->timed)
-		record_add(&fields, "order", SPAN("time"));
+		fields_add(&fields, "order", SPAN("time"));
 	if (folded_looks_differential(profile))
-		record_add(&fields, "counts", SPAN("1"));
+		fields_add(&fields, "counts", SPAN("1"));
 	add_line(lines, "meta", SPAN("profile"), &fields);
 	if (profile->type)
-		record_add(&fields, "type", span_of(profile->type));
+		fields_add(&fields, "type", span_of(profile->type));
 	add_line(lines, "meta", SPAN("weight"), &fields);
 	if (sampling.lost || (sampling.samples && !implied)) {
-		record_add_u64(&fields, "samples", sampling.samples);
-		record_add(&fields, "weight", SPAN(""));
+		fields_add_u64(&fields, "samples", sampling.samples);
+		fields_add(&fields, "weight", SPAN(""));
 		units_plain(&fields, sampling.weight, profile->decimals);
-		record_add_u64(&fields, "lost", sampling.lost);
+		fields_add_u64(&fields, "lost", sampling.lost);
 		add_line(lines, "meta", SPAN("sampling"), &fields);
 	}
 	buf_deinit(&fields);
@@ -212,15 +213,15 @@ static void add_module(struct strtab *lines, const struct module *module)
 {
 	struct buf fields = { 0 }, key = { 0 };
 
-	if (*module->addr)
-		record_add(&fields, "addr", span_of(module->addr));
+	if (*module->kind_text)
+		fields_add(&fields, "addr", span_of(module->kind_text));
 	if (*module->build_id)
-		record_add(&fields, "build-id", span_of(module->build_id));
+		fields_add(&fields, "build-id", span_of(module->build_id));
 	if (*module->path)
-		record_add(&fields, "path", span_of(module->path));
-	if (*module->extra && fields.len)
+		fields_add(&fields, "path", span_of(module->path));
+	if (*module->fields_text && fields.len)
 		buf_char(&fields, ' ');
-	buf_str(&fields, module->extra);
+	buf_str(&fields, module->fields_text);
 	location_format_key(&key, module->key);
 	add_line(lines, "module", buf_span(&key), &fields);
 	buf_deinit(&fields);

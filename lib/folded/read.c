@@ -66,7 +66,7 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 		     bool paired)
 {
 	struct span count, before = SPAN("0");
-	struct event event = { 0 };
+	struct sample sample = { 0 };
 
 	folded_take_count(&text, &count);
 	if (paired)
@@ -74,11 +74,11 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 	if (!folded_fit_decimals(p->profile, count) ||
 	    !folded_fit_decimals(p->profile, before))
 		return overflow(p);
-	if (!to_weight(p, count, &event.weight) ||
-	    (paired && !to_weight(p, before, &event.before)))
+	if (!to_weight(p, count, &sample.weight) ||
+	    (paired && !to_weight(p, before, &sample.before)))
 		return false;
-	event.node = stack_walk_leaf(&p->walker, parent, text);
-	return profile_add_event(p->profile, event) || overflow(p);
+	sample.node = stack_walk_leaf(&p->walker, parent, text);
+	return profile_add_sample(p->profile, sample) || overflow(p);
 }
 
 static bool settle(struct parser *p, bool paired)
@@ -203,7 +203,7 @@ static bool add_line(struct parser *p, struct span line)
 	}
 	if (!add_stack(p, line))
 		return false;
-	/* Such a line makes a new frame, so most need no search. */
+	/* Such a line always adds a frame, so other lines need no search. */
 	return (known_frames == p->profile->frame_count &&
 		waiting == p->waiting_count) ||
 	       check_line_ends(p, line);
@@ -238,7 +238,7 @@ static bool finish(struct parser *p)
 	return true;
 }
 
-/* Counts of samples need no record to say how many samples they are. */
+/* Where the unit is samples, the total is the number of samples. */
 static void infer_sampling(const struct parser *p, uint64_t weight)
 {
 	struct profile *profile = p->profile;

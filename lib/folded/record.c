@@ -4,7 +4,7 @@
 
 #define KEY_DIGITS 8
 
-bool record_parse(struct span line, struct record *record)
+bool folded_record_parse(struct span line, struct folded_record *record)
 {
 	line = span_trim_right(line);
 	if (!span_take(&line, "# ") || !span_take_last(&line, " 0") ||
@@ -15,55 +15,7 @@ bool record_parse(struct span line, struct record *record)
 	return span_has(record->fields, "=");
 }
 
-static bool find_field(struct span fields, const char *name, struct span *raw)
-{
-	while (span_take_word(&fields, raw))
-		if (span_take(raw, name) && span_take(raw, "="))
-			return true;
-	return false;
-}
-
-bool record_field(struct span fields, const char *name, struct buf *value)
-{
-	struct span raw;
-
-	value->len = 0;
-	if (!find_field(fields, name, &raw))
-		return false;
-	text_percent_decode(value, raw);
-	return true;
-}
-
-bool record_u64(struct span fields, const char *name, uint64_t *value)
-{
-	struct span raw;
-
-	return find_field(fields, name, &raw) && span_to_u64(raw, value);
-}
-
-void record_add(struct buf *fields, const char *name, struct span value)
-{
-	if (fields->len)
-		buf_char(fields, ' ');
-	buf_str(fields, name);
-	buf_char(fields, '=');
-	for (size_t i = 0; i < value.len; i++) {
-		unsigned char c = (unsigned char)value.ptr[i];
-
-		if (c > ' ' && c != '%' && c != ';' && c != 0x7f)
-			buf_char(fields, (char)c);
-		else
-			text_percent_encode(fields, (char)c);
-	}
-}
-
-void record_add_u64(struct buf *fields, const char *name, uint64_t value)
-{
-	record_add(fields, name, SPAN(""));
-	buf_u64(fields, value);
-}
-
-void record_format(struct buf *out, const struct record *record)
+void folded_record_format(struct buf *out, const struct folded_record *record)
 {
 	buf_str(out, "# ");
 	buf_add(out, record->type);
@@ -74,11 +26,12 @@ void record_format(struct buf *out, const struct record *record)
 	buf_str(out, " 0");
 }
 
-void record_keep(struct profile *profile, const struct record *record)
+void folded_record_keep(struct profile *profile,
+			const struct folded_record *record)
 {
 	struct buf line = { 0 };
 
-	record_format(&line, record);
+	folded_record_format(&line, record);
 	strtab_intern(&profile->records, buf_span(&line));
 	buf_deinit(&line);
 }

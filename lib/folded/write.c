@@ -60,14 +60,14 @@ static void print_time_line(struct printer *p)
 	const struct tree *tree = &p->profile->tree;
 	struct ids frames = { 0 };
 
-	for (size_t i = 0; i < tree->event_count && !p->out->error;) {
-		struct event run = tree->events[i++];
+	for (size_t i = 0; i < tree->sample_count && !p->out->error;) {
+		struct sample run = tree->samples[i++];
 
-		for (;
-		     i < tree->event_count && tree->events[i].node == run.node;
+		for (; i < tree->sample_count &&
+		       tree->samples[i].node == run.node;
 		     i++) {
-			run.weight += tree->events[i].weight;
-			run.before += tree->events[i].before;
+			run.weight += tree->samples[i].weight;
+			run.before += tree->samples[i].before;
 		}
 		profile_stack(p->profile, run.node, &frames);
 		p->line.len = 0;

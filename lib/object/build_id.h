@@ -1,4 +1,7 @@
-/* Build ids, in lower-case hex, and the folders that file things under them. */
+/*
+ * Build ids, in lower-case hex, and the .build-id folders that index files by
+ * them.
+ */
 #pragma once
 
 #include "lib/base/buf.h"

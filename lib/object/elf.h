@@ -48,9 +48,9 @@ struct elf_query {
 /*
  * Opens the file at the path if it has the wanted build id, or else a copy that
  * has: perf's under ~/.debug, or one in `dirs` or /usr/lib/debug. Only after
- * OBJECT_FOUND is there anything to close.
+ * VERDICT_SAME is there anything to close.
  */
-enum object_result elf_open(struct elf *elf, const struct elf_query *query);
+enum verdict elf_open(struct elf *elf, const struct elf_query *query);
 /* Reads bytes that must outlive `elf`. False when they are not ELF. */
 bool elf_init_memory(struct elf *elf, struct span bytes);
 void elf_close(struct elf *elf);
@@ -69,7 +69,9 @@ bool elf_is_code(const struct elf *elf, uint64_t vaddr);
  * on x86-64 and arm64.
  */
 bool elf_may_follow_call(const struct elf *elf, uint64_t vaddr);
-/* As in a small file from lld: the code is not the first PT_LOAD, but is near.
+/*
+ * Whether the code is in the first page but not the first PT_LOAD, as lld
+ * links.
  */
 bool elf_code_shares_first_page(const struct elf *elf);
 /* Not position-independent: its run-time addresses are its vaddrs. */

@@ -80,19 +80,19 @@ bool elf_image_init(struct elf_image *image, struct span bytes)
 	return true;
 }
 
-enum object_result elf_image_open(struct elf_image *image, const char *path)
+enum verdict elf_image_open(struct elf_image *image, const char *path)
 {
 	struct span bytes;
 
 	*image = (struct elf_image){ 0 };
 	if (!os_map(path, &bytes))
-		return OBJECT_MISSING;
+		return VERDICT_MISSING;
 	if (!elf_image_init(image, bytes)) {
 		os_unmap(bytes);
-		return OBJECT_FOREIGN;
+		return VERDICT_FOREIGN;
 	}
 	image->mapped = true;
-	return OBJECT_FOUND;
+	return VERDICT_SAME;
 }
 
 void elf_image_close(struct elf_image *image)

@@ -1,4 +1,4 @@
-/* The structures of one ELF file, for lib/elf*.c alone. */
+/* The raw structures of an ELF file. Private to lib/object. */
 #pragma once
 
 #include "lib/base/bytes.h"
@@ -44,8 +44,8 @@ struct elf_entry {
 
 /* False when the bytes are not ELF. */
 bool elf_image_init(struct elf_image *image, struct span bytes);
-/* Returns OBJECT_FOUND, OBJECT_MISSING or OBJECT_FOREIGN. */
-enum object_result elf_image_open(struct elf_image *image, const char *path);
+/* Returns VERDICT_SAME, VERDICT_MISSING or VERDICT_FOREIGN. */
+enum verdict elf_image_open(struct elf_image *image, const char *path);
 void elf_image_close(struct elf_image *image);
 
 /* A number in the file's byte order. */

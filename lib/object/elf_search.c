@@ -34,15 +34,14 @@ static bool is_wanted(const struct search *s, const struct elf_image *image)
 	return same || (!s->id.len && !s->for_debug);
 }
 
-static enum object_result try_candidate(struct search *s)
+static enum verdict try_candidate(struct search *s)
 {
-	enum object_result result =
-		elf_image_open(&s->found, buf_string(&s->path));
+	enum verdict result = elf_image_open(&s->found, buf_string(&s->path));
 
-	if (result != OBJECT_FOUND || is_wanted(s, &s->found))
+	if (result != VERDICT_SAME || is_wanted(s, &s->found))
 		return result;
 	elf_image_close(&s->found);
-	return OBJECT_CHANGED;
+	return VERDICT_CHANGED;
 }
 
 /* Tries "folder", "middle", "/", "name" and "suffix", joined. */
@@ -56,13 +55,13 @@ static bool try_name(struct search *s, const char *folder, struct span middle,
 	buf_add(&s->path, middle);
 	buf_add(&s->path, name);
 	buf_str(&s->path, suffix);
-	return name.len && try_candidate(s) == OBJECT_FOUND;
+	return name.len && try_candidate(s) == VERDICT_SAME;
 }
 
 static bool try_id(struct search *s, const char *folder, const char *suffix)
 {
 	return build_id_path(&s->path, folder, s->id, suffix) &&
-	       try_candidate(s) == OBJECT_FOUND;
+	       try_candidate(s) == VERDICT_SAME;
 }
 
 /* The user's folders, then the system's; NULL after that. */
@@ -180,13 +179,13 @@ const char *elf_dwarf_path(struct elf *elf)
 						: NULL;
 }
 
-enum object_result elf_open(struct elf *elf, const struct elf_query *query)
+enum verdict elf_open(struct elf *elf, const struct elf_query *query)
 {
 	struct search s = { .elf = elf,
 			    .id = span_of(query->build_id ? query->build_id
 							  : "") };
 	struct span path = span_of(query->path);
-	enum object_result result = OBJECT_MISSING;
+	enum verdict result = VERDICT_MISSING;
 
 	*elf = (struct elf){ .dirs = query->dirs,
 			     .dir_count = query->dir_count };
@@ -196,7 +195,7 @@ enum object_result elf_open(struct elf *elf, const struct elf_query *query)
 	/* "[vdso]" and its like are not files in the current folder. */
 	if (!query->elsewhere && !span_starts(path, "["))
 		result = try_candidate(&s);
-	if (result != OBJECT_FOUND && !find_copy(&s) && !find_debug(&s)) {
+	if (result != VERDICT_SAME && !find_copy(&s) && !find_debug(&s)) {
 		buf_deinit(&s.path);
 		elf_close(elf);
 		return result;
@@ -206,5 +205,5 @@ enum object_result elf_open(struct elf *elf, const struct elf_query *query)
 	elf->debug_only =
 		elf_section_named(&elf->image, ".text").type == ELF_SHT_NOBITS;
 	elf_image_build_id(&elf->image, &elf->build_id);
-	return OBJECT_FOUND;
+	return VERDICT_SAME;
 }

@@ -1,7 +1,7 @@
 /* Reads Mach-O files, thin or fat. Only little-endian ones run today. */
 #include "lib/object/macho.h"
 
-#include "lib/base/bytes.h"
+#include "lib/base/cursor.h"
 #include "lib/object/build_id.h"
 
 #define MH_MAGIC 0xfeedface
@@ -98,8 +98,8 @@ static void read_command(struct macho *macho, struct span slice,
 	}
 }
 
-static enum object_result read_thin(struct macho *macho, struct span slice,
-				    struct span id)
+static enum verdict read_thin(struct macho *macho, struct span slice,
+			      struct span id)
 {
 	uint64_t magic = bytes_little(slice, 0, 4);
 	struct buf uuid = { 0 };
@@ -108,7 +108,7 @@ static enum object_result read_thin(struct macho *macho, struct span slice,
 
 	*macho = (struct macho){ .wide = magic == MH_MAGIC_64 };
 	if (magic != MH_MAGIC && magic != MH_MAGIC_64)
-		return OBJECT_FOREIGN;
+		return VERDICT_FOREIGN;
 	macho->arch =
 		arch_name(bytes_little(slice, 4, 4), bytes_little(slice, 8, 4));
 	commands = bytes_slice(slice, macho->wide ? 32 : 28,
@@ -122,11 +122,10 @@ static enum object_result read_thin(struct macho *macho, struct span slice,
 	buf_hex_bytes(&uuid, macho->uuid);
 	same = !id.len || build_id_matches(id, buf_span(&uuid));
 	buf_deinit(&uuid);
-	return same ? OBJECT_FOUND : OBJECT_CHANGED;
+	return same ? VERDICT_SAME : VERDICT_CHANGED;
 }
 
-enum object_result macho_read(struct macho *macho, struct span file,
-			      struct span id)
+enum verdict macho_read(struct macho *macho, struct span file, struct span id)
 {
 	uint64_t magic = bytes_big(file, 0, 4), count = bytes_big(file, 4, 4);
 	unsigned width = magic == FAT_MAGIC ? 4 : 8;
@@ -136,7 +135,7 @@ enum object_result macho_read(struct macho *macho, struct span file,
 		return read_thin(macho, file, id);
 	/* A Java class has the same magic number, then a version above this. */
 	if (count > MAX_SLICES)
-		return OBJECT_FOREIGN;
+		return VERDICT_FOREIGN;
 	/* Only the id can say which of several slices ran. */
 	for (uint64_t i = 0; i < count && (id.len || count == 1); i++) {
 		uint64_t at = 8 + i * row_size + 8;
@@ -145,32 +144,25 @@ enum object_result macho_read(struct macho *macho, struct span file,
 				    bytes_big(file, at + width, width));
 
 		if (!read_thin(macho, slice, id))
-			return OBJECT_FOUND;
+			return VERDICT_SAME;
 	}
-	return OBJECT_CHANGED;
+	return VERDICT_CHANGED;
 }
 
-/* Steps from __TEXT in LEB128. They end the function before a stripped one. */
+/*
+ * LC_FUNCTION_STARTS: LEB128 deltas from __TEXT. They bound stripped functions.
+ */
 static void add_starts(const struct macho *macho, struct symbols *out)
 {
-	uint64_t address = macho->base, step = 0;
-	unsigned shift = 0;
+	struct cursor in = cursor_at(macho->starts, 0);
+	uint64_t address = macho->base, step;
 
-	for (size_t i = 0; i < macho->starts.len && shift < 64; i++) {
-		unsigned char byte = (unsigned char)macho->starts.ptr[i];
-
-		step |= (uint64_t)(byte & 0x7f) << shift;
-		shift += 7;
-		if (byte & 0x80)
-			continue;
-		if (!step)
-			break;
+	while ((step = cursor_varint(&in))) {
 		address += step;
 		symbols_add(out, (struct symbol){ .start = address,
 						  .end = address + 1,
 						  .name = "",
 						  .open = true });
-		step = shift = 0;
 	}
 }
 

@@ -20,9 +20,8 @@ struct macho {
 
 /*
  * Reads the slice whose UUID is `id`, in hex; an empty one takes the only
- * slice. Returns OBJECT_FOUND, OBJECT_FOREIGN or OBJECT_CHANGED.
+ * slice. Returns VERDICT_SAME, VERDICT_FOREIGN or VERDICT_CHANGED.
  */
-enum object_result macho_read(struct macho *macho, struct span file,
-			      struct span id);
+enum verdict macho_read(struct macho *macho, struct span file, struct span id);
 /* Adds its functions. Those that were stripped have an empty name. */
 void macho_add_symbols(const struct macho *macho, struct symbols *out);

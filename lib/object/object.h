@@ -1,10 +1,11 @@
 /* What the readers of ELF, Mach-O and PE files have in common. */
 #pragma once
 
-/* The outcome of looking for a binary with a given build id. */
-enum object_result {
-	OBJECT_FOUND,
-	OBJECT_MISSING, /* no regular file can be read at the path */
-	OBJECT_FOREIGN, /* the file there has another format */
-	OBJECT_CHANGED, /* it has another build id */
+/* The answer to "is this the recorded file?"; see identity.h. */
+enum verdict {
+	VERDICT_SAME,	      /* nothing speaks against it */
+	VERDICT_MISSING,      /* no regular file can be read at the path */
+	VERDICT_CHANGED,      /* another build */
+	VERDICT_ANOTHER_FILE, /* another inode, which may hold a copy */
+	VERDICT_FOREIGN,      /* another format than the one asked for */
 };

@@ -1,6 +1,7 @@
 #include "lib/object/symbols.h"
 
 #include "lib/base/mem.h"
+#include "lib/base/search.h"
 #include "lib/names/names.h"
 
 #define NO_OUTER UINT32_MAX
@@ -58,7 +59,7 @@ static void sort_by_start(struct symbols *table)
 	table->cap = table->len;
 }
 
-/* Ends the symbols of unknown size among the aliases from `first` to `last`. */
+/* Gives an end to the symbols of unknown size from `first` to `last`. */
 static void close_aliases(struct symbols *table, size_t first, size_t last,
 			  uint32_t outer)
 {
@@ -106,8 +107,9 @@ void symbols_finish(struct symbols *table)
 	}
 }
 
-const struct symbol *symbols_aliases(const struct symbols *table,
-				     const struct symbol *symbol, size_t *count)
+static const struct symbol *symbols_aliases(const struct symbols *table,
+					    const struct symbol *symbol,
+					    size_t *count)
 {
 	const struct symbol *first = symbol, *end = symbol + 1;
 
@@ -154,16 +156,9 @@ static const struct symbol *best_alias(const struct symbols *table,
 const struct symbol *symbols_below(const struct symbols *table,
 				   uint64_t address)
 {
-	size_t low = 0, high = table->len;
+	size_t low = SEARCH_UPPER_BOUND(table->at, table->len, struct symbol,
+					start, address);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (table->at[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low ? &table->at[low - 1] : NULL;
 }
 
@@ -251,4 +246,16 @@ bool symbol_is_called(const struct symbol *symbol, struct span name)
 		same_skeleton(buf_span(&shown), name));
 	buf_deinit(&shown);
 	return same;
+}
+
+bool symbols_any_alias_is(const struct symbols *table,
+			  const struct symbol *symbol, struct span name)
+{
+	size_t count;
+
+	symbol = symbols_aliases(table, symbol, &count);
+	for (size_t i = 0; i < count; i++)
+		if (symbol_is_called(&symbol[i], name))
+			return true;
+	return false;
 }

@@ -37,12 +37,11 @@ const struct symbol *symbols_find(const struct symbols *table,
 /* The last symbol to start at or below `address`, wherever it ends; or NULL. */
 const struct symbol *symbols_below(const struct symbols *table,
 				   uint64_t address);
-/* All the names of a symbol that was found: `count` entries of the table. */
-const struct symbol *symbols_aliases(const struct symbols *table,
-				     const struct symbol *symbol,
-				     size_t *count);
 /*
  * Whether a profiler could have called this symbol `name`, which is a frame's
  * name, demangled or not. Allows for the ways in which demanglers differ.
  */
 bool symbol_is_called(const struct symbol *symbol, struct span name);
+/* The same for a symbol that was found in the table, or any alias of it. */
+bool symbols_any_alias_is(const struct symbols *table,
+			  const struct symbol *symbol, struct span name);

@@ -10,26 +10,26 @@ uint32_t *profile_detach(struct profile *profile, struct tree *old)
 }
 
 /* False on overflow. */
-static bool pour(struct profile *profile, const struct tree *from,
-		 const uint32_t *to)
+static bool move_weights(struct profile *profile, const struct tree *from,
+			 const uint32_t *to)
 {
-	bool timed = profile->timed && from->event_count;
-	size_t count = timed ? from->event_count : from->node_count;
+	bool timed = profile->timed && from->sample_count;
+	size_t count = timed ? from->sample_count : from->node_count;
 
 	for (size_t i = 0; i < count; i++) {
-		struct event event = { .node = (uint32_t)i };
+		struct sample sample = { .node = (uint32_t)i };
 
 		if (timed) {
-			event = from->events[i];
+			sample = from->samples[i];
 		} else {
-			event.weight = from->nodes[i].self;
-			event.before = from->before ? from->before[i] : 0;
+			sample.weight = from->nodes[i].self;
+			sample.before = from->before ? from->before[i] : 0;
 		}
-		if (!event.weight && !event.before)
+		if (!sample.weight && !sample.before)
 			continue;
-		event.node = to[event.node];
-		if (event.node != PROFILE_NONE &&
-		    !profile_add_event(profile, event))
+		sample.node = to[sample.node];
+		if (sample.node != PROFILE_NONE &&
+		    !profile_add_sample(profile, sample))
 			return false;
 	}
 	return true;
@@ -37,7 +37,7 @@ static bool pour(struct profile *profile, const struct tree *from,
 
 void profile_refill(struct profile *profile, struct tree *old, uint32_t *to)
 {
-	pour(profile, old, to);
+	move_weights(profile, old, to);
 	tree_deinit(old);
 	free(to);
 }
@@ -150,12 +150,8 @@ static uint32_t import_module(struct profile *to, const struct module *module)
 	uint32_t index = profile_module_by_key(to, module->key);
 	struct module *have = &to->modules[index];
 
-	if (!*have->addr && !*have->path) {
-		have->addr = profile_string(to, span_of(module->addr));
-		have->build_id = profile_string(to, span_of(module->build_id));
-		have->path = profile_string(to, span_of(module->path));
-		have->extra = profile_string(to, span_of(module->extra));
-	}
+	if (!*have->kind_text && !*have->path)
+		profile_set_module(to, index, *module);
 	if (!*module->path || (strcmp(have->path, module->path) == 0 &&
 			       strcmp(have->build_id, module->build_id) == 0))
 		return index;
@@ -191,7 +187,7 @@ bool profile_merge(struct profile *to, const struct profile *from)
 
 	if (from->tree.before)
 		profile_pair(to);
-	fits = pour(to, &from->tree, nodes);
+	fits = move_weights(to, &from->tree, nodes);
 	profile_add_sampling(to, from->sampling);
 	free(nodes);
 	return fits;

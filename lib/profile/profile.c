@@ -5,16 +5,23 @@
 #include "lib/base/hash.h"
 #include "lib/profile/tree.h"
 
-static const struct module no_module = { 0, "", "", "", "" };
+void profile_set_module(struct profile *profile, uint32_t index,
+			struct module module)
+{
+	module.key = profile->modules[index].key;
+	module_complete(&module, &profile->strings);
+	profile->modules[index] = module;
+}
 
 static uint32_t add_module(struct profile *profile, uint32_t key)
 {
 	uint32_t index = profile->module_count++;
 
-	profile->modules = mem_grow(profile->modules, &profile->module_cap,
-				    profile->module_count, sizeof no_module);
-	profile->modules[index] = no_module;
+	profile->modules =
+		mem_grow(profile->modules, &profile->module_cap,
+			 profile->module_count, sizeof(struct module));
 	profile->modules[index].key = key;
+	profile_set_module(profile, index, (struct module){ 0 });
 	return index;
 }
 
@@ -168,28 +175,15 @@ uint32_t profile_module_by_key(struct profile *profile, uint32_t key)
 	return index;
 }
 
-/* Copies one of a module's strings, and adds it to the module's identity. */
-static const char *own(struct profile *profile, const char *string,
-		       struct buf *identity)
-{
-	const char *copy =
-		profile_string(profile, span_of(string ? string : ""));
-
-	buf_str(identity, copy);
-	buf_char(identity, '\n');
-	return copy;
-}
-
 uint32_t profile_module(struct profile *profile, const struct module *module)
 {
 	struct buf identity = { 0 };
-	struct module want;
+	struct module want = *module;
 	uint64_t hash;
 
-	want.addr = own(profile, module->addr, &identity);
-	want.build_id = own(profile, module->build_id, &identity);
-	want.path = own(profile, module->path, &identity);
-	want.extra = own(profile, module->extra, &identity);
+	module_complete(&want, &profile->strings);
+	buf_printf(&identity, "%s\n%s\n%s\n%s\n", want.kind_text, want.build_id,
+		   want.path, want.fields_text);
 	hash = hash_stable(buf_span(&identity));
 	buf_deinit(&identity);
 	/* Equal strings of one profile have one address. */
@@ -200,9 +194,10 @@ uint32_t profile_module(struct profile *profile, const struct module *module)
 
 		if (index == count)
 			*have = want;
-		if (have->addr == want.addr && have->path == want.path &&
+		if (have->kind_text == want.kind_text &&
+		    have->path == want.path &&
 		    have->build_id == want.build_id &&
-		    have->extra == want.extra)
+		    have->fields_text == want.fields_text)
 			return index;
 	}
 }

@@ -10,7 +10,7 @@
 
 #include "lib/base/ids.h"
 #include "lib/base/map64.h"
-#include "lib/base/strtab.h"
+#include "lib/profile/module.h"
 
 #define PROFILE_ROOT 0u
 /* No node, no frame. */
@@ -29,17 +29,8 @@ struct node {
 	uint64_t self;
 };
 
-/* The strings belong to the profile, and are "" when unknown. */
-struct module {
-	uint32_t key;
-	const char *addr;     /* "offset", "relative", "vaddr", ... */
-	const char *build_id; /* lower-case hex */
-	const char *path;
-	const char *extra; /* further fields as written: "arch=arm64 a=b%20c" */
-};
-
-/* One stretch of a time line. */
-struct event {
+/* One entry of a time line: a stack, its weight and when it was seen. */
+struct sample {
 	uint64_t time, weight, before;
 	uint32_t node;
 };
@@ -59,10 +50,10 @@ struct tree {
 	uint64_t *before;
 	uint64_t before_total;
 	/* Only with `timed`: every addition, in order. */
-	struct event *events;
-	size_t event_count;
+	struct sample *samples;
+	size_t sample_count;
 	/* Private. */
-	size_t node_cap, event_cap, child_count, child_mask;
+	size_t node_cap, sample_cap, child_count, child_mask;
 	uint32_t *children;
 };
 
@@ -73,7 +64,7 @@ struct profile {
 	uint32_t frame_count;
 	struct module *modules; /* from index 1 */
 	uint32_t module_count;	/* with the unused first one */
-	/* Whole lines of the records that only pass through, as "# symbol". */
+	/* Folded records that only pass through, as "# symbol": whole lines. */
 	struct strtab records;
 	const char *unit;  /* see units.h; NULL when unknown */
 	const char *type;  /* what the unit is of, as "inuse_space"; or NULL */
@@ -108,12 +99,15 @@ static inline struct span profile_name(const struct profile *profile,
 }
 
 /*
- * The index of the module with these strings, which are copied; NULL means "".
- * Its key is derived from them, so `key` is ignored.
+ * The index of an equal module, which is added if it is new; see
+ * module_complete. Its key is derived from its fields, so `key` is ignored.
  */
 uint32_t profile_module(struct profile *profile, const struct module *module);
 /* The index of the module with this key, made empty if it is new. */
 uint32_t profile_module_by_key(struct profile *profile, uint32_t key);
+/* Replaces the module at `index`, which keeps its key. */
+void profile_set_module(struct profile *profile, uint32_t index,
+			struct module module);
 /* A copy of `text` that lasts as long as the profile. */
 const char *profile_string(struct profile *profile, struct span text);
 /* Sets the unit. False, changing nothing, when it already has another. */
@@ -150,14 +144,14 @@ uint32_t profile_descend(struct profile *profile, uint32_t parent,
  */
 bool profile_add(struct profile *profile, uint32_t node, uint64_t weight);
 /* The same with a time and an earlier weight, which needs profile_pair. */
-bool profile_add_event(struct profile *profile, struct event event);
+bool profile_add_sample(struct profile *profile, struct sample sample);
 /* Makes the profile differential: `before` exists from now on. */
 void profile_pair(struct profile *profile);
 /* Raises `decimals`, scaling every weight. False when that would overflow. */
 bool profile_set_decimals(struct profile *profile, unsigned decimals);
 void profile_add_sampling(struct profile *profile, struct sampling more);
-/* Puts the time line in order of time, from event `first` on. Stable. */
-void profile_sort_events(struct profile *profile, size_t first);
+/* Puts the time line in order of time, from sample `first` on. Stable. */
+void profile_sort_samples(struct profile *profile, size_t first);
 
 /* Each node's weight with its descendants'. The caller frees it. */
 uint64_t *profile_totals(const struct profile *profile);
@@ -180,7 +174,7 @@ typedef void frame_map_fn(struct profile *profile, uint32_t frame,
 /* Replaces each frame by zero or more; fn runs once per frame in the tree. */
 void profile_map(struct profile *profile, frame_map_fn *fn, void *arg);
 void profile_drop_locations(struct profile *profile);
-/* Turns every stack round. */
+/* Reverses the order of the frames in every stack. */
 void profile_reverse(struct profile *profile);
 /*
  * Keeps the stacks that hold a frame with one of these names, marks aside, each

@@ -37,7 +37,7 @@ void tree_deinit(struct tree *tree)
 {
 	free(tree->nodes);
 	free(tree->before);
-	free(tree->events);
+	free(tree->samples);
 	free(tree->children);
 	*tree = (struct tree){ 0 };
 }
@@ -104,35 +104,35 @@ uint32_t profile_descend(struct profile *profile, uint32_t parent,
 	return parent;
 }
 
-bool profile_add_event(struct profile *profile, struct event event)
+bool profile_add_sample(struct profile *profile, struct sample sample)
 {
 	struct tree *tree = &profile->tree;
 
-	if (event.weight > UINT64_MAX - tree->total ||
-	    event.before > UINT64_MAX - tree->before_total)
+	if (sample.weight > UINT64_MAX - tree->total ||
+	    sample.before > UINT64_MAX - tree->before_total)
 		return false;
-	if (!event.weight && !event.before)
+	if (!sample.weight && !sample.before)
 		return true;
-	if (event.node == PROFILE_ROOT)
-		event.node = profile_descend(profile, PROFILE_ROOT, SPAN(""));
-	tree->nodes[event.node].self += event.weight;
-	tree->total += event.weight;
+	if (sample.node == PROFILE_ROOT)
+		sample.node = profile_descend(profile, PROFILE_ROOT, SPAN(""));
+	tree->nodes[sample.node].self += sample.weight;
+	tree->total += sample.weight;
 	if (tree->before) {
-		tree->before[event.node] += event.before;
-		tree->before_total += event.before;
+		tree->before[sample.node] += sample.before;
+		tree->before_total += sample.before;
 	}
 	if (profile->timed) {
-		tree->events = mem_grow(tree->events, &tree->event_cap,
-					tree->event_count + 1, sizeof event);
-		tree->events[tree->event_count++] = event;
+		tree->samples = mem_grow(tree->samples, &tree->sample_cap,
+					 tree->sample_count + 1, sizeof sample);
+		tree->samples[tree->sample_count++] = sample;
 	}
 	return true;
 }
 
 bool profile_add(struct profile *profile, uint32_t node, uint64_t weight)
 {
-	return profile_add_event(
-		profile, (struct event){ .node = node, .weight = weight });
+	return profile_add_sample(
+		profile, (struct sample){ .node = node, .weight = weight });
 }
 
 void profile_pair(struct profile *profile)
@@ -165,9 +165,9 @@ bool profile_set_decimals(struct profile *profile, unsigned decimals)
 		if (tree->before)
 			tree->before[i] *= scale;
 	}
-	for (size_t i = 0; i < tree->event_count; i++) {
-		tree->events[i].weight *= scale;
-		tree->events[i].before *= scale;
+	for (size_t i = 0; i < tree->sample_count; i++) {
+		tree->samples[i].weight *= scale;
+		tree->samples[i].before *= scale;
 	}
 	return true;
 }
@@ -188,29 +188,29 @@ void profile_add_sampling(struct profile *profile, struct sampling more)
 
 static int by_time(uint32_t a, uint32_t b, void *arg)
 {
-	const struct event *events = arg;
+	const struct sample *samples = arg;
 
-	return (events[a].time > events[b].time) -
-	       (events[a].time < events[b].time);
+	return (samples[a].time > samples[b].time) -
+	       (samples[a].time < samples[b].time);
 }
 
-void profile_sort_events(struct profile *profile, size_t first)
+void profile_sort_samples(struct profile *profile, size_t first)
 {
-	size_t count = profile->tree.event_count - first;
-	struct event *events, *copy;
+	size_t count = profile->tree.sample_count - first;
+	struct sample *samples, *copy;
 	uint32_t *order;
 
 	if (count < 2)
 		return;
-	events = profile->tree.events + first;
+	samples = profile->tree.samples + first;
 	order = mem_alloc(count, sizeof *order);
 	for (size_t i = 0; i < count; i++)
 		order[i] = (uint32_t)i;
-	ids_sort(order, count, by_time, events);
-	copy = memcpy(mem_resize(NULL, count, sizeof *copy), events,
+	ids_sort(order, count, by_time, samples);
+	copy = memcpy(mem_resize(NULL, count, sizeof *copy), samples,
 		      count * sizeof *copy);
 	for (size_t i = 0; i < count; i++)
-		events[i] = copy[order[i]];
+		samples[i] = copy[order[i]];
 	free(copy);
 	free(order);
 }

@@ -1,4 +1,4 @@
-/* Private to the profile: the life of its tree. */
+/* Private to lib/profile: creating and freeing a tree. */
 #pragma once
 
 #include "lib/profile/profile.h"

@@ -21,7 +21,7 @@ void binary_close(struct binary *binary)
 bool binary_candidate(const struct target *target, size_t index,
 		      struct buf *path)
 {
-	const struct strings *dirs = &target->settings->dirs;
+	const struct strings *dirs = &target->options->dirs;
 	struct span recorded = span_of(target->module->path);
 
 	path->len = 0;
@@ -50,7 +50,7 @@ static const char *debug_info_path(struct binary *binary)
 
 void binary_name_sites(struct binary *binary, struct target *target)
 {
-	const struct resolve_options *settings = target->settings;
+	const struct resolve_options *options = target->options;
 	const struct symbols *table = binary_symbols(binary);
 	struct debug_info info = { .arch = binary->arch, .pdb = binary->pdb };
 
@@ -62,10 +62,10 @@ void binary_name_sites(struct binary *binary, struct target *target)
 		if (symbol)
 			site_set_symbol(target, site, span_of(symbol->name));
 	}
-	if (!settings->symbolizer && !settings->lines)
+	if (!options->symbolizer && !options->lines)
 		return;
 	info.path = debug_info_path(binary);
-	if (info.path && !settings->symbolizer)
+	if (info.path && !options->symbolizer)
 		target->problem = PROBLEM_NO_SYMBOLIZER;
 	else if (info.path && !llvm_name_sites(target, &info))
 		target->problem = PROBLEM_SYMBOLIZER;

@@ -2,7 +2,6 @@
 #include "lib/os/read_file.h"
 #include "lib/resolve/binary.h"
 #include "lib/resolve/sources.h"
-#include "lib/resolve/verify.h"
 
 #include "lib/names/names.h"
 #include "lib/object/build_id.h"
@@ -45,16 +44,16 @@ static enum problem open_elf(struct binary *binary, const struct target *target,
 			     bool elsewhere)
 {
 	const struct module *module = target->module;
-	const struct strings *dirs = &target->settings->dirs;
+	const struct strings *dirs = &target->options->dirs;
 	struct elf_query query = { module->path, module->build_id, dirs->at,
 				   dirs->len, elsewhere };
-	enum object_result result = elf_open(&binary->elf, &query);
+	enum verdict result = elf_open(&binary->elf, &query);
 
-	if (result != OBJECT_FOUND && !elsewhere &&
+	if (result != VERDICT_SAME && !elsewhere &&
 	    strcmp(module->path, "[vdso]") == 0 &&
 	    open_own_vdso(&binary->elf, target))
-		result = OBJECT_FOUND;
-	if (result != OBJECT_FOUND)
+		result = VERDICT_SAME;
+	if (result != VERDICT_SAME)
 		return problem_of(result);
 	binary->is_elf = true;
 	binary->base = elf_base(&binary->elf);
@@ -88,7 +87,7 @@ static bool samply_wrote_offsets(const struct elf *elf,
 {
 	size_t as_offset = 0, as_relative = 0;
 
-	if (!target_field_is(target, "recorder", "samply") ||
+	if (strcmp(target->module->recorder, "samply") != 0 ||
 	    !elf_code_shares_first_page(elf))
 		return false;
 	for (size_t i = 0; i < target->site_count; i++) {
@@ -105,11 +104,12 @@ static bool samply_wrote_offsets(const struct elf *elf,
 static enum problem place_sites(struct binary *binary, struct target *target)
 {
 	const struct elf *elf = binary->is_elf ? &binary->elf : NULL;
-	bool relative = target_is(target, "relative");
-	bool offsets = target_is(target, "offset") ||
+	bool relative = target->module->kind == ADDRESS_RELATIVE;
+	bool offsets = target->module->kind == ADDRESS_OFFSET ||
 		       (relative && elf && samply_wrote_offsets(elf, target));
 
-	if (target_is(target, "runtime") && !(elf && elf_is_fixed(elf)))
+	if (target->module->kind == ADDRESS_RUNTIME &&
+	    !(elf && elf_is_fixed(elf)))
 		return PROBLEM_NO_MAPPING;
 	if (offsets && !elf)
 		return PROBLEM_KIND;
@@ -138,6 +138,30 @@ static bool has_no_file(struct span path)
 	       (span_starts(path, "/usr/lib/") && span_ends(path, ".dylib"));
 }
 
+static struct witness witness_of(const struct site *site)
+{
+	return (struct witness){ site->fallback, site->placed, site->vaddr,
+				 site->calling };
+}
+
+/* The sites must have been placed. */
+static enum problem check_contents(struct binary *binary,
+				   const struct target *target)
+{
+	struct witness *all = mem_alloc(target->site_count, sizeof *all);
+	enum verdict verdict;
+	size_t count = 0;
+
+	for (size_t i = 0; i < target->site_count; i++)
+		if (site_is_open(&target->sites[i]))
+			all[count++] = witness_of(&target->sites[i]);
+	verdict = identity_by_contents(target->module,
+				       binary->is_elf ? &binary->elf : NULL,
+				       binary_symbols(binary), all, count);
+	free(all);
+	return problem_of(verdict);
+}
+
 static void drop_borrowed_names(struct binary *binary, struct target *target)
 {
 	struct buf name = { 0 };
@@ -147,9 +171,10 @@ static void drop_borrowed_names(struct binary *binary, struct target *target)
 	unnamed.name = strtab_intern(&target->strings, buf_span(&name));
 	for (size_t i = 0; i < target->site_count; i++) {
 		struct site *site = &target->sites[i];
+		struct witness witness = witness_of(site);
 
 		if (site_is_open(site) &&
-		    verify_is_borrowed(binary_symbols(binary), site))
+		    identity_name_is_borrowed(binary_symbols(binary), &witness))
 			site_add_call(target, site, unnamed);
 	}
 	buf_deinit(&name);
@@ -160,12 +185,13 @@ static enum problem use_binary(struct binary *binary, struct target *target)
 {
 	const char *path = binary->is_elf ? buf_string(&binary->elf.path)
 					  : target->module->path;
-	enum problem problem = verify_origin(path, target);
+	enum problem problem =
+		problem_of(identity_by_origin(target->module, path));
 
 	if (!problem)
 		problem = place_sites(binary, target);
-	if (!problem && !verify_contents(binary, target))
-		problem = PROBLEM_CHANGED;
+	if (!problem)
+		problem = check_contents(binary, target);
 	if (!problem) {
 		binary_name_sites(binary, target);
 		drop_borrowed_names(binary, target);
@@ -181,13 +207,13 @@ void file_name_sites(struct target *target)
 	enum problem problem;
 
 	/* With no id to choose by, the user's copy is the likelier one. */
-	if (!*target->module->build_id && target->settings->dirs.len &&
+	if (!*target->module->build_id && target->options->dirs.len &&
 	    !open_elf(&binary, target, true) && !use_binary(&binary, target))
 		return;
 	problem = open_any(&binary, target);
 	if (!problem)
 		problem = use_binary(&binary, target);
-	else if (!path.len && target_is(target, "runtime"))
+	else if (!path.len && target->module->kind == ADDRESS_RUNTIME)
 		problem = PROBLEM_NO_MAPPING;
 	else if (has_no_file(path))
 		problem = PROBLEM_NONE;

@@ -92,7 +92,7 @@ void jit_name_sites(struct target *target)
 {
 	struct span name = span_base_name(span_of(target->module->path)), text;
 	struct buf path = { 0 };
-	size_t count = 2 * target->settings->dirs.len + 1;
+	size_t count = 2 * target->options->dirs.len + 1;
 
 	/* A recording must not get any other file's lines into the output. */
 	if (!span_starts(name, "perf-") || !span_ends(name, ".map"))

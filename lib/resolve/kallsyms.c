@@ -128,7 +128,10 @@ static void name_site(struct target *target, struct site *site,
 	/* Generated functions lie apart, with anything between them. */
 	bool enclosed = above.type && span_equal(above.owner, below.owner) &&
 			kallsyms_same_owner(below.owner, query->owner);
-	/* The kernel's own code ends in a mark, unless the text was cut. */
+	/*
+	 * The kernel's own code ends in a symbol such as _etext, unless the
+	 * text was cut.
+	 */
 	bool near_last = below.owner.len &&
 			 site->address - below.address < LAST_FUNCTION_SIZE;
 

@@ -3,8 +3,7 @@
 
 #include "lib/resolve/target.h"
 
-/* Finds a symbol of the kernel itself. Its address is 0 when they are hidden.
- */
+/* Finds a symbol outside the modules. Its address is 0 if hidden. */
 bool kallsyms_find(struct span text, struct span name, uint64_t *address);
 
 struct kallsyms_query {

@@ -1,7 +1,8 @@
 /*
- * Chooses the symbols for a kernel's addresses. The kernel moves as a whole at
- * each boot, which the module's anchor undoes. Its modules and generated code
- * move by themselves, so only the symbols of the same boot will do for them.
+ * Chooses the symbols for a kernel's addresses. KASLR moves the kernel as a
+ * whole at each boot; the address of one known symbol, the anchor, gives that
+ * slide. Kernel modules and generated code move separately, so they need the
+ * symbols of the same boot.
  */
 #include "lib/os/read_file.h"
 #include "lib/resolve/binary.h"
@@ -14,7 +15,7 @@
 struct lookup {
 	struct target *target;
 	struct span owner; /* a kernel module's name; empty for the kernel */
-	struct buf anchor;
+	struct span anchor;
 	uint64_t anchor_address; /* 0 when unknown */
 };
 
@@ -37,13 +38,11 @@ static struct span owner_of(struct span path)
 
 bool kernel_release_matches(const struct target *target)
 {
-	struct buf recorded = { 0 }, running = { 0 };
+	struct buf running = { 0 };
 	bool same =
-		target_field(target, "release", &recorded) &&
 		read_file("/proc/sys/kernel/osrelease", &running) &&
-		span_equal(buf_span(&recorded), span_trim(buf_span(&running)));
+		span_is(span_trim(buf_span(&running)), target->module->release);
 
-	buf_deinit(&recorded);
 	buf_deinit(&running);
 	return same;
 }
@@ -90,10 +89,11 @@ static bool is_loaded_as_recorded(const struct lookup *l)
 {
 	struct buf modules = { 0 };
 	struct span rest, line, word;
-	uint64_t start, address;
+	struct optional start = l->target->module->start;
+	uint64_t address;
 	bool same = false;
 
-	if (!target_field_hex(l->target, "start", &start))
+	if (!start.known)
 		return false;
 	read_file("/proc/modules", &modules);
 	rest = buf_span(&modules);
@@ -103,7 +103,7 @@ static bool is_loaded_as_recorded(const struct lookup *l)
 			continue;
 		line = span_from(line, span_find(line, " 0x"));
 		same = span_take(&line, " 0x") &&
-		       span_take_hex(&line, &address) && address == start;
+		       span_take_hex(&line, &address) && address == start.value;
 	}
 	buf_deinit(&modules);
 	return same;
@@ -114,7 +114,7 @@ static enum problem find_slide(const struct lookup *l, struct span text,
 {
 	uint64_t address;
 
-	if (!kallsyms_find(text, buf_span(&l->anchor), &address))
+	if (!kallsyms_find(text, l->anchor, &address))
 		return text.len ? PROBLEM_OTHER_KERNEL : PROBLEM_HIDDEN_KERNEL;
 	*slide = l->anchor_address - address;
 	return address ? PROBLEM_NONE : PROBLEM_HIDDEN_KERNEL;
@@ -146,7 +146,7 @@ static bool find_anchor(const struct lookup *l, struct binary *binary,
 
 	for (size_t i = 0; i < table->len; i++) {
 		*vaddr = table->at[i].start;
-		if (span_is(buf_span(&l->anchor), table->at[i].name))
+		if (span_is(l->anchor, table->at[i].name))
 			return true;
 	}
 	return false;
@@ -156,14 +156,14 @@ static bool find_anchor(const struct lookup *l, struct binary *binary,
 static bool use_image(const struct lookup *l)
 {
 	struct target *target = l->target;
-	const struct strings *dirs = &target->settings->dirs;
+	const struct strings *dirs = &target->options->dirs;
 	struct elf_query query = { "/boot/vmlinux", target->module->build_id,
 				   dirs->at, dirs->len, false };
 	struct binary binary = { .is_elf = true };
 	uint64_t anchor;
 	bool found;
 
-	if (elf_open(&binary.elf, &query) != OBJECT_FOUND)
+	if (elf_open(&binary.elf, &query) != VERDICT_SAME)
 		return false;
 	found = find_anchor(l, &binary, &anchor);
 	for (size_t i = 0; found && i < target->site_count; i++) {
@@ -182,7 +182,7 @@ static bool use_image(const struct lookup *l)
 /* perf's copy, which is also ten times as quick to read as the kernel's. */
 static bool use_saved_copy(const struct lookup *l)
 {
-	const struct strings *dirs = &l->target->settings->dirs;
+	const struct strings *dirs = &l->target->options->dirs;
 	struct kallsyms_query query = { .owner = SPAN("") };
 	struct buf path = { 0 };
 	struct span text;
@@ -231,8 +231,8 @@ static enum problem look_up(struct kernel *kernel, const struct lookup *l)
 	enum problem problem = PROBLEM_NONE;
 	bool saved;
 
-	if (target->settings->kallsyms)
-		return use_given_file(l, target->settings->kallsyms);
+	if (target->options->kallsyms)
+		return use_given_file(l, target->options->kallsyms);
 	if (!l->anchor_address)
 		return PROBLEM_HIDDEN_KERNEL;
 	saved = !l->owner.len && *target->module->build_id &&
@@ -244,12 +244,11 @@ static enum problem look_up(struct kernel *kernel, const struct lookup *l)
 
 void kernel_name_sites(struct kernel *kernel, struct target *target)
 {
-	struct lookup l = { target,
-			    .owner = owner_of(span_of(target->module->path)) };
+	const struct module *module = target->module;
+	struct lookup l = { target, owner_of(span_of(module->path)),
+			    span_of(module->anchor),
+			    *module->anchor ? module->anchor_address.value
+					    : 0 };
 
-	if (!target_field(target, "anchor", &l.anchor) ||
-	    !target_field_hex(target, "anchor-address", &l.anchor_address))
-		l.anchor_address = 0;
 	target->problem = look_up(kernel, &l);
-	buf_deinit(&l.anchor);
 }

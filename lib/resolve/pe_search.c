@@ -1,28 +1,5 @@
 /* Finds a PE file, and makes sure that its PDB is of the same build. */
-#include "lib/object/pe.h"
 #include "lib/resolve/binary.h"
-
-#include "lib/os/os.h"
-
-static bool is_recorded(const struct pe *pe, const struct target *target)
-{
-	struct buf wanted = { 0 }, found = { 0 };
-	bool same;
-
-	if (*target->module->build_id) {
-		buf_str(&wanted, target->module->build_id);
-		pe_add_build_id(pe, &found);
-	} else if (target_field(target, "code-id", &wanted)) {
-		pe_add_code_id(pe, &found);
-	}
-	same = wanted.len == found.len;
-	/* A code id is written in both cases. Digits have this bit already. */
-	for (size_t i = 0; same && i < found.len; i++)
-		same = (wanted.ptr[i] | 0x20) == found.ptr[i];
-	buf_deinit(&wanted);
-	buf_deinit(&found);
-	return same;
-}
 
 static enum problem try_file(struct buf *path, const struct target *target,
 			     struct pe *pe, struct span *file)
@@ -33,8 +10,7 @@ static enum problem try_file(struct buf *path, const struct target *target,
 	if (!os_map(buf_string(path), &bytes))
 		return PROBLEM_MISSING;
 	if (pe_read(pe, bytes))
-		problem = is_recorded(pe, target) ? PROBLEM_NONE
-						  : PROBLEM_CHANGED;
+		problem = problem_of(identity_of_pe(target->module, pe));
 	if (problem)
 		os_unmap(bytes);
 	else

@@ -1,5 +1,5 @@
 #include "lib/io/diag.h"
-#include "lib/resolve/resolve.h"
+#include "lib/resolve/sources.h"
 
 #define PATHS_SHOWN 3
 
@@ -71,7 +71,7 @@ static void add_list(struct buf *out, struct strtab *paths)
 }
 
 void report_problems(const struct targets *targets,
-		     const struct resolve_options *settings)
+		     const struct resolve_options *options)
 {
 	for (unsigned problem = 1; problem < PROBLEM_COUNT; problem++) {
 		struct strtab paths = { 0 };
@@ -83,7 +83,7 @@ void report_problems(const struct targets *targets,
 		add_list(&list, &paths);
 		if (paths.count && problem == PROBLEM_SYMBOLIZER)
 			diag_warn("%s: %s %s", buf_string(&list),
-				  settings->symbolizer, messages[problem]);
+				  options->symbolizer, messages[problem]);
 		else if (paths.count)
 			diag_warn("%s: %s", buf_string(&list),
 				  messages[problem]);

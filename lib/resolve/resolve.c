@@ -1,10 +1,12 @@
-/* Sends each module to the source that its kind of address needs. */
-#include "lib/resolve/resolve.h"
+/* The steps of naming a profile, and the choice of a source for each module. */
+#include "lib/resolve/llvm/llvm.h"
 #include "lib/resolve/sources.h"
 
-#include "lib/os/os.h"
+#include "lib/io/diag.h"
 
-/* Each may be waiting for a child that holds a program's debug info. */
+#include <errno.h>
+
+/* Each thread may run a child that holds a whole program's debug info. */
 #define MAX_THREADS 4
 
 struct queue {
@@ -15,8 +17,8 @@ struct queue {
 
 static bool is_file(const struct target *target)
 {
-	return target_is(target, "offset") || target_is(target, "relative") ||
-	       target_is(target, "vaddr") || target_is(target, "runtime");
+	return target->module->kind >= ADDRESS_OFFSET &&
+	       target->module->kind <= ADDRESS_RUNTIME;
 }
 
 static void resolve(struct target *target, struct kernel *kernel)
@@ -24,16 +26,16 @@ static void resolve(struct target *target, struct kernel *kernel)
 	uint64_t bias;
 
 	/* The server's file need not be the one at the same path here. */
-	if (target->settings->server && target_bias(target, &bias) &&
-	    (!*target->module->build_id || target->settings->save_symbols))
+	if (target->options->server && target_bias(target, &bias) &&
+	    (!*target->module->build_id || target->options->save_symbols))
 		return;
 	if (is_file(target))
 		file_name_sites(target);
-	else if (target_field_is(target, "changed", "1"))
+	else if (target->module->changed)
 		target->problem = PROBLEM_CHANGED;
-	else if (target_is(target, "kernel"))
+	else if (target->module->kind == ADDRESS_KERNEL)
 		kernel_name_sites(kernel, target);
-	else if (target_is(target, "jit"))
+	else if (target->module->kind == ADDRESS_JIT)
 		jit_name_sites(target);
 	else
 		target->problem = PROBLEM_KIND;
@@ -60,7 +62,8 @@ static void work(unsigned index, void *arg)
 
 	for (size_t i = 1; !index && i < queue->targets->count; i++) {
 		target = &queue->targets->at[i];
-		if (target->site_count && target_is(target, "kernel") &&
+		if (target->site_count &&
+		    target->module->kind == ADDRESS_KERNEL &&
 		    target_is_open(target))
 			resolve(target, &kernel);
 	}
@@ -77,15 +80,15 @@ static int by_size(uint32_t a, uint32_t b, void *arg)
 	       (targets[a].site_count < targets[b].site_count);
 }
 
-void resolve_targets(struct targets *targets,
-		     const struct resolve_options *settings)
+static void resolve_targets(struct targets *targets,
+			    const struct resolve_options *options)
 {
 	struct queue queue = { .targets = targets, .mutex = os_mutex_new() };
-	unsigned threads = settings->symbolizer ? os_cpu_count() : 1;
+	unsigned threads = options->symbolizer ? os_cpu_count() : 1;
 
 	for (uint32_t i = 1; i < targets->count; i++)
 		if (target_is_open(&targets->at[i]) &&
-		    !target_is(&targets->at[i], "kernel"))
+		    targets->at[i].module->kind != ADDRESS_KERNEL)
 			ids_push(&queue.waiting, i);
 	ids_sort(queue.waiting.at, queue.waiting.len, by_size, targets->at);
 	if (threads > MAX_THREADS)
@@ -93,4 +96,113 @@ void resolve_targets(struct targets *targets,
 	os_parallel(queue.waiting.len > 1 ? threads : 1, work, &queue);
 	os_mutex_free(queue.mutex);
 	ids_deinit(&queue.waiting);
+}
+
+static void ignore_name(const char *name, void *arg)
+{
+	(void)name;
+	(void)arg;
+}
+
+/* False if the user named a symbolizer that is not there. */
+static bool find_symbolizer(const char *given, struct buf *path)
+{
+	if (!given) {
+		if (!llvm_find(path))
+			path->len = 0;
+		return true;
+	}
+	if (strcmp(given, "none") == 0 ||
+	    (!strpbrk(given, "/\\") && os_find_program(path, given)))
+		return true;
+	path->len = 0;
+	buf_str(path, given);
+	return os_is_program(given);
+}
+
+/* A mistyped path must not pass for a lack of symbols. */
+bool resolve_check_options(const struct resolve_options *options)
+{
+	struct buf path = { 0 };
+	bool found = !options->symbolizer ||
+		     find_symbolizer(options->symbolizer, &path);
+	int fd;
+
+	buf_deinit(&path);
+	if (!found)
+		return diag_error("--symbolizer %s: no such program; give the "
+				  "path of llvm-symbolizer, or \"none\"",
+				  options->symbolizer);
+	for (size_t i = 0; i < options->dirs.len; i++)
+		if (!os_list_folder(options->dirs.at[i], ignore_name, NULL))
+			return diag_error("--debug-dir %s: %s",
+					  options->dirs.at[i], strerror(errno));
+	if (!options->kallsyms)
+		return true;
+	fd = os_open_regular(options->kallsyms);
+	if (fd < 0)
+		return diag_error("--kallsyms %s: %s", options->kallsyms,
+				  strerror(errno));
+	os_close(fd);
+	return true;
+}
+
+bool resolve_profile(struct profile *profile,
+		     const struct resolve_options *given)
+{
+	struct resolve_options options = *given;
+	struct buf symbolizer = { 0 };
+	struct targets targets;
+	bool ok;
+
+	llvm_prepare_environment();
+	find_symbolizer(given->symbolizer, &symbolizer);
+	options.symbolizer = symbolizer.len ? buf_string(&symbolizer) : NULL;
+	options.terminal = os_mutex_new();
+	targets_init(&targets, profile, &options);
+	portable_read(&targets, profile);
+	resolve_targets(&targets, &options);
+	diag_progress_end();
+	ok = !options.server || options.ask_server(&targets, &options);
+	if (ok) {
+		drop_repeated_inlines(&targets);
+		report_problems(&targets, &options);
+		if (options.portable)
+			portable_write(&targets, profile);
+		ok = profile->module_count < 2 ||
+		     rewrite_frames(profile, &targets, &options);
+	}
+	targets_deinit(&targets);
+	os_mutex_free(options.terminal);
+	buf_deinit(&symbolizer);
+	return ok;
+}
+
+uint32_t *resolve_symbols(const struct profile *profile,
+			  const struct resolve_options *given, bool warn,
+			  struct strtab *symbols)
+{
+	struct resolve_options options = { .dirs = given->dirs,
+					   .kallsyms = given->kallsyms };
+	uint32_t *ids = mem_alloc(profile->frame_count, sizeof *ids);
+	struct targets targets;
+
+	targets_init(&targets, profile, &options);
+	resolve_targets(&targets, &options);
+	if (warn)
+		report_problems(&targets, &options);
+	for (uint32_t i = 0; i < profile->frame_count; i++) {
+		const struct target *target =
+			&targets.at[profile->frames[i].module];
+		const struct site *site = &targets.sites[targets.site_of[i]];
+
+		ids[i] = strtab_intern(
+			symbols,
+			target->module && site->count
+				? strtab_get(&target->strings,
+					     target->calls[site->first].name)
+				: SPAN(""));
+	}
+	targets_deinit(&targets);
+	return ids;
 }

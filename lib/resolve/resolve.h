@@ -1,19 +1,48 @@
-/* The steps of a run, in their order. */
+/* Gives a profile's located frames the names of their functions. */
 #pragma once
 
-#include "lib/resolve/target.h"
+#include "lib/cli/options.h"
+#include "lib/profile/profile.h"
 
-/* Names the open sites from what is on this machine, modules in parallel. */
-void resolve_targets(struct targets *targets,
-		     const struct resolve_options *settings);
-/* Finds the inlined frames of the input that would now stand twice. */
-void drop_repeated_twins(struct targets *targets);
-/* One warning for each kind of problem, however many modules have it. */
-void report_problems(const struct targets *targets,
-		     const struct resolve_options *settings);
+struct targets;
+
+/* Start from RESOLVE_DEFAULTS. symbolize(1) describes most of these. */
+struct resolve_options {
+	/* llvm-symbolizer: its name or path, "none", or NULL to look for it. */
+	const char *symbolizer;
+	const char *kallsyms, *server, *save_symbols;
+	/* Required with `server`: asks it. False after reporting a failure. */
+	bool (*ask_server)(struct targets *targets,
+			   const struct resolve_options *options);
+	struct strings dirs; /* further folders with binaries and debug files */
+	uint64_t timeout;    /* nanoseconds */
+	bool inlined, mark_inlined, demangle;
+	bool lines;	  /* "work (a.c:9)" */
+	bool colon_lines; /* with `lines`: "work:a.c:9" instead */
+	bool portable;	  /* keep the locations, and add "# symbol" records */
+	/* Private: held while showing progress. */
+	struct os_mutex *terminal;
+};
+
+#define RESOLVE_DEFAULTS                                                       \
+	{                                                                      \
+		.timeout = 60 * UINT64_C(1000000000), .inlined = true,         \
+		.demangle = true                                               \
+	}
+
+/* Checks that the paths in the options exist. Reports the one that does not. */
+bool resolve_check_options(const struct resolve_options *options);
 /*
- * Replaces each located frame with its site's functions; under --embed only
- * renames it. False, after reporting, when a stack would get too deep.
+ * Replaces each located frame with its functions, and warns of the files that
+ * could not be used. False after reporting a failure.
  */
-bool rewrite_frames(struct profile *profile, const struct targets *targets,
-		    const struct resolve_options *settings);
+bool resolve_profile(struct profile *profile,
+		     const struct resolve_options *options);
+/*
+ * Only looks up each located frame's linker symbol, and leaves the profile
+ * alone. Returns for each frame an id in `symbols`, that of "" where there is
+ * none; the caller frees the array.
+ */
+uint32_t *resolve_symbols(const struct profile *profile,
+			  const struct resolve_options *options, bool warn,
+			  struct strtab *symbols);

@@ -1,12 +1,12 @@
-/* Puts what was found into the profile. */
-#include "lib/resolve/resolve.h"
+/* Replaces each located frame with the functions found at its site. */
+#include "lib/resolve/sources.h"
 
 #include "lib/io/diag.h"
 #include "lib/names/names.h"
 
 struct rewrite {
 	const struct targets *targets;
-	const struct resolve_options *settings;
+	const struct resolve_options *options;
 	struct buf name;
 };
 
@@ -24,12 +24,12 @@ static uint32_t frames_for(const struct rewrite *r,
 			   const struct profile *profile, uint32_t frame)
 {
 	const struct site *site = site_of(r, profile, frame);
-	bool expand = r->settings->inlined && !r->settings->embed;
+	bool expand = r->options->inlined && !r->options->portable;
 
 	if (!site)
 		return 1;
-	if (r->targets->at[profile->frames[frame].module].twin)
-		return !site->repeated && (expand || r->settings->embed);
+	if (profile->modules[profile->frames[frame].module].inlined_by_perf)
+		return !site->repeated && (expand || r->options->portable);
 	return expand && site->count ? site->count : 1;
 }
 
@@ -49,12 +49,13 @@ static void add_call(struct rewrite *r, const struct target *target,
 		     struct call call)
 {
 	buf_add(&r->name, strtab_get(&target->strings, call.name));
-	if (r->settings->lines && !r->settings->embed && call.line) {
-		buf_str(&r->name, " (");
+	if (r->options->lines && !r->options->portable && call.line) {
+		buf_str(&r->name, r->options->colon_lines ? ":" : " (");
 		buf_add(&r->name, strtab_get(&target->strings, call.file));
 		buf_char(&r->name, ':');
 		buf_u64(&r->name, call.line);
-		buf_char(&r->name, ')');
+		if (!r->options->colon_lines)
+			buf_char(&r->name, ')');
 	}
 }
 
@@ -75,7 +76,8 @@ static void replace(struct profile *profile, uint32_t frame, struct ids *out,
 	for (uint32_t i = 0; i < count; i++) {
 		char mark = name_mark(recorded);
 
-		if ((i || target->twin) && r->settings->mark_inlined)
+		if ((i || target->module->inlined_by_perf) &&
+		    r->options->mark_inlined)
 			mark = 'i';
 		r->name.len = 0;
 		if (site->count)
@@ -83,7 +85,7 @@ static void replace(struct profile *profile, uint32_t frame, struct ids *out,
 		else
 			buf_add(&r->name, name_unmarked(recorded));
 		frame = marked_frame(profile, &r->name, mark);
-		if (r->settings->embed)
+		if (r->options->portable)
 			frame = profile_locate(profile, frame, old.module,
 					       old.address);
 		ids_push(out, frame);
@@ -108,9 +110,9 @@ static bool fits(const struct rewrite *r, const struct profile *profile)
 }
 
 bool rewrite_frames(struct profile *profile, const struct targets *targets,
-		    const struct resolve_options *settings)
+		    const struct resolve_options *options)
 {
-	struct rewrite r = { .targets = targets, .settings = settings };
+	struct rewrite r = { .targets = targets, .options = options };
 
 	if (!fits(&r, profile))
 		return diag_error("with its inlined functions a stack passes "

@@ -24,6 +24,20 @@ void kernel_deinit(struct kernel *kernel);
 bool kernel_release_matches(const struct target *target);
 
 /* Takes names from the profile's "# symbol" records. */
-void embed_read(struct targets *targets, const struct profile *profile);
+void portable_read(struct targets *targets, const struct profile *profile);
 /* Adds such records for every site that did not come from one. */
-void embed_write(const struct targets *targets, struct profile *profile);
+void portable_write(const struct targets *targets, struct profile *profile);
+
+/* The steps that follow the lookups, in their order. */
+
+/* Finds the inlined frames of the input that would now stand twice. */
+void drop_repeated_inlines(struct targets *targets);
+/* One warning for each kind of problem, however many modules have it. */
+void report_problems(const struct targets *targets,
+		     const struct resolve_options *options);
+/*
+ * Replaces each located frame with its site's functions; under --embed only
+ * renames it. False, after reporting, when a stack would get too deep.
+ */
+bool rewrite_frames(struct profile *profile, const struct targets *targets,
+		    const struct resolve_options *options);

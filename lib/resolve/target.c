@@ -1,6 +1,6 @@
 #include "lib/resolve/target.h"
 
-#include "lib/folded/folded.h"
+#include "lib/base/search.h"
 #include "lib/names/names.h"
 
 static int by_location(uint32_t a, uint32_t b, void *arg)
@@ -14,28 +14,25 @@ static int by_location(uint32_t a, uint32_t b, void *arg)
 }
 
 static void target_init(struct target *target, const struct module *module,
-			const struct resolve_options *settings,
+			const struct resolve_options *options,
 			struct site *sites)
 {
-	uint64_t bias;
-
-	*target = (struct target){ module, settings, .sites = sites };
+	*target = (struct target){ module, options, .sites = sites };
 	strtab_intern(&target->strings, SPAN(""));
-	target->twin = target_field_is(target, "inlined", "1");
-	/* Only pprof's modules have a bias, and they come with no names. */
-	target->by_calls =
-		!*module->build_id && target_field_hex(target, "bias", &bias);
-	target->name_flags =
-		target_is(target, "jit") ? NAME_JIT : NAME_DROP_VERSION;
-	if (!settings->demangle || target_field_is(target, "demangle", "no"))
+	/* Only pprof's modules have a bias, and they have no names to check. */
+	target->check_returns = !*module->build_id && module->bias.known;
+	target->name_flags = target->module->kind == ADDRESS_JIT
+				     ? NAME_JIT
+				     : NAME_DROP_VERSION;
+	if (!options->demangle || module->no_demangle)
 		target->name_flags |= NAME_NO_DEMANGLE;
 	else if (target->name_flags & NAME_JIT)
 		target->name_flags |= NAME_INLINES;
 }
 
 /*
- * Not all that has a callee made a call: a coroutine's root is made up, and an
- * unwinder may give the leaf a second time.
+ * Sets each site's `calling`. It skips frames that made no call: a coroutine's
+ * made-up root, and a leaf that the unwinder gave twice.
  */
 static void weigh_callers(struct targets *targets,
 			  const struct profile *profile)
@@ -50,7 +47,7 @@ static void weigh_callers(struct targets *targets,
 
 		if (nodes[i].parent == PROFILE_ROOT ||
 		    caller.parent == PROFILE_ROOT ||
-		    !targets->at[frames[caller.frame].module].by_calls)
+		    !targets->at[frames[caller.frame].module].check_returns)
 			continue;
 		site = &targets->sites[targets->site_of[caller.frame]];
 		if (site->address + 1 != frames[nodes[i].frame].address)
@@ -60,11 +57,11 @@ static void weigh_callers(struct targets *targets,
 }
 
 void targets_init(struct targets *targets, const struct profile *profile,
-		  const struct resolve_options *settings)
+		  const struct resolve_options *options)
 {
 	struct ids located = { 0 };
 	uint32_t sites = 0;
-	bool by_calls = false;
+	bool check_returns = false;
 
 	for (uint32_t i = 0; i < profile->frame_count; i++)
 		if (profile->frames[i].module)
@@ -82,21 +79,21 @@ void targets_init(struct targets *targets, const struct profile *profile,
 
 		if (!target->module)
 			target_init(target, &profile->modules[frame.module],
-				    settings, targets->sites + sites);
+				    options, targets->sites + sites);
 		if (!target->site_count ||
 		    targets->sites[sites - 1].address != frame.address) {
 			targets->sites[sites++] = (struct site){
 				.address = frame.address,
-				.settled = target->twin,
+				.settled = target->module->inlined_by_perf,
 				.fallback = name_unmarked(
 					profile_name(profile, located.at[i])),
 			};
 			target->site_count++;
 		}
 		targets->site_of[located.at[i]] = sites - 1;
-		by_calls |= target->by_calls;
+		check_returns |= target->check_returns;
 	}
-	if (by_calls)
+	if (check_returns)
 		weigh_callers(targets, profile);
 	ids_deinit(&located);
 }
@@ -119,22 +116,9 @@ void targets_deinit(struct targets *targets)
 
 size_t target_seek(const struct target *target, uint64_t address)
 {
-	size_t low = 0, high = target->site_count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (target->sites[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-bool target_is(const struct target *target, const char *addr)
-{
-	return strcmp(target->module->addr, addr) == 0;
+	return address ? SEARCH_UPPER_BOUND(target->sites, target->site_count,
+					    struct site, address, address - 1)
+		       : 0;
 }
 
 bool target_is_open(const struct target *target)
@@ -143,36 +127,6 @@ bool target_is_open(const struct target *target)
 		if (site_is_open(&target->sites[i]))
 			return true;
 	return false;
-}
-
-bool target_field(const struct target *target, const char *name,
-		  struct buf *value)
-{
-	return record_field(span_of(target->module->extra), name, value);
-}
-
-bool target_field_is(const struct target *target, const char *name,
-		     const char *value)
-{
-	struct buf field = { 0 };
-	bool same = target_field(target, name, &field) &&
-		    span_is(buf_span(&field), value);
-
-	buf_deinit(&field);
-	return same;
-}
-
-bool target_field_hex(const struct target *target, const char *name,
-		      uint64_t *value)
-{
-	struct buf field = { 0 };
-	bool found = target_field(target, name, &field);
-	struct span text = buf_span(&field);
-
-	found = found && span_take(&text, "0x") &&
-		span_take_hex(&text, value) && !text.len;
-	buf_deinit(&field);
-	return found;
 }
 
 uint32_t target_name(struct target *target, struct span symbol)
@@ -211,7 +165,7 @@ void site_set_symbol(struct target *target, struct site *site,
 
 bool target_bias(const struct target *target, uint64_t *bias)
 {
-	*bias = 0;
-	return target->site_count && (target_field_hex(target, "bias", bias) ||
-				      target_is(target, "runtime"));
+	*bias = target->module->bias.value;
+	return target->site_count && (target->module->bias.known ||
+				      target->module->kind == ADDRESS_RUNTIME);
 }

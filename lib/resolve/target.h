@@ -1,25 +1,15 @@
 /*
- * One module's addresses, and what is found out about them. A target shares
- * nothing that changes with any other, so each may have its own thread.
+ * A target is one module's distinct addresses (its sites) and the functions
+ * found at them. Targets share no mutable state, so each may have its own
+ * thread.
  */
 #pragma once
 
-#include "lib/base/buf.h"
-#include "lib/cli/options.h"
-#include "lib/object/object.h"
-#include "lib/profile/profile.h"
+#include "lib/object/identity.h"
+#include "lib/resolve/resolve.h"
 
-/* More functions than this inlined into one another are not believed. */
+/* The deepest inlining that is accepted. */
 #define MAX_INLINED 512
-
-struct resolve_options {
-	const char *symbolizer; /* its path, or NULL */
-	const char *kallsyms, *server, *save_symbols;
-	struct strings dirs;
-	uint64_t timeout;	   /* nanoseconds */
-	struct os_mutex *terminal; /* to be held while showing progress */
-	bool lines, inlined, mark_inlined, demangle, embed;
-};
 
 /* A function at a site. The strings are in the target's `strings`; 0 is "". */
 struct call {
@@ -32,21 +22,21 @@ struct site {
 	struct span fallback; /* the recorded name, with no mark */
 	/* Its calls, the outermost first. With none it keeps the fallback. */
 	uint32_t first, count;
-	bool settled;  /* by "# symbol" records, or by being a twin's */
-	bool repeated; /* a twin's, whose frames the original gives */
+	bool settled;  /* named by "# symbol" records, or by perf */
+	bool repeated; /* inlined by perf, and by the debug info again */
 	bool placed;   /* `vaddr` is known */
 	uint64_t vaddr;
-	/* The weight of its callees; 0 unless the target is `by_calls`. */
+	/* The weight of its callees; 0 unless the target is `check_returns`. */
 	double calling;
 };
 
 /* Why some sites have no name, or fewer than they might. */
 enum problem {
-	PROBLEM_NONE,
-	PROBLEM_MISSING,
-	PROBLEM_CHANGED,
-	PROBLEM_ANOTHER_FILE,
-	PROBLEM_FORMAT,
+	PROBLEM_NONE = VERDICT_SAME,
+	PROBLEM_MISSING = VERDICT_MISSING,
+	PROBLEM_CHANGED = VERDICT_CHANGED,
+	PROBLEM_ANOTHER_FILE = VERDICT_ANOTHER_FILE,
+	PROBLEM_FORMAT = VERDICT_FOREIGN,
 	PROBLEM_DEBUG_ONLY,
 	PROBLEM_STALE_PDB,
 	PROBLEM_KIND,
@@ -58,20 +48,14 @@ enum problem {
 	PROBLEM_COUNT,
 };
 
-static inline enum problem problem_of(enum object_result result)
+static inline enum problem problem_of(enum verdict verdict)
 {
-	static const enum problem problems[] = {
-		[OBJECT_MISSING] = PROBLEM_MISSING,
-		[OBJECT_FOREIGN] = PROBLEM_FORMAT,
-		[OBJECT_CHANGED] = PROBLEM_CHANGED,
-	};
-
-	return problems[result];
+	return (enum problem)verdict;
 }
 
 struct target {
 	const struct module *module;
-	const struct resolve_options *settings;
+	const struct resolve_options *options;
 	struct site *sites; /* in order of address */
 	size_t site_count;
 	struct call *calls;
@@ -79,8 +63,9 @@ struct target {
 	struct strtab strings;
 	enum problem problem;
 	unsigned name_flags;
-	bool twin;     /* "inlined=1": its frames are named already */
-	bool by_calls; /* only its callers can show a file to be another */
+	/* Tests that return addresses follow calls, to detect a rebuilt file.
+	 */
+	bool check_returns;
 	/* Private: what each symbol was turned into. */
 	struct strtab symbols;
 	struct ids symbol_names;
@@ -96,21 +81,13 @@ struct targets {
 };
 
 void targets_init(struct targets *targets, const struct profile *profile,
-		  const struct resolve_options *settings);
+		  const struct resolve_options *options);
 void targets_deinit(struct targets *targets);
 
 /* The index of the first site at or above `address`; site_count if none. */
 size_t target_seek(const struct target *target, uint64_t address);
-bool target_is(const struct target *target, const char *addr);
-/* The module's further fields. False when there is no such field. */
-bool target_field(const struct target *target, const char *name,
-		  struct buf *value);
-bool target_field_is(const struct target *target, const char *name,
-		     const char *value);
-bool target_field_hex(const struct target *target, const char *name,
-		      uint64_t *value);
 
-/* What turns its addresses into run-time ones. False when that is unknown. */
+/* What to add to its addresses to get run-time ones. False if unknown. */
 bool target_bias(const struct target *target, uint64_t *bias);
 
 /*

@@ -100,11 +100,15 @@ check_every_form() {
 	same "$(collapse-perf --locations text | symbolize --symbolizer none | grep -c 'checksum;hash_block;mix ')" 1
 }
 
-@test "--inline and --context name frames through symbolize" {
+@test "--inline and --context need no symbolize program" {
 	build -o app
 	record -g ./app 1
 	perf script --no-inline >text
-	collapse-perf --inline text >stacks
+	mkdir alone
+	cp "$BIN/collapse-perf" alone
+	PATH=$(dirname "$(command -v llvm-symbolizer)") alone/collapse-perf --inline perf.data >stacks
+	grep -q ';checksum;hash_block;mix [0-9]' stacks
+	alone/collapse-perf --inline text >stacks
 	grep -q ';checksum;hash_block;mix [0-9]' stacks
 	same "$(grep -c '^#\|@.*+0x' stacks)" 0
 	same "$(total <stacks)" "$(collapse-perf text | total)"

@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct sites s;
 
-	sites_init(&s, "jit");
+	sites_init(&s, ADDRESS_JIT);
 	jit_read_map(s.target, (struct span){ (const char *)data, size });
 	sites_deinit(&s);
 	return 0;

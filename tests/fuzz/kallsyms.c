@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct sites s;
 	uint64_t anchor;
 
-	sites_init(&s, "kernel");
+	sites_init(&s, ADDRESS_KERNEL);
 	if (kallsyms_find(text, SPAN("_text"), &anchor))
 		query.slide = 0xffffffff81000000 - anchor;
 	kallsyms_name_sites(s.target, text, &query);

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct macho macho;
 
 	macho_read(&macho, bytes, SPAN("0123"));
-	if (macho_read(&macho, bytes, SPAN("")) != OBJECT_FOUND)
+	if (macho_read(&macho, bytes, SPAN("")) != VERDICT_SAME)
 		return 0;
 	macho_add_symbols(&macho, &table);
 	symbols_finish(&table);

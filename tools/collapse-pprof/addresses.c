@@ -1,5 +1,7 @@
 #include "addresses.h"
 
+#include "lib/base/search.h"
+
 #include "lib/names/names.h"
 #include "lib/profile/stack.h"
 
@@ -92,16 +94,9 @@ void addresses_read_map(struct addresses *a, struct span text)
 
 static struct mapping *find_mapping(struct addresses *a, uint64_t address)
 {
-	size_t low = 0, high = a->mapping_count;
+	size_t low = SEARCH_UPPER_BOUND(a->mappings, a->mapping_count,
+					struct mapping, start, address);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (a->mappings[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low && address < a->mappings[low - 1].end ? &a->mappings[low - 1]
 							 : NULL;
 }

@@ -1,8 +1,7 @@
 #include "pprof.h"
 
-#include "lib/folded/folded.h"
 #include "lib/names/names.h"
-#include "lib/os/os.h"
+#include "lib/object/identity.h"
 
 static bool fail_type(struct pprof *pprof, const struct sample_type *types,
 		      size_t count)
@@ -105,54 +104,35 @@ uint32_t pprof_unnamed(struct pprof *pprof, const struct mapping *mapping,
 	return frame;
 }
 
-/* When a regular file was last written, or 0. */
-static uint64_t modified(const char *path)
+static bool is_newer_than_profile(const struct pprof *pprof, struct span path)
 {
-	int fd = path ? os_open_regular(path) : -1;
-	struct os_stamp stamp;
-	bool known;
+	struct os_stamp profile;
 
-	if (fd < 0)
-		return 0;
-	known = os_file_stamp(fd, &stamp);
-	os_close(fd);
-	return known ? stamp.modified : 0;
-}
-
-static bool is_newer_than_profile(const struct pprof *pprof, const char *path)
-{
-	uint64_t recorded = modified(pprof->in->path);
-
-	return recorded && modified(path) > recorded;
+	return pprof->in->path &&
+	       identity_stamp(span_of(pprof->in->path), &profile) &&
+	       identity_by_stamp(
+		       path, (struct os_stamp){ .modified = profile.modified },
+		       UINT64_MAX) == VERDICT_CHANGED;
 }
 
 static uint32_t make_module(struct pprof *pprof, const struct mapping *mapping)
 {
 	struct profile *profile = &pprof->c->profile;
 	struct span path = mapping->path;
-	struct buf extra = { 0 };
 	bool deleted = span_take_last(&path, " (deleted)");
 	struct module module = {
-		.addr = "offset",
+		.kind = ADDRESS_OFFSET,
 		.build_id = profile_string(profile, mapping->build_id),
 		.path = profile_string(profile, path),
+		.bias = KNOWN(mapping->start - mapping->offset),
+		.inode = { mapping->inode != 0, mapping->inode },
+		/* With no build id, only this keeps wrong names out. */
+		.changed = !mapping->build_id.len &&
+			   (deleted || is_newer_than_profile(pprof, path)),
+		.no_demangle = pprof->c->name_flags & NAME_NO_DEMANGLE,
 	};
-	uint32_t index;
 
-	buf_str(&extra, "bias=0x");
-	buf_hex(&extra, mapping->start - mapping->offset);
-	if (mapping->inode)
-		record_add_u64(&extra, "inode", mapping->inode);
-	/* Without a build id, nothing else keeps symbolize from wrong names. */
-	if (!mapping->build_id.len &&
-	    (deleted || is_newer_than_profile(pprof, module.path)))
-		buf_str(&extra, " changed=1");
-	if (pprof->c->name_flags & NAME_NO_DEMANGLE)
-		buf_str(&extra, " demangle=no");
-	module.extra = buf_string(&extra);
-	index = profile_module(profile, &module);
-	buf_deinit(&extra);
-	return index;
+	return profile_module(profile, &module);
 }
 
 uint32_t pprof_locate(struct pprof *pprof, uint32_t frame,
@@ -161,10 +141,11 @@ uint32_t pprof_locate(struct pprof *pprof, uint32_t frame,
 	struct profile *profile = &pprof->c->profile;
 
 	if (!is_file(mapping)) {
-		struct module nowhere = { .addr = "runtime" };
+		struct module nowhere = {
+			.kind = ADDRESS_RUNTIME,
+			.no_demangle = pprof->c->name_flags & NAME_NO_DEMANGLE,
+		};
 
-		if (pprof->c->name_flags & NAME_NO_DEMANGLE)
-			nowhere.extra = "demangle=no";
 		return profile_locate(profile, frame,
 				      profile_module(profile, &nowhere),
 				      address);

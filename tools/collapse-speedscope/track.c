@@ -40,9 +40,9 @@ static uint64_t in_steps(const struct track *t, uint64_t time)
 static bool add_weight(const struct track *t, uint32_t node, uint64_t weight,
 		       uint64_t time)
 {
-	struct event event = { .time = time, .weight = weight, .node = node };
+	struct sample sample = { .time = time, .weight = weight, .node = node };
 
-	return !weight || profile_add_event(&t->c->profile, event) ||
+	return !weight || profile_add_sample(&t->c->profile, sample) ||
 	       collapse_overflow(t->c);
 }
 

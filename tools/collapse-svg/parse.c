@@ -192,26 +192,26 @@ static bool push_frames(struct parser *p, struct span indexes)
 /* "3 17 4 25": keep three frames, push names 17 and 4, and count 25. */
 static bool parse_stack(struct parser *p, struct span line)
 {
-	struct event event = { .time = p->c->profile.tree.event_count };
+	struct sample sample = { .time = p->c->profile.tree.sample_count };
 	uint64_t keep;
 
-	if (!take_count(&line, &event.weight) ||
-	    (p->paired && !take_count(&line, &event.before)) ||
+	if (!take_count(&line, &sample.weight) ||
+	    (p->paired && !take_count(&line, &sample.before)) ||
 	    !span_take_u64(&line, &keep) || keep >= p->path.len)
 		return reader_fail(p->in, "expected KEEP NAME... %sCOUNT",
 				   p->paired ? "BEFORE " : "");
 	p->path.len = (size_t)keep + 1;
 	if (!push_frames(p, line))
 		return false;
-	if (event.weight > p->total || event.before > p->before_total)
+	if (sample.weight > p->total || sample.before > p->before_total)
 		return reader_fail(p->in, "the stacks pass the stated total; "
 					  "the file is damaged");
-	p->total -= event.weight;
-	p->before_total -= event.before;
-	event.weight *= p->scale;
-	event.before *= p->scale;
-	event.node = p->path.at[p->path.len - 1];
-	return profile_add_event(&p->c->profile, event) || overflow(p);
+	p->total -= sample.weight;
+	p->before_total -= sample.before;
+	sample.weight *= p->scale;
+	sample.before *= p->scale;
+	sample.node = p->path.at[p->path.len - 1];
+	return profile_add_sample(&p->c->profile, sample) || overflow(p);
 }
 
 /* Any damage is fatal: each line builds on those before it. */

@@ -2,14 +2,14 @@
 
 #include "lib/profile/walk.h"
 
-static void add_sample(struct job *job, struct event event)
+static void add_sample(struct job *job, struct sample sample)
 {
 	size_t count = job->sample_count;
 
-	if (count && job->samples[count - 1].node == event.node)
-		job->samples[count - 1].weight += event.weight;
-	else if (event.weight)
-		job->samples[job->sample_count++] = event;
+	if (count && job->samples[count - 1].node == sample.node)
+		job->samples[count - 1].weight += sample.weight;
+	else if (sample.weight)
+		job->samples[job->sample_count++] = sample;
 }
 
 void job_init(struct job *job, struct profile *profile)
@@ -21,9 +21,9 @@ void job_init(struct job *job, struct profile *profile)
 
 	*job = (struct job){
 		.profile = profile,
-		.samples = mem_alloc(profile->timed ? tree->event_count
+		.samples = mem_alloc(profile->timed ? tree->sample_count
 						    : tree->node_count,
-				     sizeof(struct event)),
+				     sizeof(struct sample)),
 		.numbers = mem_alloc(profile->frame_count, sizeof(uint32_t)),
 	};
 	walk_init(&walk, profile, walk_by_name, profile);
@@ -37,11 +37,11 @@ void job_init(struct job *job, struct profile *profile)
 			ids_push(&job->frames, node.frame);
 		}
 		if (!profile->timed)
-			add_sample(job, (struct event){ .weight = node.self,
-							.node = id });
+			add_sample(job, (struct sample){ .weight = node.self,
+							 .node = id });
 	}
-	for (size_t i = 0; profile->timed && i < tree->event_count; i++)
-		add_sample(job, tree->events[i]);
+	for (size_t i = 0; profile->timed && i < tree->sample_count; i++)
+		add_sample(job, tree->samples[i]);
 	walk_deinit(&walk);
 	free(seen);
 	free(totals);

@@ -9,7 +9,7 @@ struct job {
 	const struct profile *profile;
 	const char *name, *type; /* NULL unless the user gave them */
 	/* One for each stack, or for each run of a stack in a time line. */
-	struct event *samples;
+	struct sample *samples;
 	size_t sample_count;
 	struct ids frames; /* those in use */
 	uint32_t *numbers; /* by frame: its place in `frames` */

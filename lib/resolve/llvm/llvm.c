@@ -13,19 +13,19 @@ struct query {
 	size_t row_count;
 };
 
-/* Follows a running child. */
-struct vigil {
+/* Watches a running child, for progress and the timeout. */
+struct monitor {
 	const struct target *target;
 	const struct query *query;
 	size_t seen, answered; /* bytes, and the addresses among them */
 	uint64_t last_heard;
 };
 
-/* Debug info can name further files, and one may be a FIFO. */
+/* False once the child has been silent too long, as when it opens a FIFO. */
 static bool is_answering(void *arg)
 {
-	struct vigil *v = arg;
-	const struct resolve_options *settings = v->target->settings;
+	struct monitor *v = arg;
+	const struct resolve_options *options = v->target->options;
 	const struct buf *reply = &v->query->reply;
 	uint64_t now = os_milliseconds();
 
@@ -34,11 +34,11 @@ static bool is_answering(void *arg)
 	for (; v->seen < reply->len; v->seen++)
 		v->answered += v->seen && reply->ptr[v->seen] == '0' &&
 			       reply->ptr[v->seen - 1] == '\n';
-	os_mutex_lock(settings->terminal);
+	os_mutex_lock(options->terminal);
 	diag_progress(v->target->module->path, v->answered,
 		      v->query->sites.len);
-	os_mutex_unlock(settings->terminal);
-	return now - v->last_heard <= settings->timeout / 1000000;
+	os_mutex_unlock(options->terminal);
+	return now - v->last_heard <= options->timeout / 1000000;
 }
 
 static void query_deinit(struct query *query)
@@ -52,7 +52,7 @@ static bool query_run(struct query *query, const struct target *target,
 		      const struct debug_info *info, const char *functions)
 {
 	struct buf object = { 0 }, arch = { 0 }, addresses = { 0 };
-	const char *argv[] = { target->settings->symbolizer,
+	const char *argv[] = { target->options->symbolizer,
 			       functions,
 			       "--inlines",
 			       "--addresses",
@@ -60,7 +60,8 @@ static bool query_run(struct query *query, const struct target *target,
 			       NULL, /* --obj */
 			       NULL, /* --default-arch */
 			       NULL };
-	struct vigil vigil = { target, query, .last_heard = os_milliseconds() };
+	struct monitor monitor = { target, query,
+				   .last_heard = os_milliseconds() };
 	const char *colon = strrchr(info->path, ':');
 	int status;
 
@@ -81,7 +82,7 @@ static bool query_run(struct query *query, const struct target *target,
 	}
 	status = os_exchange(argv, OS_SILENT, buf_span(&addresses),
 			     &query->reply,
-			     &(struct os_watch){ is_answering, &vigil });
+			     &(struct os_watch){ is_answering, &monitor });
 	query->unread = buf_span(&query->reply);
 	query->rows = mem_resize(NULL, MAX_INLINED, sizeof *query->rows);
 	buf_deinit(&object);
@@ -105,8 +106,8 @@ static bool is_pepper(struct target *target, struct span symbol)
 }
 
 /*
- * Reads a reply through, so that none of a broken one is used, and rewinds it.
- * Adds the sites that are in a Pepper function to `pepper`, unless it is NULL.
+ * Validates the whole reply before any of it is used. Adds the sites that are
+ * in a Pepper function to `pepper`, unless it is NULL.
  */
 static bool query_check(struct query *query, struct target *target,
 			struct ids *pepper)

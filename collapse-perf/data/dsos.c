@@ -1,4 +1,4 @@
-#include "objects.h"
+#include "dsos.h"
 
 #include "lib/base/mem.h"
 
@@ -17,52 +17,49 @@ enum {
 
 #define MISC_MMAP_BUILD_ID 0x4000
 
-void objects_init(struct data_objects *objects)
+void dsos_init(struct dsos *dsos)
 {
-	*objects = (struct data_objects){ 0 };
-	objects_intern(objects, &(struct object_identity){ 0 },
-		       SPAN("[unknown]"), 0);
+	*dsos = (struct dsos){ 0 };
+	dsos_intern(dsos, &(struct dso_identity){ 0 }, SPAN("[unknown]"), 0);
 }
 
-void objects_deinit(struct data_objects *objects)
+void dsos_deinit(struct dsos *dsos)
 {
-	free(objects->at);
-	strtab_deinit(&objects->keys);
-	buf_deinit(&objects->key);
+	free(dsos->at);
+	strtab_deinit(&dsos->keys);
+	buf_deinit(&dsos->key);
 }
 
-uint32_t objects_intern(struct data_objects *objects,
-			const struct object_identity *identity,
-			struct span path, uint64_t time)
+uint32_t dsos_intern(struct dsos *dsos, const struct dso_identity *identity,
+		     struct span path, uint64_t time)
 {
 	uint32_t index;
 
-	objects->key.len = 0;
-	buf_add(&objects->key,
+	dsos->key.len = 0;
+	buf_add(&dsos->key,
 		(struct span){ (const char *)identity, sizeof *identity });
-	buf_add(&objects->key, path);
-	index = strtab_intern(&objects->keys, buf_span(&objects->key));
-	if (index < objects->len)
+	buf_add(&dsos->key, path);
+	index = strtab_intern(&dsos->keys, buf_span(&dsos->key));
+	if (index < dsos->len)
 		return index;
-	objects->at = mem_grow(objects->at, &objects->cap, objects->len + 1,
-			       sizeof *objects->at);
-	objects->at[objects->len++] = (struct data_object){
+	dsos->at =
+		mem_grow(dsos->at, &dsos->cap, dsos->len + 1, sizeof *dsos->at);
+	dsos->at[dsos->len++] = (struct dso){
 		.identity = *identity,
-		.path = span_from(strtab_get(&objects->keys, index),
+		.path = span_from(strtab_get(&dsos->keys, index),
 				  sizeof *identity),
 		.first_mapped = time,
 	};
 	return index;
 }
 
-uint32_t objects_kernel(struct data_objects *objects)
+uint32_t dsos_kernel(struct dsos *dsos)
 {
-	const struct object_identity kernel = { .kind = OBJECT_KERNEL };
+	const struct dso_identity kernel = { .kind = DSO_KERNEL };
 
-	if (!objects->kernel)
-		objects->kernel =
-			objects_intern(objects, &kernel, SPAN(KERNEL_PATH), 0);
-	return objects->kernel;
+	if (!dsos->kernel)
+		dsos->kernel = dsos_intern(dsos, &kernel, SPAN(KERNEL_PATH), 0);
+	return dsos->kernel;
 }
 
 static bool is_anonymous(struct span name)
@@ -78,20 +75,20 @@ static bool is_anonymous(struct span name)
 	return false;
 }
 
-static uint32_t intern_jit(struct data_objects *objects, uint32_t pid)
+static uint32_t intern_jit(struct dsos *dsos, uint32_t pid)
 {
-	const struct object_identity jit = { .kind = OBJECT_JIT };
+	const struct dso_identity jit = { .kind = DSO_JIT };
 	struct buf path = { 0 };
 	uint32_t index;
 
 	buf_printf(&path, "/tmp/perf-%u.map", (unsigned)pid);
-	index = objects_intern(objects, &jit, buf_span(&path), 0);
+	index = dsos_intern(dsos, &jit, buf_span(&path), 0);
 	buf_deinit(&path);
 	return index;
 }
 
 static void read_mmap2_identity(struct span record,
-				struct object_identity *identity)
+				struct dso_identity *identity)
 {
 	struct span id;
 
@@ -106,11 +103,11 @@ static void read_mmap2_identity(struct span record,
 	identity->build_id_len = (uint16_t)id.len;
 }
 
-bool objects_from_mmap(struct data_objects *objects, struct span record,
-		       uint64_t time, uint32_t *object)
+bool dsos_from_mmap(struct dsos *dsos, struct span record, uint64_t time,
+		    uint32_t *dso)
 {
 	bool second = record_type(record) == RECORD_MMAP2;
-	struct object_identity identity = { .kind = OBJECT_FILE };
+	struct dso_identity identity = { .kind = DSO_FILE };
 	struct span name;
 
 	if (!data_string(record, second ? MMAP2_NAME : MMAP_NAME, &name))
@@ -119,24 +116,23 @@ bool objects_from_mmap(struct data_objects *objects, struct span record,
 		read_mmap2_identity(record, &identity);
 	if (record_mode(record) != MODE_KERNEL) {
 		if (is_anonymous(name)) {
-			*object =
-				intern_jit(objects, data_u32(record, MMAP_PID));
+			*dso = intern_jit(dsos, data_u32(record, MMAP_PID));
 			return true;
 		}
 		if (span_is(name, "[vdso]")) {
-			identity.kind = OBJECT_VDSO;
+			identity.kind = DSO_VDSO;
 			if (data_u64(record, MMAP_START) <= UINT32_MAX)
 				name = SPAN("[vdso32]");
 		}
 	} else if (span_starts(name, KERNEL_PATH)) {
-		identity.kind = OBJECT_KERNEL;
+		identity.kind = DSO_KERNEL;
 		identity.address = data_u64(record, MMAP_OFFSET);
 	} else {
-		identity.kind = OBJECT_KERNEL_MODULE;
+		identity.kind = DSO_KERNEL_MODULE;
 		identity.address = data_u64(record, MMAP_START);
 	}
-	*object = objects_intern(objects, &identity, name, time);
-	if (identity.kind == OBJECT_KERNEL)
-		objects->kernel = *object;
+	*dso = dsos_intern(dsos, &identity, name, time);
+	if (identity.kind == DSO_KERNEL)
+		dsos->kernel = *dso;
 	return true;
 }

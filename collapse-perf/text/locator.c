@@ -1,0 +1,255 @@
+#include "locator.h"
+
+#include "lib/names/names.h"
+
+/* How many modules without a place are named. */
+#define WARNINGS 5
+
+/* A frame's address is its row's index, shifted to make room for these. */
+enum {
+	RETURNS = 1,
+	INLINED = 2,
+	SHIFT = 2
+};
+
+void locator_deinit(struct text_locator *locator)
+{
+	free(locator->at);
+	free(locator->mappings);
+	strtab_deinit(&locator->paths);
+	buf_deinit(&locator->name);
+}
+
+static uint64_t offset_into_function(struct span symbol)
+{
+	struct span tail = span_from(symbol, span_find_last(symbol, '+'));
+	uint64_t offset;
+
+	/* Before 4.17, perf printed garbage such as +0xffff018fd5dce000. */
+	if (span_take(&tail, "+0x") && span_take_hex(&tail, &offset) &&
+	    !tail.len && offset <= UINT32_MAX)
+		return offset;
+	return NOT_PRINTED;
+}
+
+/* perf's names for the kernel, JIT code and the vDSO are all there is. */
+static bool names_a_file(struct span module)
+{
+	return span_starts(module, "/") && !span_starts(module, "//") &&
+	       !perf_module_is_kernel(module) && !perf_module_is_jit(module) &&
+	       span_find_char(module, '\0') == SPAN_NONE;
+}
+
+uint32_t locator_add(struct text_locator *locator, uint32_t frame,
+		     const struct text_row *text)
+{
+	const struct perf_row *printed = &text->row;
+	struct printed_frame row = {
+		.printed = printed->address,
+		.into_function = offset_into_function(printed->symbol),
+		.file_offset =
+			text->has_file_offset ? text->file_offset : NOT_PRINTED,
+		.path = PROFILE_NONE,
+		.function = PROFILE_NONE,
+		.inlined = text->inlined,
+		.kernel = perf_module_is_kernel(printed->module) ||
+			  printed->address >> 63,
+	};
+
+	if (names_a_file(printed->module))
+		row.path = strtab_intern(&locator->paths, printed->module);
+	if (printed->symbol.len && !span_is(printed->symbol, "[unknown]")) {
+		locator->name.len = 0;
+		name_from_symbol(&locator->name, printed->symbol, 0);
+		row.function = profile_frame(locator->profile,
+					     buf_span(&locator->name));
+	}
+	if (!locator->module)
+		locator->module = profile_module(
+			locator->profile,
+			&(struct module){ .kind_text = "printed" });
+	locator->at = mem_grow(locator->at, &locator->cap, locator->len + 1,
+			       sizeof row);
+	locator->at[locator->len] = row;
+	return profile_locate(locator->profile, frame, locator->module,
+			      (uint64_t)locator->len++ << SHIFT);
+}
+
+static struct printed_frame *row_of(const struct text_locator *locator,
+				    uint32_t index)
+{
+	const struct frame *frame = &locator->profile->frames[index];
+
+	if (!frame->module || frame->module != locator->module)
+		return NULL;
+	return &locator->at[frame->address >> SHIFT];
+}
+
+void locator_set_inlined(struct text_locator *locator, uint32_t frame)
+{
+	struct printed_frame *row = row_of(locator, frame);
+
+	if (row)
+		row->inlined = true;
+}
+
+static bool take_number(struct span *text, uint64_t *value)
+{
+	span_take(text, "0x");
+	return span_take_hex(text, value);
+}
+
+void locator_add_mapping(struct text_locator *locator, struct span record)
+{
+	struct span text = span_from(record, span_find(record, ": [")), id,
+		    rights;
+	struct text_mapping mapping = { .build_id = "",
+					.number = locator->mapping_count };
+
+	if (!span_take(&text, ": [") || !take_number(&text, &mapping.start) ||
+	    !span_take(&text, "(") || !take_number(&text, &mapping.length) ||
+	    !span_take(&text, ") @ ") ||
+	    !take_number(&text, &mapping.file_offset))
+		return;
+	if (span_take(&text, " <") && span_take_until(&text, '>', &id))
+		mapping.build_id = profile_string(locator->profile, id);
+	text = span_from(text, span_find(text, "]: "));
+	if (!span_take(&text, "]: ") || !span_take_word(&text, &rights) ||
+	    !span_has(rights, "x") || !names_a_file(span_trim(text)))
+		return;
+	mapping.path = strtab_intern(&locator->paths, span_trim(text));
+	locator->mappings =
+		mem_grow(locator->mappings, &locator->mapping_cap,
+			 locator->mapping_count + 1, sizeof mapping);
+	locator->mappings[locator->mapping_count++] = mapping;
+}
+
+/* The index of the frame that holds the inlined one at `at`, or `at` itself. */
+static size_t find_container(const struct text_locator *locator,
+			     const struct ids *frames, size_t at)
+{
+	const struct printed_frame *first = row_of(locator, frames->at[at]);
+
+	while (first && row_of(locator, frames->at[at])->inlined &&
+	       at + 1 < frames->len) {
+		const struct printed_frame *next =
+			row_of(locator, frames->at[at + 1]);
+
+		if (!next || next->printed != first->printed)
+			break;
+		at++;
+	}
+	return at;
+}
+
+void locator_mark_chain(struct text_locator *locator, struct ids *frames)
+{
+	bool after_kernel = false;
+
+	for (size_t at = 0, last; at < frames->len; at = last + 1) {
+		const struct printed_frame *row;
+		uint64_t address;
+
+		last = find_container(locator, frames, at);
+		row = row_of(locator, frames->at[last]);
+		if (!row) {
+			after_kernel = false;
+			continue;
+		}
+		/* The kernel interrupted the first user frame below it. */
+		address = (uint64_t)(row - locator->at) << SHIFT |
+			  (at && !after_kernel ? RETURNS : 0);
+		after_kernel = row->kernel;
+		for (size_t i = at; i <= last; i++)
+			frames->at[i] = profile_locate(
+				locator->profile, frames->at[i],
+				locator->module,
+				address | (i < last ? INLINED : 0));
+	}
+}
+
+static int rows_by_path(uint32_t a, uint32_t b, void *arg)
+{
+	const struct printed_frame *at = arg;
+
+	return (at[a].path > at[b].path) - (at[a].path < at[b].path);
+}
+
+static int mappings_by_start(const void *left, const void *right)
+{
+	const struct text_mapping *a = left, *b = right;
+
+	if (a->path != b->path)
+		return a->path < b->path ? -1 : 1;
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return (a->number > b->number) - (a->number < b->number);
+}
+
+static void place_all(struct text_locator *locator, struct reader *in)
+{
+	uint32_t *order = mem_alloc(locator->len, sizeof *order);
+	size_t row = 0, map = 0, failures = 0;
+
+	for (size_t i = 0; i < locator->len; i++)
+		order[i] = (uint32_t)i;
+	ids_sort(order, locator->len, rows_by_path, locator->at);
+	if (!locator->mappings)
+		locator->mappings = mem_alloc(1, sizeof *locator->mappings);
+	qsort(locator->mappings, locator->mapping_count,
+	      sizeof *locator->mappings, mappings_by_start);
+	for (uint32_t path = 0; path < locator->paths.count; path++) {
+		struct text_group group = {
+			strtab_get(&locator->paths, path).ptr, order + row,
+			locator->mappings + map, 0, 0
+		};
+		const char *problem;
+
+		for (;
+		     row < locator->len && locator->at[order[row]].path == path;
+		     row++)
+			group.row_count++;
+		for (; map < locator->mapping_count &&
+		       locator->mappings[map].path == path;
+		     map++)
+			group.mapping_count++;
+		problem = group.row_count ? text_place(locator, &group) : NULL;
+		if (problem && failures++ < WARNINGS)
+			reader_warn(in, "%s %s; its frames keep perf's names",
+				    group.path, problem);
+	}
+	if (failures > WARNINGS)
+		reader_warn(in, "so do those of %zu more files",
+			    failures - WARNINGS);
+	free(order);
+}
+
+static void locate(struct profile *profile, uint32_t frame, struct ids *out,
+		   void *arg)
+{
+	const struct printed_frame *row = row_of(arg, frame);
+	uint64_t flags = profile->frames[frame].address;
+	uint32_t module = row ? row->module : 0;
+
+	if (!row) {
+		ids_push(out, frame);
+		return;
+	}
+	/* symbolize drops these when it finds the same frames by itself. */
+	if (module && (flags & INLINED)) {
+		struct module inlined = profile->modules[module];
+
+		inlined.inlined_by_perf = true;
+		inlined.fields_text = NULL;
+		module = profile_module(profile, &inlined);
+	}
+	ids_push(out, profile_locate(profile, frame, module,
+				     row->address - (row->address &&
+						     (flags & RETURNS))));
+}
+
+void locator_finish(struct text_locator *locator, struct reader *in)
+{
+	place_all(locator, in);
+	profile_map(locator->profile, locate, locator);
+}
