@@ -112,11 +112,6 @@ void perf_others_add(struct perf_others *others, struct span event,
 	others->samples[id] += samples;
 }
 
-static int by_name(uint32_t a, uint32_t b, void *events)
-{
-	return span_compare(strtab_get(events, a), strtab_get(events, b));
-}
-
 void perf_others_report(const struct perf_others *others, struct reader *in,
 			const struct perf_options *options)
 {
@@ -125,7 +120,7 @@ void perf_others_report(const struct perf_others *others, struct reader *in,
 				   : buf_span(&options->first_event);
 	struct span bare = kept;
 	bool every_core = !options->event_filter && take_core_kind(&bare);
-	struct ids order = { 0 };
+	uint32_t *order;
 	struct buf list = { 0 };
 	uint64_t rest = 0;
 
@@ -133,12 +128,10 @@ void perf_others_report(const struct perf_others *others, struct reader *in,
 		return;
 	if (!kept.len)
 		kept = SPAN("the samples that name no event");
-	for (uint32_t i = 0; i < others->events.count; i++)
-		ids_push(&order, i);
-	ids_sort(order.at, order.len, by_name, (void *)&others->events);
-	for (size_t i = 0; i < order.len; i++) {
-		struct span name = strtab_get(&others->events, order.at[i]);
-		uint64_t samples = others->samples[order.at[i]];
+	order = strtab_order(&others->events);
+	for (size_t i = 0; i < others->events.count; i++) {
+		struct span name = strtab_get(&others->events, order[i]);
+		uint64_t samples = others->samples[order[i]];
 
 		if (!name.len)
 			name = SPAN("an unnamed event");
@@ -155,7 +148,7 @@ void perf_others_report(const struct perf_others *others, struct reader *in,
 		    SPAN_ARG(kept), every_core ? ", on every kind of core" : "",
 		    buf_string(&list));
 	buf_deinit(&list);
-	ids_deinit(&order);
+	free(order);
 }
 
 void perf_others_deinit(struct perf_others *others)

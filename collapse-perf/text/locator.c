@@ -188,12 +188,9 @@ static int mappings_by_start(const void *left, const void *right)
 
 static void place_all(struct text_locator *locator, struct reader *in)
 {
-	uint32_t *order = mem_alloc(locator->len, sizeof *order);
+	uint32_t *order = ids_order(locator->len, rows_by_path, locator->at);
 	size_t row = 0, map = 0, failures = 0;
 
-	for (size_t i = 0; i < locator->len; i++)
-		order[i] = (uint32_t)i;
-	ids_sort(order, locator->len, rows_by_path, locator->at);
 	if (!locator->mappings)
 		locator->mappings = mem_alloc(1, sizeof *locator->mappings);
 	qsort(locator->mappings, locator->mapping_count,

@@ -62,3 +62,13 @@ void ids_sort(uint32_t *ids, size_t count, ids_compare_fn *compare, void *arg)
 			      spare, order);
 	free(spare);
 }
+
+uint32_t *ids_order(size_t count, ids_compare_fn *compare, void *arg)
+{
+	uint32_t *order = mem_resize(NULL, count, sizeof *order);
+
+	for (size_t i = 0; i < count; i++)
+		order[i] = (uint32_t)i;
+	ids_sort(order, count, compare, arg);
+	return order;
+}

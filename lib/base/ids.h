@@ -27,3 +27,5 @@ typedef int ids_compare_fn(uint32_t a, uint32_t b, void *arg);
 
 /* A stable sort, which unlike qsort hands `arg` to the comparison. */
 void ids_sort(uint32_t *ids, size_t count, ids_compare_fn *compare, void *arg);
+/* The numbers below `count`, sorted in the same way. The caller frees them. */
+uint32_t *ids_order(size_t count, ids_compare_fn *compare, void *arg);

@@ -1,7 +1,7 @@
 #include "lib/base/strtab.h"
 
 #include "lib/base/hash.h"
-#include "lib/base/mem.h"
+#include "lib/base/ids.h"
 
 #define SMALL_BLOCK ((size_t)1 << 10)
 #define LARGE_BLOCK ((size_t)1 << 18)
@@ -117,4 +117,14 @@ bool strtab_find(const struct strtab *table, struct span string, uint32_t *id)
 		return false;
 	*id = slot->id_plus_one - 1;
 	return true;
+}
+
+static int by_text(uint32_t a, uint32_t b, void *table)
+{
+	return span_compare(strtab_get(table, a), strtab_get(table, b));
+}
+
+uint32_t *strtab_order(const struct strtab *table)
+{
+	return ids_order(table->count, by_text, (void *)table);
 }

@@ -23,6 +23,8 @@ struct strtab {
 void strtab_deinit(struct strtab *table);
 uint32_t strtab_intern(struct strtab *table, struct span string);
 bool strtab_find(const struct strtab *table, struct span string, uint32_t *id);
+/* The ids, in byte order of their strings. The caller frees them. */
+uint32_t *strtab_order(const struct strtab *table);
 
 /* The bytes end in a NUL, never move, and last as long as the table. */
 static inline struct span strtab_get(const struct strtab *table, uint32_t id)

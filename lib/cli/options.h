@@ -30,6 +30,8 @@ struct strings {
 	size_t len, cap;
 };
 
+void strings_push(struct strings *list, const char *value);
+
 option_fn option_flag;	  /* bool: sets it to true */
 option_fn option_unflag;  /* bool: sets it to false */
 option_fn option_yes;	  /* int: sets 1; start it at -1, for not given */

@@ -37,13 +37,16 @@ const char *option_string(void *target, const char *value)
 	return NULL;
 }
 
-const char *option_strings(void *target, const char *value)
+void strings_push(struct strings *list, const char *value)
 {
-	struct strings *list = target;
-
 	list->at =
 		mem_grow(list->at, &list->cap, list->len + 1, sizeof *list->at);
 	list->at[list->len++] = value;
+}
+
+const char *option_strings(void *target, const char *value)
+{
+	strings_push(target, value);
 	return NULL;
 }
 

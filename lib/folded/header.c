@@ -244,16 +244,11 @@ static void add_modules(struct strtab *lines, const struct profile *profile,
 	free(used);
 }
 
-static int by_text(uint32_t a, uint32_t b, void *lines)
-{
-	return span_compare(strtab_get(lines, a), strtab_get(lines, b));
-}
-
 void folded_header_write(const struct profile *profile, const bool *live,
 			 struct writer *out, unsigned flags)
 {
 	struct strtab lines = { 0 };
-	struct ids order = { 0 };
+	uint32_t *order;
 
 	add_meta(&lines, profile);
 	if (flags & FOLDED_LOCATIONS)
@@ -264,13 +259,11 @@ void folded_header_write(const struct profile *profile, const bool *live,
 		if ((flags & FOLDED_LOCATIONS) || span_starts(line, "# meta "))
 			strtab_intern(&lines, line);
 	}
-	for (uint32_t i = 0; i < lines.count; i++)
-		ids_push(&order, i);
-	ids_sort(order.at, order.len, by_text, &lines);
-	for (size_t i = 0; i < order.len; i++) {
-		writer_untrusted(out, strtab_get(&lines, order.at[i]));
+	order = strtab_order(&lines);
+	for (size_t i = 0; i < lines.count; i++) {
+		writer_untrusted(out, strtab_get(&lines, order[i]));
 		writer_char(out, '\n');
 	}
-	ids_deinit(&order);
+	free(order);
 	strtab_deinit(&lines);
 }

@@ -14,7 +14,7 @@ static struct state {
 	bool quiet, terminal;
 	uint64_t next_progress;
 	size_t progress_width; /* of the line that is showing */
-} state;
+} state = { .tool = "pep-profile" };
 
 void diag_init(const char *tool)
 {
@@ -24,11 +24,6 @@ void diag_init(const char *tool)
 		.terminal = os_is_terminal(OS_STDERR),
 		.next_progress = os_milliseconds() + PROGRESS_AFTER_MS,
 	};
-}
-
-const char *diag_tool(void)
-{
-	return state.tool ? state.tool : "pep-profile";
 }
 
 void diag_set_quiet(bool quiet)
@@ -61,10 +56,10 @@ static PRINTF_LIKE(2, 0) void say(bool usage, const char *format, va_list args)
 
 	buf_vprintf(&text, format, args);
 	erase_progress(&line);
-	buf_printf(&line, "%s: ", diag_tool());
+	buf_printf(&line, "%s: ", state.tool);
 	text_clean(&line, buf_span(&text));
 	if (usage)
-		buf_printf(&line, "\nTry '%s --help'.", diag_tool());
+		buf_printf(&line, "\nTry '%s --help'.", state.tool);
 	buf_char(&line, '\n');
 	send(&line);
 	buf_deinit(&text);
@@ -112,7 +107,7 @@ void diag_progress(const char *what, uint64_t done, uint64_t total)
 	state.next_progress = os_milliseconds() + PROGRESS_EVERY_MS;
 	erase_progress(&line);
 	start = line.len;
-	buf_printf(&line, "%s: ", diag_tool());
+	buf_printf(&line, "%s: ", state.tool);
 	/* A line that wrapped could not be erased. */
 	text_clean(&line, span_head(span_base_name(span_of(what)), 40));
 	if (total && done <= total)

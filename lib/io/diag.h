@@ -15,7 +15,6 @@ enum {
 
 /* Names the tool and resets the rest. options_parse calls it. */
 void diag_init(const char *tool);
-const char *diag_tool(void);
 void diag_set_quiet(bool quiet);
 bool diag_quiet(void);
 

@@ -9,7 +9,7 @@ enum {
 	NAME_JIT = 4, /* from a JIT map, so more likely a script's or Java's */
 	/*
 	 * Java's "a->b" becomes "a;b_[i]", so the result may be several names
-	 * with ";" between them, root first: see profile_descend.
+	 * with ";" between them, root first.
 	 */
 	NAME_INLINES = 8,
 };

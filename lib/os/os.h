@@ -29,6 +29,9 @@ int os_open(const char *path);
  * a FIFO or a device never blocks. Files under /proc count as regular.
  */
 int os_open_regular(const char *path);
+/* Appends a whole regular file, also one under /proc, which cannot be mapped.
+ */
+bool os_read_file(const char *path, struct buf *out);
 void os_close(int fd);
 /* The size of a regular file; false for anything else. */
 bool os_file_size(int fd, uint64_t *size);

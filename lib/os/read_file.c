@@ -1,10 +1,8 @@
-#include "lib/os/read_file.h"
-
 #include "lib/os/os.h"
 
 #define CHUNK ((size_t)1 << 16)
 
-bool read_file(const char *path, struct buf *out)
+bool os_read_file(const char *path, struct buf *out)
 {
 	int fd = os_open_regular(path);
 	ptrdiff_t got;

@@ -134,10 +134,6 @@ static inline uint32_t profile_follow(struct profile *profile,
 	return trail->at[depth];
 }
 
-/* As profile_child, for one or more names with ";" between them, root first. */
-uint32_t profile_descend(struct profile *profile, uint32_t parent,
-			 struct span names);
-
 /*
  * Adds weight to a stack; the root's goes to "[unknown]". False, changing
  * nothing, when the total would pass 2^64 - 1: so no partial sum overflows.

@@ -91,19 +91,6 @@ uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame)
 	return node;
 }
 
-uint32_t profile_descend(struct profile *profile, uint32_t parent,
-			 struct span names)
-{
-	struct span name = names;
-
-	do {
-		span_take_until(&names, ';', &name);
-		parent = profile_child(profile, parent,
-				       profile_frame(profile, name));
-	} while (names.len);
-	return parent;
-}
-
 bool profile_add_sample(struct profile *profile, struct sample sample)
 {
 	struct tree *tree = &profile->tree;
@@ -114,7 +101,8 @@ bool profile_add_sample(struct profile *profile, struct sample sample)
 	if (!sample.weight && !sample.before)
 		return true;
 	if (sample.node == PROFILE_ROOT)
-		sample.node = profile_descend(profile, PROFILE_ROOT, SPAN(""));
+		sample.node = profile_child(profile, PROFILE_ROOT,
+					    profile_frame(profile, SPAN("")));
 	tree->nodes[sample.node].self += sample.weight;
 	tree->total += sample.weight;
 	if (tree->before) {
@@ -203,10 +191,7 @@ void profile_sort_samples(struct profile *profile, size_t first)
 	if (count < 2)
 		return;
 	samples = profile->tree.samples + first;
-	order = mem_alloc(count, sizeof *order);
-	for (size_t i = 0; i < count; i++)
-		order[i] = (uint32_t)i;
-	ids_sort(order, count, by_time, samples);
+	order = ids_order(count, by_time, samples);
 	copy = memcpy(mem_resize(NULL, count, sizeof *copy), samples,
 		      count * sizeof *copy);
 	for (size_t i = 0; i < count; i++)

@@ -1,5 +1,4 @@
 /* Finds a module's file, and places its addresses in it. */
-#include "lib/os/read_file.h"
 #include "lib/resolve/binary.h"
 #include "lib/resolve/sources.h"
 
@@ -13,7 +12,7 @@ static struct span own_vdso(void)
 	struct span rest, line, vdso = SPAN("");
 	uint64_t start, end;
 
-	read_file("/proc/self/maps", &maps);
+	os_read_file("/proc/self/maps", &maps);
 	rest = buf_span(&maps);
 	while (span_take_until(&rest, '\n', &line))
 		if (span_ends(line, "  [vdso]") &&

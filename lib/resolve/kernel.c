@@ -4,7 +4,6 @@
  * slide. Kernel modules and generated code move separately, so they need the
  * symbols of the same boot.
  */
-#include "lib/os/read_file.h"
 #include "lib/resolve/binary.h"
 #include "lib/resolve/kallsyms.h"
 #include "lib/resolve/sources.h"
@@ -40,7 +39,7 @@ bool kernel_release_matches(const struct target *target)
 {
 	struct buf running = { 0 };
 	bool same =
-		read_file("/proc/sys/kernel/osrelease", &running) &&
+		os_read_file("/proc/sys/kernel/osrelease", &running) &&
 		span_is(span_trim(buf_span(&running)), target->module->release);
 
 	buf_deinit(&running);
@@ -61,7 +60,7 @@ static void running_build_id(struct span owner, struct buf *id)
 	} else {
 		buf_str(&path, "/sys/kernel/notes");
 	}
-	if (read_file(buf_string(&path), &notes))
+	if (os_read_file(buf_string(&path), &notes))
 		elf_notes_build_id(buf_span(&notes), id);
 	buf_deinit(&path);
 	buf_deinit(&notes);
@@ -95,7 +94,7 @@ static bool is_loaded_as_recorded(const struct lookup *l)
 
 	if (!start.known)
 		return false;
-	read_file("/proc/modules", &modules);
+	os_read_file("/proc/modules", &modules);
 	rest = buf_span(&modules);
 	while (!same && span_take_until(&rest, '\n', &line)) {
 		if (!span_take_word(&line, &word) ||
@@ -127,7 +126,7 @@ static enum problem use_given_file(const struct lookup *l, const char *path)
 	enum problem problem = PROBLEM_NONE;
 	struct buf text = { 0 };
 
-	read_file(path, &text);
+	os_read_file(path, &text);
 	if (l->anchor_address)
 		problem = find_slide(l, buf_span(&text), &query.slide);
 	if (!problem && query.slide && l->owner.len)
@@ -213,7 +212,7 @@ static enum problem use_running(struct kernel *kernel, const struct lookup *l)
 	    (l->owner.len && !is_loaded_as_recorded(l)))
 		return PROBLEM_OTHER_KERNEL;
 	if (!kernel->read)
-		read_file("/proc/kallsyms", &kernel->kallsyms);
+		os_read_file("/proc/kallsyms", &kernel->kallsyms);
 	kernel->read = true;
 	problem = find_slide(l, buf_span(&kernel->kallsyms), &query.slide);
 	if (problem)

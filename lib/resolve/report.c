@@ -48,26 +48,18 @@ static void add_path(struct strtab *paths, const struct module *module)
 	buf_deinit(&name);
 }
 
-static int by_text(uint32_t a, uint32_t b, void *arg)
-{
-	return span_compare(strtab_get(arg, a), strtab_get(arg, b));
-}
-
 /* "/srv/app, /srv/a.so, /srv/b.so and 4 more" */
 static void add_list(struct buf *out, struct strtab *paths)
 {
-	struct ids order = { 0 };
+	uint32_t *order = strtab_order(paths);
 
-	for (uint32_t i = 0; i < paths->count; i++)
-		ids_push(&order, i);
-	ids_sort(order.at, order.len, by_text, paths);
-	for (size_t i = 0; i < order.len && i < PATHS_SHOWN; i++)
+	for (size_t i = 0; i < paths->count && i < PATHS_SHOWN; i++)
 		buf_printf(out, "%s%.*s", i ? ", " : "",
-			   SPAN_ARG(strtab_get(paths, order.at[i])));
+			   SPAN_ARG(strtab_get(paths, order[i])));
 	if (paths->count > PATHS_SHOWN)
 		buf_printf(out, " and %u more",
 			   (unsigned)paths->count - PATHS_SHOWN);
-	ids_deinit(&order);
+	free(order);
 }
 
 void report_problems(const struct targets *targets,

@@ -5,25 +5,18 @@
 #include "lib/folded/folded.h"
 #include "lib/os/os.h"
 
-static void push(struct strings *argv, const char *word)
-{
-	argv->at =
-		mem_grow(argv->at, &argv->cap, argv->len + 1, sizeof *argv->at);
-	argv->at[argv->len++] = word;
-}
-
 static void push_flag(struct strings *argv, const char *name, bool given)
 {
 	if (given)
-		push(argv, name);
+		strings_push(argv, name);
 }
 
 static void push_value(struct strings *argv, const char *name,
 		       const char *value)
 {
 	if (value) {
-		push(argv, name);
-		push(argv, value);
+		strings_push(argv, name);
+		strings_push(argv, value);
 	}
 }
 
@@ -117,12 +110,13 @@ int run_tool(const struct settings *settings, struct input *inputs,
 	int status = STATUS_FAILED;
 
 	if (os_find_sibling(&path, tool)) {
-		push(&argv, buf_string(&path));
+		strings_push(&argv, buf_string(&path));
 		push_options(&argv, settings, inputs->format, sum);
-		push(&argv, "--");
+		strings_push(&argv, "--");
 		for (size_t i = 0; i < count; i++)
-			push(&argv, inputs[i].piped ? "-" : inputs[i].path);
-		push(&argv, NULL);
+			strings_push(&argv,
+				     inputs[i].piped ? "-" : inputs[i].path);
+		strings_push(&argv, NULL);
 		status = run(argv.at, inputs, sum);
 	} else {
 		diag_error("%s: this is %s, but %s is not installed beside "
