@@ -232,6 +232,11 @@ bool reader_next(struct reader *in, struct span *line)
 	if (text.len > READER_MAX_LINE)
 		return reader_fail(in, "the line is longer than the limit of "
 				       "128 MiB");
+	if (text.len > 7 && !(text.ptr[4] && text.ptr[5]) &&
+	    source_is_wide(text))
+		return reader_fail(in, "UTF-16 was appended here, as "
+				       "PowerShell's >> does; save all of the "
+				       "file as UTF-8");
 	/* Concatenated files may each start with a byte order mark. */
 	if (text.len && text.ptr[0] == BYTE_ORDER_MARK[0])
 		span_take(&text, BYTE_ORDER_MARK);

@@ -39,3 +39,5 @@ const struct source *source_bottom(const struct source *source);
 /* Each returns a decoding layer over `below`, or `below` if it needs none. */
 struct source *source_decompress(struct source *below);
 struct source *source_transcode(struct source *below);
+/* True for text that starts with NULs between its characters: "a\0b\0c\0". */
+bool source_is_wide(struct span text);

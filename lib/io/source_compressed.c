@@ -6,6 +6,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define BOMB_LINES 10000000
 #define MAX_STEP ((size_t)1 << 24)
@@ -94,6 +95,20 @@ static struct source *gzip_layer(void)
 	return &gzip->source;
 }
 
+static const char *zstd_problem(size_t status)
+{
+	switch (ZSTD_getErrorCode(status)) {
+	case ZSTD_error_memory_allocation:
+	case ZSTD_error_frameParameter_windowTooLarge:
+		return "the zstd data needs a larger window than memory allows";
+	case ZSTD_error_dictionary_wrong:
+		return "the zstd data needs a dictionary; decompress it first, "
+		       "with zstd -d -D";
+	default:
+		return "the zstd data is damaged";
+	}
+}
+
 static size_t pull_zstd(struct source *source, char *to, size_t len)
 {
 	struct zstd *zstd = (struct zstd *)source;
@@ -109,7 +124,7 @@ static size_t pull_zstd(struct source *source, char *to, size_t len)
 		status = ZSTD_decompressStream(zstd->stream, &out, &in);
 		source_consume(source->below, in.pos);
 		if (ZSTD_isError(status))
-			return fail(source, "the zstd data is damaged");
+			return fail(source, zstd_problem(status));
 		zstd->between_frames = status == 0;
 		if (status && !bytes.len && !out.pos)
 			return fail(source, "the zstd data is cut short");
@@ -132,7 +147,12 @@ static struct source *zstd_layer(void)
 	if (!zstd->stream) {
 		zstd->source.problem = "out of memory";
 		zstd->source.ended = true;
+		return &zstd->source;
 	}
+	/* For zstd --long. Only the part that the output fills is touched. */
+	ZSTD_DCtx_setParameter(
+		zstd->stream, ZSTD_d_windowLogMax,
+		ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
 	return &zstd->source;
 }
 

@@ -135,6 +135,11 @@ refuses() {
 	refuses '\xff\xfea\0 \x001\0\0\xd8' 'ends within a character'
 }
 
+@test "reads zstd with a long window" {
+	need zstd
+	same "$(echo 'a 4' | zstd --long=31 | folded-filter)" 'a 4'
+}
+
 @test "reads zstd that starts with a skippable frame, as pzstd writes it" {
 	reads '\x50\x2a\x4d\x18\x04\0\0\0\x0d\0\0\0\x28\xb5\x2f\xfd\x20\x04\x21\x00\x00a 4\n' 'a 4'
 }
