@@ -36,29 +36,37 @@ static bool parse_root(struct json_doc *doc, const char *const *lazy)
 					 .lazy = lazy };
 	struct json_feed feed = start;
 	json_error_t error;
+	json_t *root = json_feed_load(&feed, &error);
 
-	if ((doc->root = json_feed_load(&feed, &error)))
+	if (!root)
+		return check_lazy(doc, start, (size_t)error.position) &&
+		       json_fail_load(doc, &start, &feed, &error);
+	if (feed.has_repeats && !json_check_repeats(doc, start.at, feed.at))
+		json_decref(root);
+	else
+		doc->root = root;
+	return doc->root;
+}
+
+bool json_expect(struct reader *in)
+{
+	struct span head = span_trim_left(reader_peek(in, 4096));
+
+	if (!head.len || *head.ptr == '{' || *head.ptr == '[')
 		return true;
-	return check_lazy(doc, start, (size_t)error.position) &&
-	       json_fail_load(doc, &start, &feed, &error);
+	head = span_head(head, span_find_char(head, '\n'));
+	head = span_trim_right(span_head(head, 40));
+	return reader_fail(
+		in, "this is not JSON: it starts with \"%.*s\", not with \"{\"",
+		SPAN_ARG(head));
 }
 
 bool json_doc_init(struct json_doc *doc, struct reader *in,
 		   const char *const *lazy)
 {
-	struct span head = span_trim_left(reader_peek(in, 4096));
-
 	*doc = (struct json_doc){ .in = in };
-	/* Refuse other input before reading all of it. */
-	if (head.len && *head.ptr != '{' && *head.ptr != '[') {
-		head = span_head(head, span_find_char(head, '\n'));
-		head = span_trim_right(span_head(head, 40));
-		return reader_fail(in,
-				   "this is not JSON: it starts with \"%.*s\", "
-				   "not with \"{\"",
-				   SPAN_ARG(head));
-	}
-	return reader_slurp(in, &doc->text) && parse_root(doc, lazy);
+	return json_expect(in) && reader_slurp(in, &doc->text) &&
+	       parse_root(doc, lazy);
 }
 
 void json_doc_deinit(struct json_doc *doc)
@@ -166,6 +174,8 @@ static json_t *parse_item(struct json_items *items)
 					   .one_item = true };
 	if (!(item = json_feed_load(&feed, &error)))
 		json_fail_load(items->doc, &start, &feed, &error);
+	else if (feed.has_repeats)
+		json_check_repeats(items->doc, start.at, feed.at);
 	items->at = feed.at;
 	return item;
 }

@@ -28,7 +28,11 @@ struct json_doc {
 	struct reader *in;
 	/* Private. */
 	struct span text;
+	bool has_repeats; /* a repeated key has been reported */
 };
+
+/* Fails, quoting its start, for input that is plainly not JSON. */
+bool json_expect(struct reader *in);
 
 /*
  * Parses the rest of the input, which must stay open until json_doc_deinit.

@@ -14,7 +14,7 @@ struct json_feed {
 	const char *const *lazy; /* or NULL */
 	bool one_item;		 /* end before the "," or "]" that follows it */
 	bool in_string, at_half; /* stopped at half a surrogate pair */
-	bool too_large;
+	bool too_large, has_repeats;
 	size_t depth, values, bytes;
 	struct span key;     /* the last string, if no value has followed */
 	const char *lazy_at; /* the lazy array that was passed last */
@@ -29,6 +29,11 @@ bool json_feed_next(struct json_feed *feed, struct span *piece);
 size_t json_feed_read(void *to, size_t room, void *arg);
 /* Parses all that the feed gives. NULL, with nothing reported, on failure. */
 json_t *json_feed_load(struct json_feed *feed, json_error_t *error);
+
+/* Judges the repeated keys in a stretch of valid JSON. False after reporting.
+ */
+bool json_check_repeats(struct json_doc *doc, const char *start,
+			const char *end);
 
 /* These report, with a line and a column in characters, and return false. */
 bool json_fail_at(struct json_doc *doc, const char *at, const char *problem,

@@ -35,17 +35,22 @@ bool json_fail_cut_short(struct json_doc *doc)
 json_t *json_feed_load(struct json_feed *feed, json_error_t *error)
 {
 	struct json_feed start = *feed;
-	json_t *value =
-		json_load_callback(json_feed_read, feed, LOAD_FLAGS, error);
+	size_t flags = LOAD_FLAGS, tried;
+	json_t *value;
 
-	/* An integer past 2^63 is valid JSON, and often in a field we ignore.
-	 */
-	if (!value && json_error_code(error) == json_error_numeric_overflow) {
+	/* A repeated key and an integer past 2^63 are both valid JSON. */
+	do {
 		*feed = start;
-		value = json_load_callback(json_feed_read, feed,
-					   LOAD_FLAGS | JSON_DECODE_INT_AS_REAL,
-					   error);
-	}
+		tried = flags;
+		value = json_load_callback(json_feed_read, feed, flags, error);
+		if (!value &&
+		    json_error_code(error) == json_error_numeric_overflow)
+			flags |= JSON_DECODE_INT_AS_REAL;
+		if (!value &&
+		    json_error_code(error) == json_error_duplicate_key)
+			flags &= ~(size_t)JSON_REJECT_DUPLICATES;
+	} while (flags != tried);
+	feed->has_repeats = !(flags & JSON_REJECT_DUPLICATES);
 	if (value && feed->too_large) {
 		json_decref(value);
 		return NULL;

@@ -79,6 +79,13 @@ document() {
 	document f 1 '"profiles":[]' | refuses 'duplicate object key' collapse-speedscope
 }
 
+@test "a repeated key that loses no table has its last value" {
+	document 'a","name":"b' 1 '"x":{"y":1,"y":2,"big":99999999999999999999}' >in
+	same "$(collapse-speedscope in 2>err)" 'b 1'
+	has "$(cat err)" 'repeats the key "y"'
+	document f '1],"x":1,"x":1,"weights":[2' | refuses 'duplicate object key "weights"' collapse-speedscope
+}
+
 @test "text above the document is named" {
 	{ echo '$ cat profile.json' && document; } | refuses 'starts with "$ cat profile.json"' collapse-speedscope
 }
