@@ -66,6 +66,19 @@ static bool take_qualifier(struct span *name)
 	return span_take_last(name, " [clone ") || span_take_last(name, " (");
 }
 
+/* True for Swift's "from:" or "_:options:", which are part of a name. */
+static bool are_labels(struct span arguments)
+{
+	for (size_t i = 0; i < arguments.len; i++) {
+		char c = arguments.ptr[i];
+
+		if (c == ':' ? !i || arguments.ptr[i - 1] == ':'
+			     : !is_word_char(c) && !(c & 0x80))
+			return false;
+	}
+	return span_ends(arguments, ":");
+}
+
 static struct span without_arguments(struct span name)
 {
 	struct span rest = name, qualified = name, arguments;
@@ -73,7 +86,8 @@ static struct span without_arguments(struct span name)
 
 	while (take_qualifier(&qualified))
 		rest = qualified;
-	if (!span_take_last_parens(&rest, &arguments) || !rest.len)
+	if (!span_take_last_parens(&rest, &arguments) || !rest.len ||
+	    are_labels(arguments))
 		return name;
 	/* "f (file.js)", "a::(anonymous)" and "main.(*T)" have no arguments. */
 	last = rest.ptr[rest.len - 1];

@@ -29,6 +29,9 @@ check_names() {
 		memcpy@@GLIBC_2.14
 		net/http.(*conn).serve
 		-[View(Extra) draw:]
+		Shelf.load(from:)
+		closure #1 in Shelf.load(_:größe:)
+		f(ns::T) => f
 		operator"" _km(long double) => operator"" _km
 	EOF
 }
