@@ -122,3 +122,21 @@ busy;$READ 10" collapse-bpftrace "$B/json.txt"
 	refuses "no map;" collapse-bpftrace <<<"Attaching 1 probe..."
 	refuses "no map has a stack" collapse-bpftrace <<<"@[sh]: 4"
 }
+
+@test "the fields of a record are keys, and its syntax is not" {
+	cat >in <<-'END'
+		@cpu[{ .comm = cron, .stack =
+		        tick+9
+		        main+31
+		 }]: 2
+		@cpu[7, { .stack =
+		        parse+18
+		, .who = { .comm = a b, .uid = 0 } }]: 7
+		@cpu[{x}, .a = 1,
+		        main+1
+		]: 1
+	END
+	gives $'7;a b;0;parse 7\ncron;main;tick 2\n{x};.a = 1;main 1' collapse-bpftrace in
+	echo '{"type": "map", "data": {"@": {"{ .comm = app, .stack = \n    main+1\n }": 3}}}' >in
+	gives 'app;main 3' collapse-bpftrace in
+}

@@ -148,3 +148,7 @@ tree() {
 	sed 's/(228 ticks/(0 ticks/' "$DATA/odd.prof" | refuses 'too short for a single tick' collapse-ghc
 	jq '.profile.id = 9999' "$DATA/json.prof" | refuses 'cost centre 9999' collapse-ghc
 }
+
+@test "a report that lost its leading spaces is refused" {
+	sed 's/^ *//' "$DATA/percent.prof" | refuses 'is not indented under MAIN' collapse-ghc
+}

@@ -96,3 +96,14 @@ RtlUserThreadStart;main;sum<int, long>;memset 214
 	report "$HEADER" 'Total,0.0,[Unknown]'
 	refuses "holds no samples" collapse-vtune in
 }
+
+@test "a cut between two rows shows against the totals, in seconds or percent" {
+	for totals in '4.0 1.0 2.0 1.5' '100.0% 25.0% 50.0% 37.5%'; do
+		read -r all a b c <<<"$totals"
+		report 'Function Stack,CPU Time:Total,CPU Time:Self' "Total,$all,0.0" " main,$all,1.0" "  a,$a,1.0" \
+			"  b,$b,0.5" "   c,$c,1.5"
+		sums 4000000 collapse-vtune in
+		sed '$d' in >cut
+		has "$(collapse-vtune cut 2>&1)" 'cut short or trimmed'
+	done
+}

@@ -33,7 +33,36 @@ void maps_begin(struct maps *maps, struct span name)
 		.second = maps->frames.len,
 	};
 	maps->in_stack = false;
+	maps->braces = 0;
 	maps->sides[0] = maps->sides[1] = 0;
+}
+
+/* ".comm =" */
+static bool take_field_name(struct span *key)
+{
+	struct span rest = span_trim_left(*key), name;
+
+	if (!span_take(&rest, ".") || !span_has(rest, "=") ||
+	    !span_take_until(&rest, '=', &name) ||
+	    span_has(span_trim(name), " "))
+		return false;
+	*key = span_trim_left(rest);
+	return true;
+}
+
+/* Strips a key of the syntax of any record that it opens, lies in or closes. */
+static struct span field_value(struct maps *maps, struct span key)
+{
+	struct span rest;
+
+	if (maps->braces)
+		take_field_name(&key);
+	for (rest = key; span_take(&rest, "{") && take_field_name(&rest);
+	     key = rest)
+		maps->braces++;
+	for (; maps->braces && span_take_last(&key, "}"); maps->braces--)
+		key = span_trim_right(key);
+	return key;
 }
 
 void maps_keys(struct maps *maps, struct span text, const char *separator)
@@ -47,6 +76,7 @@ void maps_keys(struct maps *maps, struct span text, const char *separator)
 
 		/* An empty stack leaves nothing between its commas. */
 		span_take_last(&key, ",");
+		key = field_value(maps, key);
 		if (key.len)
 			maps->open.root =
 				profile_child(profile, maps->open.root,

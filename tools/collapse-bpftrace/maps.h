@@ -27,6 +27,7 @@ struct maps {
 	size_t cap, entry_count, entry_cap;
 	struct ids frames, line_frames, line_sides;
 	bool in_stack;
+	size_t braces; /* open records, as in "{ .comm = app, .stack =" */
 	int64_t sides[2];
 };
 

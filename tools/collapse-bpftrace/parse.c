@@ -98,10 +98,12 @@ static bool on_line(struct parser *p, struct span line)
 		if (span_starts(text, "{\""))
 			return parse_json_line(p->maps, p->in, text);
 		if (text.ptr[0] == ']' ||
-		    (text.ptr[0] == ',' && span_has(text, "]:")))
+		    ((text.ptr[0] == ',' || text.ptr[0] == '}') &&
+		     span_has(text, "]:")))
 			reader_skip(p->in, "the end of an entry that has no "
 					   "\"@NAME[\"");
-	} else if (text.ptr[0] == ',' || text.ptr[0] == ']') {
+	} else if (text.ptr[0] == ',' || text.ptr[0] == ']' ||
+		   text.ptr[0] == '}') {
 		on_keys(p, text);
 	} else if (char_is_space(line.ptr[0]) || frame_is_evident(text)) {
 		return maps_frame(p->maps, text);

@@ -57,6 +57,7 @@ static bool add_keys(struct maps *maps, struct span keys)
 	for (bool first = true; span_take_until(&keys, '\n', &line);
 	     first = false) {
 		if (first || !line.len || line.ptr[0] == ',' ||
+		    span_starts(span_trim_left(line), "}") ||
 		    (!keys.len && !ends_in_stack))
 			maps_keys(maps, line, ",");
 		else if (!maps_frame(maps, span_trim(line)))

@@ -207,6 +207,12 @@ static bool tree_line(struct parser *p, struct span line)
 	if (row_parse(&p->layout, line, &row)) {
 		size_t depth = row.label.len ? row.depth : infer_depth(p, &row);
 
+		if (!depth && p->has_rows && !span_is(row.label, "MAIN"))
+			return reader_fail(
+				p->in,
+				"\"%.*s\" is not indented under MAIN; without "
+				"its leading spaces the tree is lost",
+				SPAN_ARG(row.label));
 		return fill_to(p, depth) && add_row(p, &row, depth);
 	}
 	if (span_has(line, "Profiling Report"))

@@ -13,12 +13,23 @@
 #define STACK_TITLE "Function Stack"
 #define TIME_TITLE "CPU Time:Self"
 
+/*
+ * "CPU Time:Total" may be in seconds or in percent. A leaf's total is its own
+ * time, so the heaviest leaf gives the scale. All are times a million.
+ */
+struct totals {
+	size_t column;
+	uint64_t top, sum; /* the top rows' totals; all rows' own times */
+	uint64_t last_total, last_time, leaf_total, leaf_time;
+};
+
 struct parser {
 	struct collapse *c;
 	struct reader *in;
 	bool modules;
 	struct csv csv;
 	size_t stack, time, module; /* columns */
+	struct totals totals;
 	struct outline outline;
 	bool under_total, has_mended;
 	size_t total_depth;
@@ -35,6 +46,7 @@ static bool read_header(struct parser *p)
 	p->stack = csv_column(&p->csv, STACK_TITLE);
 	p->time = csv_column(&p->csv, TIME_TITLE);
 	p->module = p->modules ? csv_column(&p->csv, "Module") : CSV_NONE;
+	p->totals.column = csv_column(&p->csv, "CPU Time:Total");
 	p->outline.path.len = 0;
 	p->under_total = false;
 	return p->time != CSV_NONE ||
@@ -96,24 +108,65 @@ static uint32_t frame_of(struct parser *p, struct span name)
 }
 
 /* Seconds; copied from the window, they have a unit: "0.250s", "12ms". */
-static bool add_time(struct parser *p, uint32_t node)
+static bool read_time(struct parser *p, struct span text, uint64_t *time)
 {
-	struct span field = span_trim(csv_field(&p->csv, p->time));
-	struct span text = field;
 	unsigned decimals = 6;
-	uint64_t time;
 
 	if (span_take_last(&text, "usec"))
 		decimals = 0;
 	else if (span_take_last(&text, "ms"))
 		decimals = 3;
-	else
-		span_take_last(&text, "s");
+	else if (!span_take_last(&text, "s"))
+		span_take_last(&text, "%");
+	return csv_decimal(&p->csv, span_trim(text), decimals, time);
+}
+
+/* Call when the last row turns out to have no callees. */
+static void note_leaf(struct totals *t)
+{
+	if (t->last_total && t->last_time > t->leaf_time) {
+		t->leaf_time = t->last_time;
+		t->leaf_total = t->last_total;
+	}
+}
+
+static void note_total(struct parser *p, uint64_t time)
+{
+	struct totals *t = &p->totals;
+
+	t->sum += t->last_time = time;
+	if (!read_time(p, span_trim(csv_field(&p->csv, t->column)),
+		       &t->last_total))
+		t->last_total = 0;
+	if (p->outline.path.len == 1)
+		t->top += t->last_total;
+}
+
+/* True if the rows hold clearly less than the top rows' totals. */
+static bool falls_short(const struct totals *t)
+{
+	/* Seconds have a scale of 1, and a percentage is rounded to 0.1. */
+	double leaf = (double)t->leaf_total +
+		      (t->leaf_total == t->leaf_time ? 0 : 50000);
+
+	return t->leaf_total && (double)t->sum < 0.99 * (double)t->top *
+							 (double)t->leaf_time /
+							 leaf;
+}
+
+static bool add_time(struct parser *p, uint32_t node)
+{
+	struct span field = span_trim(csv_field(&p->csv, p->time));
+	uint64_t time;
+
 	p->timeless = false;
-	if (!field.len && p->time < p->csv.count)
+	if (!field.len && p->time < p->csv.count) {
+		note_total(p, 0);
 		return true;
-	if (csv_decimal(&p->csv, span_trim(text), decimals, &time)) {
+	}
+	if (!span_ends(field, "%") && read_time(p, field, &time)) {
 		p->timeless = !time;
+		note_total(p, time);
 		return collapse_add(p->c, node, time);
 	}
 	if (p->has_mended)
@@ -169,8 +222,10 @@ static bool add_row(struct parser *p)
 	} else {
 		frame = frame_of(p, name);
 	}
-	if (p->timeless && depth < p->outline.base + p->outline.path.len)
-		p->has_timeless_leaf = true;
+	if (depth < p->outline.base + p->outline.path.len) {
+		p->has_timeless_leaf |= p->timeless;
+		note_leaf(&p->totals);
+	}
 	return outline_place(&p->outline, p->in, &p->c->profile, depth, frame,
 			     &node) &&
 	       add_time(p, node);
@@ -183,8 +238,17 @@ bool parse_vtune(struct collapse *c, struct reader *in, bool modules)
 
 	while (ok && csv_next(&p.csv))
 		ok = add_row(&p);
+	/* With no finished leaf, a total other than 100 is taken as seconds. */
+	if (!p.totals.leaf_total)
+		p.totals.leaf_total = p.totals.leaf_time =
+			p.totals.top != 100000000;
+	if (ok && falls_short(&p.totals))
+		reader_warn(in, "the rows hold less than the top row's \"CPU "
+				"Time:Total\"; the report is cut short or "
+				"trimmed");
 	/* VTune lists no leaf without time, so callees are missing. */
-	if (ok && p.timeless && !p.has_timeless_leaf && p.outline.path.len > 1)
+	else if (ok && p.timeless && !p.has_timeless_leaf &&
+		 p.outline.path.len > 1)
 		reader_warn(in, "the last row has neither time nor callees; "
 				"the report may be cut short");
 	ok = ok && csv_finish(&p.csv);
