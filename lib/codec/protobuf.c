@@ -1,31 +1,5 @@
 #include "lib/codec/protobuf.h"
 
-bool protobuf_take_field(struct span *message, struct protobuf_field *field)
-{
-	struct cursor in = { .rest = *message };
-	uint64_t key = cursor_varint(&in);
-
-	*field = (struct protobuf_field){ .number = key >> 3,
-					  .type = key & 7,
-					  .bytes = in.rest };
-	if (field->type == PROTOBUF_VARINT) {
-		field->value = cursor_varint(&in);
-		field->bytes.len -= in.rest.len;
-	} else if (field->type == PROTOBUF_BYTES) {
-		field->bytes = cursor_bytes(&in, cursor_varint(&in));
-	} else if (field->type == PROTOBUF_FIXED64) {
-		field->bytes = cursor_bytes(&in, 8);
-	} else if (field->type == PROTOBUF_FIXED32) {
-		field->bytes = cursor_bytes(&in, 4);
-	} else {
-		return false;
-	}
-	if (in.failed || !field->number)
-		return false;
-	*message = in.rest;
-	return true;
-}
-
 bool protobuf_numbers(struct span message, uint64_t *values, size_t count)
 {
 	struct protobuf_field field;

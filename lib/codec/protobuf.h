@@ -23,7 +23,33 @@ struct protobuf_field {
  * field, which is left in *message. As `bytes` of a varint holds that varint,
  * a repeated integer is read in one way whether it is packed or not.
  */
-bool protobuf_take_field(struct span *message, struct protobuf_field *field);
+static inline bool protobuf_take_field(struct span *message,
+				       struct protobuf_field *field)
+{
+	struct cursor in = { .rest = *message };
+	uint64_t key = cursor_varint(&in);
+
+	*field = (struct protobuf_field){ .number = key >> 3,
+					  .type = key & 7,
+					  .bytes = in.rest };
+	if (field->type == PROTOBUF_VARINT) {
+		field->value = cursor_varint(&in);
+		field->bytes.len -= in.rest.len;
+	} else if (field->type == PROTOBUF_BYTES) {
+		field->bytes = cursor_bytes(&in, cursor_varint(&in));
+	} else if (field->type == PROTOBUF_FIXED64) {
+		field->bytes = cursor_bytes(&in, 8);
+	} else if (field->type == PROTOBUF_FIXED32) {
+		field->bytes = cursor_bytes(&in, 4);
+	} else {
+		return false;
+	}
+	if (in.failed || !field->number)
+		return false;
+	*message = in.rest;
+	return true;
+}
+
 /*
  * Sets values[n] to the varint field n, for each n below `count`, and the
  * absent ones to 0. False if the message is malformed.

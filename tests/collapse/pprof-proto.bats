@@ -110,3 +110,17 @@ proto() {
 	head -c 400 "$P/go-cpu.pb.gz" >cut.pb.gz
 	refuses "cut.pb.gz" collapse-pprof cut.pb.gz
 }
+
+@test "a default type that is all zero names the types that are not" {
+	proto "(1, [(1, 7), (2, 2)]), (2, [(1, 10), (2, (9, 0))])" "(6, 'inuse_space')" >a.pb
+	refuses "every sample's inuse_space is 0; try --weight space" collapse-pprof a.pb
+}
+
+@test "long stacks are the same whether their locations are packed or not" {
+	stack=$(seq 61 | awk '{ printf "%d, ", $1 % 3 ? 300 : $1 % 2 ? 20 : 70000 }')
+	more='(4, [(1, 300), (4, [(1, 5)])]), (4, [(1, 70000), (4, [(1, 6)]), (4, [(1, 3)])])'
+	proto "$more, (2, [(1, ($stack)), (2, 1)]), (2, [(1, (10, $stack)), (2, 2)])" >packed.pb
+	proto "$more, (2, [$(sed 's/[0-9]\+/(1, &)/g' <<<"$stack") (2, 1)]), (2, [(1, 10), (1, ($stack)), (2, 2)])" >plain.pb
+	sums 3 collapse-pprof plain.pb
+	gives "$(cat summed.out)" collapse-pprof packed.pb
+}

@@ -59,13 +59,27 @@ heap() {
 
 @test "contention is delay in nanoseconds, scaled by the sampling period" {
 	sums 216452118 collapse-pprof "$P/go-block.txt"
-	gives "$(collapse-pprof "$P/go-mutex.pb.gz")" collapse-pprof "$P/go-mutex.txt"
+	same "$(collapse-pprof "$P/go-mutex.txt" 2>err | total)" "$(collapse-pprof "$P/go-mutex.pb.gz" | total)"
+	has "$(cat err)" 'too few rows to tell'
 	printf '%s\n' '--- contention' 'cycles/second = 2000000000' 'sampling period = 10' \
 		'ms since reset = 5' '4000 3 @ 0x11 0x21' "$MAP" >locks
 	gives '0x20;0x10 20000' collapse-pprof --no-locations locks
 	gives '0x20;0x10 30' collapse-pprof --no-locations --weight contentions locks
 	printf '%s\n' '--- Stacks:' '2800 @ 0x11' "$MAP" >old
 	warns "assuming 2.8 GHz" '0x10 1000' collapse-pprof --no-locations old
+}
+
+# mutex LINE NUMBERS...: Go's text with a period of 10, and Unlock at that line.
+mutex() {
+	printf '%s\n' '--- mutex:' cycles/second=1000000000 'sampling period=10'
+	printf "%s @ 0x11\n#\t0x10\tsync.(*Mutex).Unlock+0x3e\tsync/mutex.go:$1\n\n" "${@:2}"
+}
+
+@test "a mutex profile that Go has scaled is not scaled again" {
+	sums 40 collapse-pprof --weight contentions <(mutex 65 '500 40')
+	sums 570 collapse-pprof <(mutex 223 '500 40' '70 10')
+	sums 5710 collapse-pprof <(mutex 223 '500 40' '71 10')
+	sums 430 collapse-pprof --weight contentions <(mutex 223 '500 40' '70 3')
 }
 
 @test "Go's goroutine text counts goroutines" {

@@ -2,6 +2,7 @@
 
 #include "lib/codec/protobuf.h"
 #include "lib/profile/stack.h"
+#include "pieces.h"
 #include "prune.h"
 #include "tables.h"
 
@@ -23,6 +24,9 @@ struct proto {
 	struct prune prune;
 	size_t type;
 	size_t samples_type; /* or type_count, when no type counts samples */
+	uint64_t used_types; /* a bit for each of the first 64 that is not all 0
+			      */
+	struct pieces pieces;
 	struct ids stack;
 	struct sum *sums; /* by node */
 	size_t sum_count, sum_cap;
@@ -50,74 +54,91 @@ static bool choose_type(struct proto *p)
 			    &p->type);
 }
 
-static bool read_values(struct proto *p, struct span sample, struct sum *sum)
+/* What one pass over a Sample finds. */
+struct sample_fields {
+	struct sum sum;
+	size_t values, lists;
+	struct span list; /* the last list of locations; most have one */
+};
+
+static bool read_values(struct proto *p, struct span list,
+			struct sample_fields *s)
 {
-	struct protobuf_field field;
-	size_t count = 0;
 	uint64_t value;
 
+	for (; protobuf_take_varint(&list, &value); s->values++) {
+		if (value && s->values < 64)
+			p->used_types |= UINT64_C(1) << s->values;
+		if (s->values == p->type)
+			s->sum.weight = (int64_t)value;
+		if (s->values == p->samples_type)
+			s->sum.samples = (int64_t)value;
+	}
+	return !list.len;
+}
+
+static bool read_fields(struct proto *p, struct span sample,
+			struct sample_fields *s)
+{
+	struct protobuf_field field;
+
 	while (protobuf_take_field(&sample, &field)) {
-		if (field.number != SAMPLE_VALUE)
-			continue;
-		for (; protobuf_take_varint(&field.bytes, &value); count++) {
-			if (count == p->type)
-				sum->weight = (int64_t)value;
-			if (count == p->samples_type)
-				sum->samples = (int64_t)value;
-		}
-		if (field.bytes.len)
+		if (field.number == SAMPLE_LOCATION) {
+			s->list = field.bytes;
+			s->lists++;
+		} else if (field.number == SAMPLE_VALUE &&
+			   !read_values(p, field.bytes, s)) {
 			return tables_damaged(&p->tables, "sample");
+		}
 	}
 	if (sample.len)
 		return tables_damaged(&p->tables, "sample");
-	if (count != p->tables.type_count)
+	if (s->values != p->tables.type_count)
 		return reader_fail(p->pprof->in,
 				   "a sample has %zu values for %zu sample "
 				   "types",
-				   count, p->tables.type_count);
+				   s->values, p->tables.type_count);
 	return true;
 }
 
-static bool read_stack(struct proto *p, struct span sample)
+static bool find_node(struct proto *p, struct span sample,
+		      const struct sample_fields *s, uint32_t *node)
 {
+	struct profile *profile = &p->pprof->c->profile;
 	struct protobuf_field field;
-	uint64_t id;
 
+	if (s->lists == 1 && !p->prune.drop.text)
+		return pieces_find_node(&p->pieces, &p->tables, s->list, node);
 	p->stack.len = 0;
-	while (protobuf_take_field(&sample, &field)) {
-		if (field.number != SAMPLE_LOCATION)
-			continue;
-		while (protobuf_take_varint(&field.bytes, &id))
-			if (!tables_push(&p->tables, &p->stack, id))
-				return false;
-		if (field.bytes.len)
-			return tables_damaged(&p->tables, "sample");
-	}
+	while (protobuf_take_field(&sample, &field))
+		if (field.number == SAMPLE_LOCATION &&
+		    !tables_push(&p->tables, &p->stack, field.bytes))
+			return false;
+	*node = stack_node(profile, PROFILE_ROOT, &p->stack,
+			   prune_count(&p->prune, profile, &p->stack),
+			   p->stack.len);
 	return true;
 }
 
 static bool add_sample(struct proto *p, struct span sample)
 {
-	struct profile *profile = &p->pprof->c->profile;
-	struct sum own = { 0 }, *sum;
+	struct sample_fields s = { 0 };
+	struct sum *sum;
 	uint32_t node;
 
-	if (!read_values(p, sample, &own))
+	if (!read_fields(p, sample, &s))
 		return false;
-	if (!own.weight)
+	if (!s.sum.weight)
 		return true;
-	if (!read_stack(p, sample))
+	if (!find_node(p, sample, &s, &node))
 		return false;
-	node = stack_node(profile, PROFILE_ROOT, &p->stack,
-			  prune_count(&p->prune, profile, &p->stack),
-			  p->stack.len);
 	p->sums = mem_grow(p->sums, &p->sum_cap, (size_t)node + 1,
 			   sizeof *p->sums);
 	while (p->sum_count <= node)
 		p->sums[p->sum_count++] = (struct sum){ 0 };
 	sum = &p->sums[node];
-	if (__builtin_add_overflow(sum->weight, own.weight, &sum->weight) ||
-	    __builtin_add_overflow(sum->samples, own.samples, &sum->samples))
+	if (__builtin_add_overflow(sum->weight, s.sum.weight, &sum->weight) ||
+	    __builtin_add_overflow(sum->samples, s.sum.samples, &sum->samples))
 		return reader_fail(p->pprof->in, "the values of one stack pass "
 						 "the limit of 2^63 - 1");
 	return true;
@@ -153,6 +174,21 @@ static bool add_sums(struct proto *p)
 	return true;
 }
 
+/* As when a heap has nothing in use: names the types that do have weight. */
+static void advise_types(struct proto *p)
+{
+	struct buf names = { 0 };
+
+	for (size_t i = 0; i < 64; i++)
+		if (p->used_types >> i & 1)
+			buf_printf(&names, "%s%.*s", names.len ? " or " : "",
+				   SPAN_ARG(p->tables.types[i].name));
+	reader_warn(p->pprof->in, "every sample's %.*s is 0; try --weight %s",
+		    SPAN_ARG(p->tables.types[p->type].name),
+		    buf_string(&names));
+	buf_deinit(&names);
+}
+
 static bool add_samples(struct proto *p, struct span bytes)
 {
 	struct protobuf_field field;
@@ -163,6 +199,8 @@ static bool add_samples(struct proto *p, struct span bytes)
 	while (protobuf_take_field(&bytes, &field))
 		if (field.number == PROTO_SAMPLE && !add_sample(p, field.bytes))
 			return false;
+	if (!p->sum_count && p->used_types)
+		advise_types(p);
 	return prune_check(&p->prune, p->pprof->in) && add_sums(p);
 }
 
@@ -175,6 +213,7 @@ bool proto_read(struct pprof *pprof, struct span bytes)
 	tables_deinit(&p.tables);
 	prune_deinit(&p.prune);
 	ids_deinit(&p.stack);
+	pieces_deinit(&p.pieces);
 	free(p.sums);
 	return ok;
 }

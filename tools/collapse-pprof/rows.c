@@ -201,8 +201,10 @@ bool rows_read(struct addresses *addresses, struct span text)
 		span_starts(header, "--- Stacks:") ||
 		(span_starts(header, "---") && !span_ends(header, ":"));
 	ok = values_init(&rows.values, pprof, header,
-			 addresses->mapping_count > 0) &&
-	     read_lines(&rows);
+			 addresses->mapping_count > 0);
+	if (span_starts(header, "--- mutex"))
+		values_survey_mutex(&rows.values, rows.text);
+	ok = ok && read_lines(&rows);
 	if (ok) {
 		check_ending(&rows, text);
 		values_finish(&rows.values, pprof->in);

@@ -25,6 +25,9 @@ enum {
 	FIELDS = 7,
 };
 
+/* Marks a location of several frames; no frame's index has this bit. */
+#define RUN UINT32_C(0x80000000)
+
 bool tables_damaged(const struct tables *t, const char *part)
 {
 	return reader_fail(t->pprof->in, "profile.proto has a malformed %s",
@@ -44,6 +47,12 @@ static bool get_string(const struct tables *t, uint64_t index,
 {
 	*string = index < t->strings.len ? t->strings.at[index] : SPAN("");
 	return !index || index < t->strings.len || missing(t, "string", index);
+}
+
+static inline bool find(const struct table *table, uint64_t id, uint32_t *index)
+{
+	*index = (uint32_t)(id - 1);
+	return id - 1 < table->in_order || map64_get(&table->ids, id, index);
 }
 
 static bool append(struct tables *t, struct table *table, struct span message)
@@ -67,13 +76,16 @@ static bool append_by_id(struct tables *t, struct table *table,
 
 	if (!protobuf_numbers(message, fields, FIELDS))
 		return tables_damaged(t, part);
-	if (map64_get(&table->ids, fields[ID], &index))
+	if (find(table, fields[ID], &index))
 		return reader_fail(t->pprof->in,
 				   "profile.proto defines %s %" PRIu64
 				   " twice; if profiles were joined, name "
 				   "each file",
 				   part, fields[ID]);
-	map64_set(&table->ids, fields[ID], (uint32_t)table->len);
+	if (table->in_order == table->len && fields[ID] == table->len + 1)
+		table->in_order++;
+	else
+		map64_set(&table->ids, fields[ID], (uint32_t)table->len);
 	return append(t, table, message);
 }
 
@@ -144,22 +156,28 @@ static bool read_mappings(struct tables *t)
 
 bool tables_init(struct tables *t, struct pprof *pprof, struct span bytes)
 {
-	uint64_t fields[PROTO_DEFAULT_SAMPLE_TYPE + 1];
+	uint64_t fields[PROTO_DEFAULT_SAMPLE_TYPE + 1] = { 0 };
 	struct protobuf_field field;
 
 	*t = (struct tables){ .pprof = pprof };
-	if (!protobuf_numbers(bytes, fields, COUNT_OF(fields)))
+	while (protobuf_take_field(&bytes, &field)) {
+		if (field.number < COUNT_OF(fields))
+			fields[field.number] = field.value;
+		if (field.type == PROTOBUF_BYTES && !index_field(t, &field))
+			return false;
+	}
+	if (bytes.len)
 		return reader_fail(pprof->in,
 				   "not a pprof profile, or a profile.proto "
 				   "that is cut short");
-	while (protobuf_take_field(&bytes, &field))
-		if (field.type == PROTOBUF_BYTES && !index_field(t, &field))
-			return false;
 	if (!t->type_messages.len)
 		return reader_fail(pprof->in,
 				   "not a pprof profile, or a profile.proto "
 				   "with no sample type");
-	t->run_of = mem_alloc(t->locations.len, sizeof *t->run_of);
+	t->function_frames = mem_alloc(t->functions.len, sizeof(uint32_t));
+	t->frames = mem_alloc(t->locations.len, sizeof *t->frames);
+	for (size_t i = 0; i < t->locations.len; i++)
+		t->frames[i] = PROFILE_NONE;
 	return read_types(t) && read_mappings(t) &&
 	       get_string(t, fields[PROTO_DEFAULT_SAMPLE_TYPE],
 			  &t->default_type) &&
@@ -178,33 +196,51 @@ void tables_deinit(struct tables *t)
 	}
 	free(t->types);
 	free(t->mapped);
-	free(t->run_of);
+	free(t->frames);
+	free(t->function_frames);
 	ids_deinit(&t->runs);
+}
+
+/* PROFILE_NONE for a function that has no name. */
+static bool function_frame(struct tables *t, uint32_t index, uint32_t *frame)
+{
+	uint64_t fields[FIELDS];
+	struct span name;
+
+	if (!t->function_frames[index]) {
+		protobuf_numbers(t->functions.at[index], fields, FIELDS);
+		if (!get_string(t, fields[FUNCTION_NAME], &name) ||
+		    (!name.len &&
+		     !get_string(t, fields[FUNCTION_SYSTEM_NAME], &name)))
+			return false;
+		if (name.len)
+			t->function_frames[index] =
+				collapse_symbol(t->pprof->c, name) + 1;
+	}
+	*frame = t->function_frames[index] - 1;
+	return true;
 }
 
 /* Adds the frame of a Line, unless its function has no name. */
 static bool add_line(struct tables *t, struct span line)
 {
 	uint64_t fields[FIELDS];
-	struct span name;
-	uint32_t index;
+	uint32_t index, frame;
 
 	if (!protobuf_numbers(line, fields, FIELDS))
 		return tables_damaged(t, "line");
-	if (!map64_get(&t->functions.ids, fields[LINE_FUNCTION], &index))
+	if (!find(&t->functions, fields[LINE_FUNCTION], &index))
 		return !fields[LINE_FUNCTION] ||
 		       missing(t, "function", fields[LINE_FUNCTION]);
-	protobuf_numbers(t->functions.at[index], fields, FIELDS);
-	if (!get_string(t, fields[FUNCTION_NAME], &name) ||
-	    (!name.len && !get_string(t, fields[FUNCTION_SYSTEM_NAME], &name)))
+	if (!function_frame(t, index, &frame))
 		return false;
-	if (name.len)
-		ids_push(&t->runs, collapse_symbol(t->pprof->c, name));
+	if (frame != PROFILE_NONE)
+		ids_push(&t->runs, frame);
 	return true;
 }
 
 /* Adds a location's frames. Its address already points into the call. */
-static bool add_run(struct tables *t, struct span location)
+static bool add_run(struct tables *t, struct span location, uint32_t *frames)
 {
 	struct pprof *pprof = t->pprof;
 	struct mapping *mapping = NULL;
@@ -219,7 +255,7 @@ static bool add_run(struct tables *t, struct span location)
 		if (field.number == LOCATION_LINE && !add_line(t, field.bytes))
 			return false;
 	address = fields[LOCATION_ADDRESS];
-	if (map64_get(&t->mappings.ids, fields[LOCATION_MAPPING], &index) &&
+	if (find(&t->mappings, fields[LOCATION_MAPPING], &index) &&
 	    address >= t->mapped[index].start && address < t->mapped[index].end)
 		mapping = &t->mapped[index];
 	named = t->runs.len > first;
@@ -230,24 +266,43 @@ static bool add_run(struct tables *t, struct span location)
 	    collapse_locations(pprof->c, !named))
 		t->runs.at[first] = pprof_locate(pprof, t->runs.at[first],
 						 mapping, address);
-	ids_push(&t->runs, PROFILE_NONE);
+	if (t->runs.len == first + 1) {
+		*frames = t->runs.at[--t->runs.len];
+	} else {
+		*frames = RUN | (uint32_t)first;
+		ids_push(&t->runs, PROFILE_NONE);
+	}
 	return true;
 }
 
-bool tables_push(struct tables *t, struct ids *stack, uint64_t location)
+static bool push_run(struct tables *t, struct ids *stack, uint32_t index)
 {
-	uint32_t index;
+	uint32_t *frames = &t->frames[index];
 
-	if (!map64_get(&t->locations.ids, location, &index))
-		return missing(t, "location", location);
-	if (!t->run_of[index]) {
-		t->run_of[index] = (uint32_t)t->runs.len + 1;
-		if (!add_run(t, t->locations.at[index]))
-			return false;
-	}
-	for (const uint32_t *frame = &t->runs.at[t->run_of[index] - 1];
+	if (*frames == PROFILE_NONE &&
+	    !add_run(t, t->locations.at[index], frames))
+		return false;
+	if (!(*frames & RUN))
+		return stack_push(t->pprof->in, stack, *frames);
+	for (const uint32_t *frame = &t->runs.at[*frames & ~RUN];
 	     *frame != PROFILE_NONE; frame++)
 		if (!stack_push(t->pprof->in, stack, *frame))
 			return false;
 	return true;
+}
+
+bool tables_push(struct tables *t, struct ids *stack, struct span list)
+{
+	uint64_t id;
+	uint32_t index;
+
+	while (protobuf_take_varint(&list, &id)) {
+		if (!find(&t->locations, id, &index))
+			return missing(t, "location", id);
+		if (!(t->frames[index] & RUN ? push_run(t, stack, index)
+					     : stack_push(t->pprof->in, stack,
+							  t->frames[index])))
+			return false;
+	}
+	return !list.len || tables_damaged(t, "sample");
 }

@@ -25,7 +25,9 @@ enum {
 struct table {
 	struct span *at;
 	size_t len, cap;
-	struct map64 ids; /* id: index, where the messages have ids */
+	/* Ids mostly count up from 1, and only the others need the map. */
+	size_t in_order;
+	struct map64 ids;
 };
 
 struct tables {
@@ -36,14 +38,17 @@ struct tables {
 	/* Private. */
 	struct table type_messages, mappings, locations, functions, strings;
 	struct mapping *mapped;
-	uint32_t *run_of; /* by location: 1 more than its place in `runs` */
-	struct ids runs;  /* frames, leaf first, then PROFILE_NONE */
+	uint32_t *function_frames; /* each plus 1; 0 until it is made */
+	/* By location: its one frame; or RUN and its place in `runs`; or none.
+	 */
+	uint32_t *frames;
+	struct ids runs; /* frames, leaf first, then PROFILE_NONE */
 };
 
 /* Borrows `bytes`. Call tables_deinit even when it fails. */
 bool tables_init(struct tables *tables, struct pprof *pprof, struct span bytes);
 void tables_deinit(struct tables *tables);
-/* Pushes a location's frames on a leaf-first stack, as stack_push does. */
-bool tables_push(struct tables *tables, struct ids *stack, uint64_t location);
+/* Pushes the frames of a packed list of locations, as stack_push does. */
+bool tables_push(struct tables *tables, struct ids *stack, struct span list);
 /* Reports a malformed part of the profile: "sample". Always false. */
 bool tables_damaged(const struct tables *tables, const char *part);

@@ -6,6 +6,8 @@
 /* What pprof assumes when a profile does not say. */
 #define USUAL_HEAP_RATE 131072
 #define USUAL_CYCLES_PER_SECOND 2.8e9
+/* A pattern that chance gives less than once in so many times is believed. */
+#define CHANCE_ODDS 1000
 
 enum {
 	INUSE_OBJECTS,
@@ -199,6 +201,62 @@ static bool weigh_heap(struct values *values, struct span text,
 		weight);
 }
 
+static uint64_t common_factor(uint64_t a, uint64_t b)
+{
+	while (b) {
+		uint64_t rest = a % b;
+
+		a = b;
+		b = rest;
+	}
+	return a;
+}
+
+/* Mutex.Unlock lay at these lines until some releases after Go 1.20. */
+static bool may_be_old_go(struct span line)
+{
+	uint64_t number;
+
+	line = span_from(line, span_find(line, "sync/mutex.go:"));
+	return span_take(&line, "sync/mutex.go:") &&
+	       span_take_u64(&line, &number) && number >= 100 && number <= 223;
+}
+
+void values_survey_mutex(struct values *values, struct span text)
+{
+	struct span line;
+	uint64_t cycles, count;
+
+	while (span_take_until(&text, '\n', &line)) {
+		values->may_be_old |= may_be_old_go(line);
+		if (!take_number(&line, &cycles, "") ||
+		    !take_number(&line, &count, "@"))
+			continue;
+		values->rows++;
+		values->common = common_factor(
+			common_factor(values->common, count), cycles);
+	}
+}
+
+/*
+ * Since 1.20, Go multiplies a mutex's contentions by the period as it records
+ * them; before, that was left to the reader. The text does not say which, but
+ * in the first case every number is a multiple of the period.
+ */
+static bool has_multiples(const struct values *values)
+{
+	return values->period > 1 && values->common &&
+	       values->common % values->period == 0;
+}
+
+/* True when an old Go could well have written such multiples by chance. */
+static bool is_in_doubt(const struct values *values)
+{
+	return values->may_be_old &&
+	       pow((double)values->period, 2 * (double)values->rows) <
+		       CHANCE_ODDS;
+}
+
 static bool weigh_contention(struct values *values, struct span text,
 			     uint64_t *weight)
 {
@@ -207,6 +265,8 @@ static bool weigh_contention(struct values *values, struct span text,
 	double rate =
 		values->rate ? (double)values->rate : USUAL_CYCLES_PER_SECOND;
 
+	if (has_multiples(values) && !is_in_doubt(values))
+		period = 1;
 	if (!take_number(&text, &cycles, ""))
 		return false;
 	/* The oldest form has no count: each row is one contention. */
@@ -237,6 +297,13 @@ void values_finish(const struct values *values, struct reader *in)
 			    "the rows hold %" PRIu64 " of the %" PRIu64
 			    " that the header counts; the profile is cut short",
 			    values->seen, values->promised);
+	if (has_multiples(values) && is_in_doubt(values))
+		reader_warn(
+			in,
+			"too few rows to tell if Go has scaled them: from Go "
+			"1.20 on, the weights here are %" PRIu64
+			" times too large; its profile.proto leaves no doubt",
+			values->period);
 	if (values->kind == VALUES_CONTENTION && values->type == DELAY &&
 	    !values->rate)
 		reader_warn(in, "no cycles/second line; assuming 2.8 GHz");

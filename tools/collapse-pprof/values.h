@@ -24,6 +24,8 @@ struct values {
 	enum heap_sampling sampling;
 	uint64_t rate; /* mean bytes between samples; or cycles a second */
 	uint64_t period;
+	uint64_t rows, common; /* Go's mutex rows, and their numbers' GCD */
+	bool may_be_old;       /* its source lines fit a Go before 1.20 */
 	/* Totals before scaling: the header's, and the sum of the rows. */
 	uint64_t promised, seen;
 };
@@ -35,6 +37,8 @@ bool values_is_header(struct span line);
  */
 bool values_init(struct values *values, struct pprof *pprof, struct span header,
 		 bool has_map);
+/* Looks ahead at the rows of Go's mutex profile, to see if they are scaled. */
+void values_survey_mutex(struct values *values, struct span text);
 /* Takes a line such as "cycles/second = 2400000000". False for any other. */
 bool values_setting(struct values *values, struct span line);
 /* Reads what stands before a row's "@". False if that is malformed. */

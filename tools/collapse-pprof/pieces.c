@@ -1,0 +1,74 @@
+#include "pieces.h"
+
+#include "lib/base/hash.h"
+#include "lib/profile/stack.h"
+
+#define PIECE_BYTES 16
+#define CACHE_SIZE ((size_t)1 << 16)
+
+/* The locations in `bytes` lead from the stack `parent` to `node`. */
+struct piece {
+	char bytes[PIECE_BYTES];
+	uint32_t len, parent, node, frames;
+};
+
+/* Takes the last whole varints, of which only the final byte is below 0x80. */
+static struct span take_piece(struct span *list)
+{
+	size_t start = list->len > PIECE_BYTES ? list->len - PIECE_BYTES : 0;
+	struct span piece;
+
+	while (start && start + 1 < list->len && list->ptr[start - 1] & 0x80)
+		start++;
+	piece = span_from(*list, start);
+	list->len = start;
+	return piece;
+}
+
+static bool fill(struct pieces *pieces, struct tables *tables,
+		 struct piece *piece, uint32_t parent, struct span bytes)
+{
+	struct ids *frames = &pieces->frames;
+
+	frames->len = 0;
+	if (!tables_push(tables, frames, bytes))
+		return false;
+	memcpy(piece->bytes, bytes.ptr, bytes.len);
+	piece->len = (uint32_t)bytes.len;
+	piece->parent = parent;
+	piece->frames = (uint32_t)frames->len;
+	piece->node = stack_node(&tables->pprof->c->profile, parent, frames, 0,
+				 frames->len);
+	return true;
+}
+
+bool pieces_find_node(struct pieces *pieces, struct tables *tables,
+		      struct span list, uint32_t *node)
+{
+	size_t depth = 0;
+
+	if (!pieces->cache)
+		pieces->cache = mem_alloc(CACHE_SIZE, sizeof *pieces->cache);
+	for (*node = PROFILE_ROOT; list.len;) {
+		struct span bytes = take_piece(&list);
+		uint64_t hash = hash_span(bytes) + *node;
+		struct piece *piece = &pieces->cache[hash % CACHE_SIZE];
+
+		if ((piece->parent != *node ||
+		     !span_equal(bytes,
+				 (struct span){ piece->bytes, piece->len })) &&
+		    !fill(pieces, tables, piece, *node, bytes))
+			return false;
+		*node = piece->node;
+		depth += piece->frames;
+		if (depth > PROFILE_MAX_DEPTH)
+			return stack_too_deep(tables->pprof->in);
+	}
+	return true;
+}
+
+void pieces_deinit(struct pieces *pieces)
+{
+	free(pieces->cache);
+	ids_deinit(&pieces->frames);
+}
