@@ -41,6 +41,7 @@ option_fn option_strings; /* struct strings */
 option_fn option_u64;	  /* uint64_t */
 option_fn option_number;  /* double: digits and a point, with no sign */
 option_fn option_seconds; /* uint64_t, in nanoseconds */
+option_fn option_name;	  /* none: it is what messages start with */
 
 struct command {
 	const char *name;

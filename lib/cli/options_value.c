@@ -2,6 +2,17 @@
 #include "lib/base/mem.h"
 #include "lib/base/span.h"
 #include "lib/cli/options.h"
+#include "lib/io/diag.h"
+
+const char *option_name(void *target, const char *value)
+{
+	bool quiet = diag_quiet();
+
+	(void)target;
+	diag_init(value);
+	diag_set_quiet(quiet);
+	return NULL;
+}
 
 const char *option_flag(void *target, const char *value)
 {

@@ -17,6 +17,10 @@
 bool windows_fail(void);
 /* Takes over a handle as a binary descriptor; closes it and gives -1 if not. */
 int windows_descriptor(HANDLE handle);
+/* A copy that a child may inherit, or NULL for a stream that is closed. */
+HANDLE windows_inheritable(HANDLE handle);
+/* Starts argv[0] with inheritable standard streams. NULL if it could not. */
+HANDLE windows_start(const char *const argv[], HANDLE streams[3], DWORD flags);
 
 static inline HANDLE windows_handle(int fd)
 {

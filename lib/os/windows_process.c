@@ -114,8 +114,7 @@ static void add_argument(struct buf *line, const char *word)
 	buf_char(line, '"');
 }
 
-/* A copy that a child may inherit, or NULL for a stream that is closed. */
-static HANDLE inheritable(HANDLE handle)
+HANDLE windows_inheritable(HANDLE handle)
 {
 	HANDLE self = GetCurrentProcess(), copy;
 
@@ -132,7 +131,7 @@ static bool make_pipe(HANDLE *theirs, int *ours, bool we_write)
 
 	if (!CreatePipe(&ends[0], &ends[1], NULL, 1 << 16))
 		return windows_fail();
-	*theirs = inheritable(ends[!we_write]);
+	*theirs = windows_inheritable(ends[!we_write]);
 	CloseHandle(ends[!we_write]);
 	*ours = windows_descriptor(ends[we_write]);
 	return *ours >= 0;
@@ -142,11 +141,13 @@ static bool make_streams(HANDLE streams[3], struct os_child *child,
 			 unsigned flags)
 {
 	if (!(flags & OS_PIPE_IN))
-		streams[OS_STDIN] = inheritable(windows_handle(OS_STDIN));
+		streams[OS_STDIN] =
+			windows_inheritable(windows_handle(OS_STDIN));
 	else if (!make_pipe(&streams[OS_STDIN], &child->in, true))
 		return false;
 	if (!(flags & OS_PIPE_OUT))
-		streams[OS_STDOUT] = inheritable(windows_handle(OS_STDOUT));
+		streams[OS_STDOUT] =
+			windows_inheritable(windows_handle(OS_STDOUT));
 	else if (!make_pipe(&streams[OS_STDOUT], &child->out, false))
 		return false;
 	if (flags & OS_SILENT) {
@@ -154,16 +155,16 @@ static bool make_streams(HANDLE streams[3], struct os_child *child,
 			CreateFileA("NUL", GENERIC_WRITE, FILE_SHARE_WRITE,
 				    NULL, OPEN_EXISTING, 0, NULL);
 
-		streams[OS_STDERR] = inheritable(nowhere);
+		streams[OS_STDERR] = windows_inheritable(nowhere);
 		CloseHandle(nowhere);
 	} else {
-		streams[OS_STDERR] = inheritable(windows_handle(OS_STDERR));
+		streams[OS_STDERR] =
+			windows_inheritable(windows_handle(OS_STDERR));
 	}
 	return true;
 }
 
-static bool start(struct os_child *child, const char *const argv[],
-		  HANDLE streams[3])
+HANDLE windows_start(const char *const argv[], HANDLE streams[3], DWORD flags)
 {
 	STARTUPINFOA startup = { .cb = sizeof startup,
 				 .dwFlags = STARTF_USESTDHANDLES,
@@ -177,17 +178,15 @@ static bool start(struct os_child *child, const char *const argv[],
 	add_program(&program, argv[0]);
 	for (size_t i = 0; argv[i]; i++)
 		add_argument(&line, argv[i]);
-	ok = CreateProcessA(program.ptr, buf_string(&line), NULL, NULL, TRUE, 0,
-			    NULL, NULL, &startup, &process);
-	if (ok) {
+	ok = CreateProcessA(program.ptr, buf_string(&line), NULL, NULL, TRUE,
+			    flags, NULL, NULL, &startup, &process);
+	if (ok)
 		CloseHandle(process.hThread);
-		child->id = (intptr_t)process.hProcess;
-	} else {
+	else
 		windows_fail();
-	}
 	buf_deinit(&program);
 	buf_deinit(&line);
-	return ok;
+	return ok ? process.hProcess : NULL;
 }
 
 static void close_pipes(struct os_child *child)
@@ -210,7 +209,9 @@ bool os_spawn(struct os_child *child, const char *const argv[], unsigned flags)
 
 	*child = (struct os_child){ .in = -1, .out = -1 };
 	AcquireSRWLockExclusive(&starting);
-	ok = make_streams(streams, child, flags) && start(child, argv, streams);
+	if (make_streams(streams, child, flags))
+		child->id = (intptr_t)windows_start(argv, streams, 0);
+	ok = child->id;
 	for (size_t i = 0; i < COUNT_OF(streams); i++) {
 		if (streams[i])
 			CloseHandle(streams[i]);
