@@ -2,8 +2,11 @@
 
 #include "lib/io/detect_clues.h"
 #include "lib/io/diag.h"
+#include "lib/io/source.h"
 
 #define FIRST_WINDOW ((size_t)32 << 10)
+/* How far down a log a thread dump or a backtrace is looked for. */
+#define LOG_WINDOW ((size_t)8 << 20)
 
 static const struct {
 	const char *name, *description, *tool;
@@ -36,6 +39,22 @@ static const struct {
 	[FORMAT_SPEEDSCOPE] = { "speedscope", "a speedscope profile",
 				"collapse-speedscope" },
 	[FORMAT_JSTACK] = { "jstack", "a Java thread dump", "collapse-jstack" },
+	[FORMAT_JFR] = { "jfr", "a Java Flight Recorder file", "collapse-jfr" },
+	[FORMAT_TRACE] = { "trace", "a file of trace events",
+			   "collapse-trace" },
+	[FORMAT_HEAPPROFILE] = { "heapprofile", "a V8 heap profile",
+				 "collapse-heapprofile" },
+	[FORMAT_JEMALLOC] = { "jemalloc", "a jemalloc heap profile",
+			      "collapse-jemalloc" },
+	[FORMAT_HEAPTRACK] = { "heaptrack", "a heaptrack recording",
+			       "collapse-heaptrack" },
+	[FORMAT_BCC] = { "bcc", "a bcc tool's output", "collapse-bcc" },
+	[FORMAT_BACKTRACE] = { "backtrace", "a debugger's backtrace",
+			       "collapse-backtrace" },
+	[FORMAT_INSTRUMENTS] = { "instruments", "a call tree from Instruments",
+				 "collapse-instruments" },
+	[FORMAT_CALLGRIND] = { "callgrind", "a profile in callgrind's format",
+			       "collapse-callgrind" },
 };
 
 const char *format_name(enum format format)
@@ -72,7 +91,10 @@ static bool opens_with_stack(struct span head)
 	       clues_ends_in_count(line);
 }
 
-/* Gathers the clues, reading on while comments or one line fill the window. */
+/*
+ * Gathers the clues, reading on while comments or one line fill the window, or
+ * the format has yet to show itself.
+ */
 static struct clues gather(struct reader *in)
 {
 	for (size_t want = FIRST_WINDOW;; want *= 4) {
@@ -84,41 +106,102 @@ static struct clues gather(struct reader *in)
 			clues.certain = clues_binary(head);
 		if (!is_certain(&clues))
 			clues_text(&clues, head, whole);
-		if (is_certain(&clues) || clues.lines > 2 || whole ||
-		    want >= READER_MAX_LINE)
+		if (whole || ((is_certain(&clues) || clues.lines > 2) &&
+			      !clues.wants_more))
 			return clues;
+		if (want >= READER_MAX_LINE) {
+			clues.long_line = !clues.lines && !clues.wants_more;
+			return clues;
+		}
 	}
 }
 
-static enum format likeliest(const struct clues *clues)
+static enum format by_votes(const struct clues *clues)
 {
 	enum format best = FORMAT_UNKNOWN;
 	unsigned stacks = clues->votes[FORMAT_FOLDED];
 
-	if (is_certain(clues))
-		return clues->certain.format;
 	for (enum format f = FORMAT_FOLDED + 1; f < FORMAT_COUNT; f++)
-		if (clues->votes[f] > clues->votes[best])
+		if (clues->proven[f] && clues->votes[f] > clues->votes[best])
 			best = f;
 	if (stacks > clues->votes[best] && stacks * 2 >= clues->lines)
-		return FORMAT_FOLDED;
+		return clues_lookalike(clues) ? FORMAT_UNKNOWN : FORMAT_FOLDED;
 	/* One stray line in a long text proves nothing. */
 	return clues->votes[best] * 16 >= clues->lines ? best : FORMAT_UNKNOWN;
+}
+
+static bool names_v8_samples(struct span text)
+{
+	return span_has(text, "ProfileChunk\"") ||
+	       span_has(text, "CpuProfile\"");
+}
+
+static bool file_has_v8_samples(const char *path)
+{
+	const size_t overlap = 16;
+	struct reader again;
+	struct span text;
+	bool found;
+
+	if (!reader_open(&again, path))
+		return false;
+	while (text = reader_peek(&again, FIRST_WINDOW),
+	       !(found = names_v8_samples(text)) && text.len >= FIRST_WINDOW)
+		reader_consume(&again, text.len - overlap);
+	reader_close(&again);
+	return found;
+}
+
+/* They may stand anywhere in a trace. A pipe has to be held in memory. */
+static bool has_v8_samples(struct reader *in)
+{
+	if (in->path && source_bottom(in->source)->size &&
+	    !span_starts(span_of(in->path), "/dev/"))
+		return file_has_v8_samples(in->path);
+	for (size_t want = FIRST_WINDOW; want <= READER_MAX_SLURP; want *= 2) {
+		struct span text = reader_peek(in, want);
+
+		if (names_v8_samples(text))
+			return true;
+		if (text.len < want)
+			break;
+	}
+	return false;
+}
+
+static enum format likeliest(struct reader *in, const struct clues *clues)
+{
+	enum format format = clues->certain.format;
+
+	if (format == FORMAT_TRACE && has_v8_samples(in))
+		return FORMAT_CPUPROFILE;
+	if (is_certain(clues) || clues->is_json)
+		return format;
+	format = by_votes(clues);
+	return format ? format
+		      : clues_log(span_head(reader_peek(in, LOG_WINDOW),
+					    LOG_WINDOW));
 }
 
 enum format format_detect(struct reader *in)
 {
 	struct clues clues = gather(in);
 
-	return likeliest(&clues);
+	return likeliest(in, &clues);
 }
 
 const char *format_foreign(struct reader *in)
 {
-	return gather(in).certain.foreign;
+	struct clues clues = gather(in);
+
+	if (is_certain(&clues))
+		return clues.certain.foreign;
+	return clues.long_line
+		       ? "text with a line longer than the limit of 128 MiB"
+		       : clues_lookalike(&clues);
 }
 
-/* Whether a first line that is longer than the window ends in a count. */
+/* True if the first line is too long for the window, and ends in a count. */
 static bool long_line_is_stack(struct reader *in)
 {
 	for (size_t want = FIRST_WINDOW; want <= READER_MAX_LINE; want *= 4) {
@@ -137,25 +220,37 @@ static bool could_be(struct reader *in, const struct clues *clues,
 {
 	if (wanted != FORMAT_FOLDED)
 		return !is_certain(clues) && clues->votes[wanted];
-	if (is_certain(clues))
+	if (is_certain(clues) || clues->is_json)
 		return long_line_is_stack(in);
-	return clues->votes[FORMAT_FOLDED] * 2 > clues->lines;
+	return clues->votes[FORMAT_FOLDED] * 2 > clues->lines &&
+	       !clues_lookalike(clues);
+}
+
+/* Whether the tool for `wanted` reads what a magic number or a header shows. */
+static bool reads(enum format wanted, enum format found)
+{
+	return !strcmp(format_tool(found), format_tool(wanted)) ||
+	       (wanted == FORMAT_CPUPROFILE && found == FORMAT_TRACE);
 }
 
 bool format_expect(struct reader *in, enum format wanted)
 {
 	struct clues clues = gather(in);
-	enum format found = likeliest(&clues);
+	const char *foreign = clues.certain.foreign;
+	enum format found;
 
 	if (wanted == FORMAT_PERF_DATA)
 		wanted = FORMAT_PERF;
-	if (!found && !clues.certain.foreign)
+	if (reads(wanted, clues.certain.format) || could_be(in, &clues, wanted))
 		return true;
-	if (!strcmp(format_tool(found), format_tool(wanted)) ||
-	    could_be(in, &clues, wanted))
+	found = likeliest(in, &clues);
+	/* A collapser says better what a table lacks. */
+	if (!found && !foreign && wanted == FORMAT_FOLDED)
+		foreign = clues_lookalike(&clues);
+	if (foreign)
+		return reader_fail(in, "this is %s", foreign);
+	if (!found || reads(wanted, found))
 		return true;
-	if (clues.certain.foreign)
-		return reader_fail(in, "this is %s", clues.certain.foreign);
 	if (found == FORMAT_FOLDED)
 		return reader_fail(in, "these are folded stacks already; "
 				       "draw them with flamegraph");

@@ -1,4 +1,4 @@
-/* Detects formats by their first bytes: binary ones, JSON, XML and Scheme. */
+/* Detects formats by their first bytes: binary ones, XML and Scheme. */
 #include "lib/base/cursor.h"
 #include "lib/base/mem.h"
 #include "lib/io/detect_clues.h"
@@ -31,8 +31,11 @@ static const struct {
 	{ MAGIC("7z\xbc\xaf"), 0, "a 7-Zip archive" UNPACK },
 	{ MAGIC("\3757zXZ\0"), 0, "compressed with xz" UNPACK },
 	{ MAGIC("BZh91AY&SY"), 0, "compressed with bzip2" UNPACK },
-	{ MAGIC("FLR\0"), 0,
-	  "a Java Flight Recorder file; convert it to folded stacks first" },
+	{ MAGIC("FLR\0\0\1"), FORMAT_JFR, NULL },
+	{ MAGIC("FLR\0\0\2"), FORMAT_JFR, NULL },
+	{ MAGIC("FLR\0\0\0"), 0,
+	  "a Flight Recorder file of Oracle's JDK 7 or 8, in a format that no "
+	  "tool here reads" },
 };
 
 /* The words 0, 3 (or more), 0: of 32 or 64 bits, in either byte order. */
@@ -102,80 +105,6 @@ struct detection clues_binary(struct span head)
 	return (struct detection){ 0 };
 }
 
-/* Keys that only one format has at that depth. Their order is not fixed. */
-static const struct {
-	const char *key;
-	size_t depth;
-	enum format format;
-	const char *foreign;
-} keys[] = {
-	{ "libs", 1, FORMAT_SAMPLY, NULL },
-	{ "threads", 1, FORMAT_SAMPLY, NULL },
-	{ "counters", 1, FORMAT_SAMPLY, NULL },
-	{ "categories", 2, FORMAT_SAMPLY, NULL },
-	{ "interval", 2, FORMAT_SAMPLY, NULL },
-	{ "preprocessedProfileVersion", 2, FORMAT_SAMPLY, NULL },
-	{ "stackTable", 2, FORMAT_SAMPLY, NULL },
-	{ "stringArray", 2, FORMAT_SAMPLY, NULL },
-	{ "nodes", 1, FORMAT_CPUPROFILE, NULL },
-	{ "head", 1, FORMAT_CPUPROFILE, NULL },
-	{ "samples", 1, FORMAT_CPUPROFILE, NULL },
-	{ "timeDeltas", 1, FORMAT_CPUPROFILE, NULL },
-	{ "nodes", 2, FORMAT_CPUPROFILE, NULL },
-	{ "traceEvents", 1, FORMAT_CPUPROFILE, NULL },
-	{ "ph", 2, FORMAT_CPUPROFILE, NULL },
-	{ "dataOrigin", 2, FORMAT_CPUPROFILE, NULL },
-	{ "profiles", 1, FORMAT_SPEEDSCOPE, NULL },
-	{ "activeProfileIndex", 1, FORMAT_SPEEDSCOPE, NULL },
-	{ "frames", 2, FORMAT_SPEEDSCOPE, NULL },
-	{ "rts_arguments", 1, FORMAT_GHC, NULL },
-	{ "cost_centres", 1, FORMAT_GHC, NULL },
-	{ "total_ticks", 1, FORMAT_GHC, NULL },
-	{ "probes", 2, FORMAT_BPFTRACE, NULL },
-	{ "string_table", 1, 0,
-	  "the symbol file of a samply profile; name the profile beside it" },
-	{ "node_fields", 3, 0, "a V8 heap snapshot, not a CPU profile" },
-};
-
-/* Takes a string's text and its closing quote. */
-static struct span take_string(struct span *s)
-{
-	struct span text = *s;
-	size_t len = 0;
-
-	while (len < s->len && s->ptr[len] != '"')
-		len += s->ptr[len] == '\\' ? 2 : 1;
-	*s = span_from(*s, len + 1);
-	return span_head(text, len);
-}
-
-/* `s` follows an opening brace, and its keys are at `depth`. */
-static struct detection detect_json(struct span s, size_t depth)
-{
-	if (!span_starts(span_trim_left(s), "\""))
-		return (struct detection){ 0 };
-	while (s.len && depth) {
-		char c = s.ptr[0];
-		struct span key;
-
-		s = span_from(s, 1);
-		depth += c == '{' || c == '[';
-		depth -= c == '}' || c == ']';
-		if (c != '"')
-			continue;
-		key = take_string(&s);
-		if (depth > 3 || !span_starts(span_trim_left(s), ":"))
-			continue;
-		if (depth == 2 && span_starts(key, "@"))
-			return (struct detection){ FORMAT_BPFTRACE, NULL };
-		for (size_t i = 0; i < COUNT_OF(keys); i++)
-			if (depth == keys[i].depth && span_is(key, keys[i].key))
-				return (struct detection){ keys[i].format,
-							   keys[i].foreign };
-	}
-	return (struct detection){ 0 };
-}
-
 static struct detection xml_detection(struct span text)
 {
 	struct span head = span_head(text, 2048);
@@ -215,18 +144,12 @@ static bool is_sample_list(struct span s)
 	return true;
 }
 
-struct detection clues_document(struct span text)
+void clues_document(struct clues *clues, struct span text)
 {
-	if (span_take(&text, "{"))
-		return detect_json(text, 1);
-	if (span_take(&text, "[")) {
-		text = span_trim_left(text);
-		return span_take(&text, "{") ? detect_json(text, 2)
-					     : (struct detection){ 0 };
-	}
+	if (clues_json(clues, text))
+		return;
 	if (span_starts(text, "<"))
-		return xml_detection(text);
-	if (span_take(&text, "(") && is_sample_list(text))
-		return (struct detection){ FORMAT_GXPROF, NULL };
-	return (struct detection){ 0 };
+		clues->certain = xml_detection(text);
+	else if (span_take(&text, "(") && is_sample_list(text))
+		clues->certain.format = FORMAT_GXPROF;
 }

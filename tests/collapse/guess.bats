@@ -49,7 +49,7 @@ is() {
 @test "sees through blank lines, a pasted prompt, CRLF and UTF-16" {
 	pasted() {
 		[ "$1" != "${last-}" ] || return 0
-		case $1 in perf-data | pprof) return ;; esac
+		case $1 in perf-data | pprof | jfr) return ;; esac
 		last=$1
 		gzip -dcf "$2" | sed $'1s/^\xef\xbb\xbf//' >plain
 		{ printf '\n$ run --seconds 10\n\n' && sed 's/$/\r/' plain; } >saved
@@ -92,10 +92,10 @@ is() {
 
 @test "tells JSON formats whatever the order of their keys" {
 	is speedscope <<<'{"name":"x","shared":{"frames":[]}}'
-	is cpuprofile <<<'{"metadata":{"source":"DevTools"},"traceEvents":[]}'
-	is cpuprofile <<<'[ {"args":{},"ph":"M"}]'
+	is trace <<<'{"metadata":{"source":"DevTools"},"traceEvents":[]}'
+	is trace <<<'[ {"args":{},"ph":"M"}]'
 	is samply <<<'{ "shared": { "stringArray": [] } }'
-	is cpuprofile <<<'{"startTime":1,"note":"\"libs\":","nodes":[]}'
+	is cpuprofile <<<'{"startTime":1,"note":"\"libs\":","nodes":[{"callFrame":{}}]}'
 }
 
 @test "folded stacks may hold any names" {

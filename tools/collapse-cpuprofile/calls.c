@@ -1,6 +1,6 @@
 #include "calls.h"
 
-#include "url.h"
+#include "lib/names/v8.h"
 
 #include <inttypes.h>
 
@@ -11,37 +11,22 @@ struct link {
 	uint64_t parent, child;
 };
 
-/* " (app.js:5)". The file counts lines from 0. */
-static void add_source(struct buf *name, const json_t *where, bool whole_url)
-{
-	struct span url = json_text(json_member(where, "url"));
-	const json_t *number = json_member(where, "lineNumber");
-	json_int_t line = json_integer_value(number);
-
-	if (!url.len)
-		return;
-	buf_str(name, " (");
-	url_name(name, url, whole_url);
-	if (json_is_integer(number) && line >= 0) {
-		buf_char(name, ':');
-		/* The older form, which has a callUID, counts from 1. */
-		buf_u64(name, (uint64_t)line + !json_member(where, "callUID"));
-	}
-	buf_char(name, ')');
-}
-
 static uint32_t make_frame(struct calls *calls, const json_t *where)
 {
 	struct span function = json_text(json_member(where, "functionName"));
-	bool anonymous =
-		!function.len || span_is(function, "(anonymous function)");
+	const json_t *number = json_member(where, "lineNumber");
+	uint64_t line = 0;
 
 	if (span_is(function, "(root)"))
 		return PROFILE_NONE;
+	/* Lines count from 0, but from 1 in the older form with a callUID. */
+	if (json_is_integer(number) && json_integer_value(number) >= 0)
+		line = (uint64_t)json_integer_value(number) +
+		       !json_member(where, "callUID");
 	calls->name.len = 0;
-	buf_add(&calls->name, anonymous ? SPAN("(anonymous)") : function);
-	if (anonymous || calls->sources)
-		add_source(&calls->name, where, calls->sources);
+	name_from_v8(&calls->name, function,
+		     json_text(json_member(where, "url")), line,
+		     calls->sources);
 	return profile_frame(calls->profile, buf_span(&calls->name));
 }
 

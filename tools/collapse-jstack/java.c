@@ -21,16 +21,6 @@ void java_method(struct buf *out, struct span method)
 	buf_add(out, tail);
 }
 
-struct span java_pool(struct span thread)
-{
-	size_t dash = span_find_last(thread, '-');
-
-	if (dash && dash != SPAN_NONE &&
-	    span_is_digits(span_from(thread, dash + 1)))
-		thread.len = dash;
-	return thread;
-}
-
 bool java_is_waiting(struct span leaf)
 {
 	static const char *const endings[] = {

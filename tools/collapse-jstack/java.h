@@ -8,8 +8,6 @@
  * of a hidden class, which differs from run to run.
  */
 void java_method(struct buf *out, struct span method);
-/* "pool-1-thread" for "pool-1-thread-7". */
-struct span java_pool(struct span thread);
 /* Whether a RUNNABLE thread with this leaf is in fact asleep in the kernel. */
 bool java_is_waiting(struct span leaf);
 /* True for a socket read, which blocks or not depending on its callers. */

@@ -1,6 +1,7 @@
 #include "thread.h"
 
 #include "java.h"
+#include "lib/names/pool.h"
 #include "lib/profile/stack.h"
 
 /* The default of -XX:MaxJavaStackTraceDepth. */
@@ -35,7 +36,7 @@ void thread_begin(struct thread *t, struct span name, struct span details)
 {
 	t->open = true;
 	t->name.len = t->stack.len = t->carrier = 0;
-	buf_add(&t->name, t->numbers ? name : java_pool(name));
+	buf_add(&t->name, t->numbers ? name : name_of_pool(name));
 	t->hint = state_of_header(details);
 	/* Waiting for a class's initializer is reported as RUNNABLE. */
 	t->state = span_has(details, " in Object.wait()") ? STATE_WAITING

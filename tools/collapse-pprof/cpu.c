@@ -79,7 +79,7 @@ static void survey(struct cpu *cpu)
 
 static bool read_ending(struct addresses *addresses, const struct cpu *cpu)
 {
-	struct reader *in = addresses->pprof->in;
+	struct reader *in = addresses->c->in;
 	struct span rest = span_from(cpu->bytes, cpu->end * cpu->width);
 
 	if (!cpu->has_trailer) {
@@ -131,8 +131,8 @@ static bool push_stack(struct addresses *addresses, const struct cpu *cpu,
 static bool add_records(struct addresses *addresses, const struct cpu *cpu,
 			uint64_t scale, struct ids *stack)
 {
-	struct collapse *c = addresses->pprof->c;
-	struct reader *in = addresses->pprof->in;
+	struct collapse *c = addresses->c;
+	struct reader *in = addresses->c->in;
 	bool suspect = false;
 
 	for (size_t at = cpu->first; at < cpu->end;
@@ -161,13 +161,13 @@ static bool add_records(struct addresses *addresses, const struct cpu *cpu,
 	return true;
 }
 
-bool cpu_read(struct addresses *addresses, struct span bytes)
+bool cpu_read(struct pprof *pprof, struct addresses *addresses,
+	      struct span bytes)
 {
 	const struct sample_type types[] = {
 		{ SPAN("samples"), SPAN("count") },
 		{ SPAN("cpu"), SPAN("nanoseconds") },
 	};
-	struct pprof *pprof = addresses->pprof;
 	struct cpu cpu = { .bytes = bytes };
 	struct ids stack = { 0 };
 	uint64_t scale = 1;

@@ -46,7 +46,7 @@ static bool find_header(struct reader *in, struct span *text)
 /* Eats from "--- symbol" to the start of the profile. */
 static bool read_symbols(struct addresses *addresses, struct span *text)
 {
-	struct reader *in = addresses->pprof->in;
+	struct reader *in = addresses->c->in;
 	struct span line, rest;
 
 	addresses->symbolized = true;
@@ -67,23 +67,24 @@ static bool read_symbols(struct addresses *addresses, struct span *text)
 	return true;
 }
 
-static bool read_profile(struct addresses *addresses, struct span bytes)
+static bool read_profile(struct pprof *pprof, struct addresses *addresses,
+			 struct span bytes)
 {
-	struct reader *in = addresses->pprof->in;
+	struct reader *in = addresses->c->in;
 
 	if (cpu_is_profile(bytes))
-		return cpu_read(addresses, bytes);
+		return cpu_read(pprof, addresses, bytes);
 	if (!find_header(in, &bytes))
 		return addresses->symbolized
 			       ? reader_fail(in, "no CPU, heap or contention "
 						 "profile follows the symbols")
-			       : proto_read(addresses->pprof, bytes);
-	return rows_read(addresses, bytes);
+			       : proto_read(pprof, bytes);
+	return rows_read(pprof, addresses, bytes);
 }
 
 bool dialect_read(struct pprof *pprof)
 {
-	struct addresses addresses = { .pprof = pprof };
+	struct addresses addresses = { .c = pprof->c };
 	struct reader *in = pprof->in;
 	bool text = is_text(reader_peek(in, 16)), ok;
 	struct span bytes;
@@ -96,9 +97,9 @@ bool dialect_read(struct pprof *pprof)
 		return proto_read(pprof, bytes);
 	if (text && find_header(in, &bytes) && opens_symbols(bytes))
 		ok = read_symbols(&addresses, &bytes) &&
-		     read_profile(&addresses, bytes);
+		     read_profile(pprof, &addresses, bytes);
 	else
-		ok = read_profile(&addresses, bytes);
+		ok = read_profile(pprof, &addresses, bytes);
 	addresses_deinit(&addresses);
 	return ok;
 }

@@ -56,7 +56,7 @@ static bool push_named(struct rows *rows, struct span line)
 	line = span_trim(span_head(line, span_find(line, "+0x")));
 	return stack_push(pprof->in, &rows->stack,
 			  line.len ? collapse_symbol(pprof->c, line)
-				   : pprof_hex_frame(pprof, address));
+				   : mapping_hex_frame(pprof->c, address));
 }
 
 /* Go names a row's frames under it, less those that its pprof would hide. */
@@ -184,9 +184,9 @@ static void check_ending(const struct rows *rows, struct span text)
 				"the profile may be cut short");
 }
 
-bool rows_read(struct addresses *addresses, struct span text)
+bool rows_read(struct pprof *pprof, struct addresses *addresses,
+	       struct span text)
 {
-	struct pprof *pprof = addresses->pprof;
 	struct rows rows = {
 		.pprof = pprof,
 		.addresses = addresses,

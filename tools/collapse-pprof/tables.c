@@ -260,12 +260,12 @@ static bool add_run(struct tables *t, struct span location, uint32_t *frames)
 		mapping = &t->mapped[index];
 	named = t->runs.len > first;
 	if (!named)
-		ids_push(&t->runs, pprof_unnamed(pprof, mapping, address));
+		ids_push(&t->runs, mapping_unnamed(pprof->c, mapping, address));
 	/* symbolize would repeat the inlined calls for each located frame. */
 	if (address && t->runs.len == first + 1 &&
 	    collapse_locations(pprof->c, !named))
-		t->runs.at[first] = pprof_locate(pprof, t->runs.at[first],
-						 mapping, address);
+		t->runs.at[first] = mapping_locate(pprof->c, t->runs.at[first],
+						   mapping, address);
 	if (t->runs.len == first + 1) {
 		*frames = t->runs.at[--t->runs.len];
 	} else {

@@ -1,4 +1,4 @@
-#include "url.h"
+#include "lib/names/v8.h"
 
 #include "lib/base/text.h"
 
@@ -16,7 +16,7 @@ static struct span last_part(struct span url)
 	return span_base_name(url);
 }
 
-void url_name(struct buf *out, struct span url, bool whole)
+static void add_url(struct buf *out, struct span url, bool whole)
 {
 	/* A data: URL holds the whole script; keep only its media type. */
 	if (span_starts(url, "data:"))
@@ -29,4 +29,22 @@ void url_name(struct buf *out, struct span url, bool whole)
 		text_percent_decode(out, last_part(url));
 	else
 		buf_add(out, span_base_name(before(url, '?')));
+}
+
+void name_from_v8(struct buf *out, struct span function, struct span url,
+		  uint64_t line, bool sources)
+{
+	bool anonymous =
+		!function.len || span_is(function, "(anonymous function)");
+
+	buf_add(out, anonymous ? SPAN("(anonymous)") : function);
+	if (!url.len || !(anonymous || sources))
+		return;
+	buf_str(out, " (");
+	add_url(out, url, sources);
+	if (line) {
+		buf_char(out, ':');
+		buf_u64(out, line);
+	}
+	buf_char(out, ')');
 }

@@ -1,4 +1,4 @@
-#include "addresses.h"
+#include "lib/collapse/addresses.h"
 
 #include "lib/base/search.h"
 
@@ -115,8 +115,7 @@ static void add_names(struct addresses *a, struct span names)
 
 	while (names.len)
 		ids_push(&a->runs,
-			 collapse_symbol(a->pprof->c,
-					 name_take_outermost(&names)));
+			 collapse_symbol(a->c, name_take_outermost(&names)));
 	for (high = a->runs.len; low + 1 < high; low++, high--) {
 		uint32_t outer = a->runs.at[low];
 
@@ -127,7 +126,7 @@ static void add_names(struct addresses *a, struct span names)
 
 static void add_run(struct addresses *a, uint64_t address)
 {
-	struct pprof *pprof = a->pprof;
+	struct collapse *c = a->c;
 	struct mapping *mapping = find_mapping(a, address);
 	size_t first = a->runs.len;
 	uint32_t index;
@@ -135,12 +134,11 @@ static void add_run(struct addresses *a, uint64_t address)
 	if (map64_get(&a->symbols, address, &index))
 		add_names(a, a->names[index]);
 	else
-		ids_push(&a->runs, pprof_unnamed(pprof, mapping, address));
+		ids_push(&a->runs, mapping_unnamed(c, mapping, address));
 	/* symbolize would repeat the inlined calls for each located frame. */
-	if (collapse_locations(pprof->c, !a->symbolized) &&
-	    a->runs.len == first + 1)
-		a->runs.at[first] = pprof_locate(pprof, a->runs.at[first],
-						 mapping, address);
+	if (collapse_locations(c, !a->symbolized) && a->runs.len == first + 1)
+		a->runs.at[first] =
+			mapping_locate(c, a->runs.at[first], mapping, address);
 	ids_push(&a->runs, PROFILE_NONE);
 }
 
@@ -154,7 +152,7 @@ bool addresses_push(struct addresses *a, struct ids *stack, uint64_t address)
 		add_run(a, address);
 	}
 	for (; a->runs.at[at] != PROFILE_NONE; at++)
-		if (!stack_push(a->pprof->in, stack, a->runs.at[at]))
+		if (!stack_push(a->c->in, stack, a->runs.at[at]))
 			return false;
 	return true;
 }

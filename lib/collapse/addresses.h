@@ -1,14 +1,14 @@
 /*
- * From a bare address to frames, by the memory map that ends a gperftools
- * profile and the symbol section that `pprof --raw` puts before one. It borrows
- * the text that it is given.
+ * From a bare address to frames, by the memory map that ends a gperftools or
+ * jemalloc profile and the symbol section that `pprof --raw` puts before one.
+ * It borrows the text that it is given.
  */
 #pragma once
 
-#include "pprof.h"
+#include "lib/collapse/mapping.h"
 
 struct addresses {
-	struct pprof *pprof;
+	struct collapse *c;
 	bool symbolized; /* there is a symbol section */
 	struct mapping *mappings;
 	size_t mapping_count;
