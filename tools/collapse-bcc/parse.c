@@ -76,13 +76,18 @@ static bool settle_unit(struct parser *p)
 
 	if (!p->unit) {
 		p->unit = off_cpu ? "microseconds" : "samples";
-		reader_warn(p->in, "no first line gives the unit; taking %s, "
-			    "unless --unit says otherwise",
-			    off_cpu ? "microseconds, as the stacks are those of "
-			    "blocked threads" : "samples");
+		reader_warn(
+			p->in,
+			"no first line gives the unit; taking %s, "
+			"unless --unit says otherwise",
+			off_cpu ? "microseconds, as the stacks are those of "
+				  "blocked threads"
+				: "samples");
 	}
 	if (!strcmp(p->unit, "samples"))
-		profile_add_sampling(&p->c->profile, (struct sampling){ p->total, p->total, 0 });
+		profile_add_sampling(
+			&p->c->profile,
+			(struct sampling){ p->total, p->total, 0 });
 	return collapse_unit(p->c, p->unit);
 }
 
@@ -108,8 +113,9 @@ static bool add_frame(struct parser *p, struct span text)
 	if (id == p->line_frames.len)
 		ids_push(&p->line_frames, line_frame(p->c, text));
 	name = profile_name(&p->c->profile, p->line_frames.at[id]);
-	p->switched |= span_is(name, "__schedule") || span_is(name, "schedule") ||
-		span_starts(name, "finish_task_switch");
+	p->switched |= span_is(name, "__schedule") ||
+		       span_is(name, "schedule") ||
+		       span_starts(name, "finish_task_switch");
 	return stack_push(p->in, &p->stack, p->line_frames.at[id]);
 }
 
@@ -145,10 +151,9 @@ static bool add_line(struct parser *p, struct span line)
 bool bcc_parse(struct collapse *c, struct reader *in, void *arg)
 {
 	const char *unit = *(const char *const *)arg;
-	struct parser p = { .c = c,
-			    .in = in,
-			    .given_unit = unit,
-			    .unit = unit };
+	struct parser p = {
+		.c = c, .in = in, .given_unit = unit, .unit = unit
+	};
 	struct span line;
 	bool ok = true;
 

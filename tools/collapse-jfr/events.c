@@ -158,7 +158,8 @@ static void keep(struct jfr *jfr, struct jfr_sample sample)
 			struct jfr_sample *sum = &jfr->samples[at];
 
 			sum->samples += sample.samples;
-			if (__builtin_add_overflow(sum->weight, sample.weight, &sum->weight))
+			if (__builtin_add_overflow(sum->weight, sample.weight,
+						   &sum->weight))
 				collapse_overflow(jfr->c);
 			return;
 		}
@@ -195,7 +196,8 @@ static void add_event(struct events *e, const struct layout *layout,
 			&c->profile, sample.node,
 			stacks_class(&e->stacks, values[ROLE_CLASS]));
 	if (collapse_needs_times(c))
-		sample.time = chunk_time(chunk, value_number(chunk, values[ROLE_TIME]));
+		sample.time = chunk_time(
+			chunk, value_number(chunk, values[ROLE_TIME]));
 	keep(jfr, sample);
 }
 
@@ -214,13 +216,15 @@ static const struct layout *next_event(struct events *e, uint32_t *at,
 	return NULL;
 }
 
-/* Datadog's files join its own sampler's chunks to the JDK's of the same time. */
+/* Datadog's files join its own sampler's chunks to the JDK's of the same time.
+ */
 static void start_over(struct jfr *jfr, unsigned rank)
 {
 	if (jfr->ranked_events) {
 		jfr->outranked += jfr->ranked_events;
 		jfr->sample_count = 0;
-		jfr->events = jfr->ranked_events = jfr->truncated = jfr->idle = 0;
+		jfr->events = jfr->ranked_events = jfr->truncated = jfr->idle =
+			0;
 		map64_deinit(&jfr->sums);
 		jfr->sums = (struct map64){ 0 };
 	}
@@ -244,7 +248,8 @@ static void survey(struct events *e)
 			e->by_type[e->layouts[i].type] = NULL;
 			if (!jfr->other_weight && kinds[i].idle != IDLE_ALWAYS)
 				jfr->other_weight = kinds[i].weight;
-		} else if (kinds[i].rank < jfr->rank && kinds[i].idle != IDLE_ALWAYS) {
+		} else if (kinds[i].rank < jfr->rank &&
+			   kinds[i].idle != IDLE_ALWAYS) {
 			start_over(jfr, kinds[i].rank);
 		}
 	}

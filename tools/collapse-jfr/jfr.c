@@ -118,7 +118,8 @@ static bool report(const struct jfr *jfr, struct reader *in)
 bool jfr_parse(struct collapse *c, struct reader *in, void *arg)
 {
 	struct jfr jfr = { .c = c,
-			   .options = arg, .rank = UINT32_MAX,
+			   .options = arg,
+			   .rank = UINT32_MAX,
 			   .weight = c->weight ? c->weight : "samples" };
 	bool ok = collapse_unit(c, !strcmp(jfr.weight, "alloc")	 ? "bytes"
 				   : !strcmp(jfr.weight, "lock") ? "nanoseconds"
@@ -127,7 +128,9 @@ bool jfr_parse(struct collapse *c, struct reader *in, void *arg)
 	while (ok && read_chunk(&jfr, in))
 		continue;
 	collapse_leave_out(c, COLLAPSE_IDLE, jfr.idle);
-	collapse_leave_out(c, "of a second kind of event, which covers the same work", jfr.outranked);
+	collapse_leave_out(
+		c, "of a second kind of event, which covers the same work",
+		jfr.outranked);
 	map64_deinit(&jfr.sums);
 	ok = !in->failed && report(&jfr, in) && add_timed(&jfr);
 	free(jfr.samples);

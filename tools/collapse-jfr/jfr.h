@@ -22,8 +22,8 @@ struct jfr {
 	unsigned rank; /* of the kinds of event that count; see events.c */
 	uint64_t events, truncated, idle;
 	uint64_t ranked_events; /* those that are not always idle */
-	uint64_t outranked; /* events of other kinds, for the same weight */
-	struct map64 sums;  /* without times: each node's place in `samples` */
+	uint64_t outranked;	/* events of other kinds, for the same weight */
+	struct map64 sums; /* without times: each node's place in `samples` */
 	struct jfr_sample *samples;
 	size_t sample_count, sample_cap;
 };

@@ -6,7 +6,7 @@ struct trace_event {
 	char phase;
 	bool has_time, has_length, is_include;
 	bool has_cpu_time; /* it stands in for a missing length */
-	bool is_total; /* it has the arguments of clang's "Total" rows */
+	bool is_total;	   /* it has the arguments of clang's "Total" rows */
 	uint32_t pid, tid;
 	int64_t time, length;
 	struct buf name, label, detail; /* the last two are from "args" */
