@@ -176,7 +176,7 @@ static bool add_weights(struct parser *p, const uint32_t *to)
 			p->c, to[sample->node], sample->weight, 1,
 			sample->time > origin ? sample->time - origin : 0);
 	}
-	if (p->stacks.tree.timed)
+	if (p->stacks.tree.ordered)
 		return ok;
 	for (size_t i = 0; ok && i < p->stacks.samples_len; i++)
 		if (p->stacks.samples[i] && to[i] != PROFILE_NONE)

@@ -164,7 +164,8 @@ static struct profile set_aside(struct collapse *c)
 	struct profile earlier = c->profile;
 
 	profile_init(&c->profile);
-	c->profile.timed = earlier.timed;
+	c->profile.ordered = earlier.ordered;
+	c->profile.tree.step = earlier.tree.step;
 	return earlier;
 }
 

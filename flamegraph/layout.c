@@ -180,10 +180,9 @@ static void place_by_time(struct layout *layout, const struct tree *tree)
 
 	for (size_t i = 0; i < tree->sample_count; i++) {
 		const struct sample *sample = &tree->samples[i];
+		uint64_t before = tree->before ? tree->sample_before[i] : 0;
 		uint32_t node = sample->node;
 
-		if (!sample->weight && !sample->before)
-			continue;
 		for (; node && !open[node]; node = tree->nodes[node].parent)
 			ids_push(&fresh, node);
 		for (; last != node; last = tree->nodes[last].parent) {
@@ -195,9 +194,9 @@ static void place_by_time(struct layout *layout, const struct tree *tree)
 			open[node] = add_box(layout, open[last],
 					     tree->nodes[node].frame);
 		}
-		add_step(layout, open[last], sample->weight, sample->before);
+		add_step(layout, open[last], sample->weight, before);
 		layout->cursor +=
-			layout->side == AFTER ? sample->weight : sample->before;
+			layout->side == AFTER ? sample->weight : before;
 	}
 	for (; last; last = tree->nodes[last].parent)
 		close_box(layout, open[last]);
@@ -229,7 +228,7 @@ void layout_init(struct layout *layout, const struct profile *profile,
 	layout->boxes = mem_grow(NULL, &layout->box_cap,
 				 profile->tree.node_count, sizeof(struct box));
 	layout->boxes[0] = (struct box){ .frame = PROFILE_NONE };
-	if (profile->timed)
+	if (profile->ordered)
 		place_by_time(layout, &profile->tree);
 	else
 		place_by_name(layout, profile, sorted);

@@ -17,7 +17,7 @@ static bool read_input(struct graph *graph, const struct files *files)
 	if (settings->nameattr &&
 	    !nameattr_read(&graph->attributes, settings->nameattr))
 		return false;
-	profile->timed = settings->chart;
+	profile->ordered = settings->chart;
 	if (!folded_read_files(profile, files, FOLDED_PAIRS))
 		return false;
 	if (chart_is_sorted(profile))

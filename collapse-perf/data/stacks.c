@@ -30,8 +30,8 @@ void stacks_init(struct data_stacks *stacks, const struct collapse *c,
 	};
 	profile_init(&stacks->tree);
 	/* Time counts from the filter's first match, and names come last. */
-	stacks->tree.timed = c->profile.timed ||
-			     (options->event_filter && collapse_has_span(c));
+	stacks->tree.ordered = collapse_keeps_samples(c) ||
+			       (options->event_filter && collapse_has_span(c));
 	/* Made first, so that no frame in a stack is 0. */
 	stacks->leaf = profile_frame(&stacks->tree, SPAN("\tleaf"));
 	stacks->caller = profile_frame(&stacks->tree, SPAN("\tcaller"));
@@ -241,7 +241,7 @@ bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample)
 
 	if (sample->time > stacks->first_time)
 		added.time = sample->time - stacks->first_time;
-	if (!stacks->tree.timed && !collapse_covers(stacks->c, added.time)) {
+	if (!stacks->tree.ordered && !collapse_covers(stacks->c, added.time)) {
 		tally->outside++;
 		return true;
 	}

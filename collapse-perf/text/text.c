@@ -147,7 +147,7 @@ static unsigned thread_count(const struct collapse *c,
 	unsigned most = options->threads ? MAX_THREADS : DEFAULT_MAX_THREADS;
 
 	/* The time line and the mappings follow the order of the input. */
-	if (located || c->profile.timed)
+	if (located || collapse_keeps_samples(c))
 		return 1;
 	return count < most ? (unsigned)count : most;
 }

@@ -94,7 +94,7 @@ static struct lines gather_lines(const struct graph *graph,
 		bool pruned = box != step->box;
 		size_t at = pruned ? shared[box] : 0;
 
-		if (!at || (graph->profile.timed && at != lines.len)) {
+		if (!at || (graph->profile.ordered && at != lines.len)) {
 			lines.at[lines.len] =
 				(struct line){ .box = box, .pruned = pruned };
 			at = ++lines.len;
@@ -186,7 +186,7 @@ static void write_start_tag(struct buf *out, const struct graph *graph)
 	xml_attribute_u64(out, "counts", profile->tree.before ? 2 : 1);
 	xml_attribute_u64(out, "decimals", profile->decimals);
 	xml_attribute(out, "order",
-		      profile->timed ? SPAN("time") : SPAN("name"));
+		      profile->ordered ? SPAN("time") : SPAN("name"));
 	xml_attribute_u64(out, "total", profile->tree.total);
 	add_unless_zero(out, "before-total", profile->tree.before_total);
 	add_unless_zero(out, "pruned", graph->pruned);

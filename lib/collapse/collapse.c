@@ -2,6 +2,10 @@
 #include "lib/collapse/collapse.h"
 
 #include "lib/names/names.h"
+#include "lib/profile/tree.h"
+
+#define MILLISECOND 1000000
+#define MAX_PIECES 1000
 
 bool collapse_unit(struct collapse *c, const char *unit)
 {
@@ -55,7 +59,7 @@ bool collapse_add_samples(struct collapse *c, uint32_t node, uint64_t weight,
 bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
 			uint64_t samples, uint64_t time)
 {
-	struct sample sample = { .time = time, .weight = weight, .node = node };
+	struct sample sample = { time, weight, node, c->thread };
 
 	if (!collapse_covers(c, time)) {
 		collapse_leave_out(c, COLLAPSE_OUTSIDE, samples);
@@ -64,6 +68,86 @@ bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
 	profile_add_sampling(&c->profile,
 			     (struct sampling){ samples, weight, 0 });
 	return profile_add_sample(&c->profile, sample) || collapse_overflow(c);
+}
+
+bool collapse_add_clocked(struct collapse *c, uint32_t node, uint64_t weight,
+			  uint64_t clock)
+{
+	if (!collapse_needs_times(c))
+		return collapse_add_samples(c, node, weight, 1);
+	if (__builtin_add_overflow(c->clocked.total, weight, &c->clocked.total))
+		return collapse_overflow(c);
+	c->clocked.step = c->profile.tree.step;
+	c->clocked_count++;
+	tree_push_sample(&c->clocked,
+			 (struct sample){ clock, weight, node, c->thread });
+	return true;
+}
+
+bool collapse_add_held(struct collapse *c)
+{
+	const struct sample *samples = c->clocked.samples;
+	uint64_t count = c->clocked.sample_count, origin = UINT64_MAX;
+	bool ok = true;
+
+	for (size_t i = 0; i < count; i++)
+		if (samples[i].time < origin)
+			origin = samples[i].time;
+	if (c->clocked.coarsened) {
+		profile_keep_times(&c->profile, c->clocked.step);
+		c->profile.tree.coarsened = true;
+	}
+	/* Coarsening has merged samples; their number is spread evenly. */
+	for (size_t i = 0; ok && i < count; i++) {
+		c->thread = samples[i].thread;
+		ok = collapse_add_timed(c, samples[i].node, samples[i].weight,
+					c->clocked_count * (i + 1) / count -
+						c->clocked_count * i / count,
+					samples[i].time - origin);
+	}
+	tree_deinit(&c->clocked);
+	c->clocked_count = 0;
+	return ok;
+}
+
+/* The part of `weight` that lies in the first `part` of `length`. */
+static uint64_t share(uint64_t weight, uint64_t part, uint64_t length)
+{
+	__extension__ unsigned __int128 product = weight;
+
+	return (uint64_t)(product * part / length);
+}
+
+bool collapse_add_interval(struct collapse *c, uint32_t node, uint64_t weight,
+			   uint64_t time, uint64_t length)
+{
+	uint64_t at = time > c->from ? time : c->from, end, piece = MILLISECOND;
+
+	if (!length)
+		return collapse_add_timed(c, node, weight, 0, time);
+	if (__builtin_add_overflow(time, length, &end))
+		return collapse_overflow(c);
+	if (end > c->to)
+		end = c->to;
+	if (at >= end) {
+		collapse_leave_out(c, COLLAPSE_OUTSIDE, 1);
+		return true;
+	}
+	while ((end - at) / piece >= MAX_PIECES)
+		piece *= 10;
+	while (at < end) {
+		uint64_t room = piece - at % piece;
+		uint64_t next = c->times && room < end - at ? at + room : end;
+		uint64_t part = share(weight, next - time, length) -
+				share(weight, at - time, length);
+
+		if (!profile_add_sample(
+			    &c->profile,
+			    (struct sample){ at, part, node, c->thread }))
+			return collapse_overflow(c);
+		at = next;
+	}
+	return true;
 }
 
 void collapse_leave_out(struct collapse *c, const char *why, uint64_t samples)

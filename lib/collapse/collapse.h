@@ -6,7 +6,7 @@
 
 #include "lib/cli/options.h"
 #include "lib/io/detect.h"
-#include "lib/profile/profile.h"
+#include "lib/profile/times.h"
 
 /* The most distinct reasons that collapse_leave_out can count. */
 #define COLLAPSE_REASONS 8
@@ -21,9 +21,19 @@ struct collapse {
 	bool idle;
 	unsigned name_flags; /* for name_from_symbol */
 	uint64_t from, to;   /* nanoseconds; `to` is UINT64_MAX if not given */
+	bool times;	     /* keep each sample's time and thread */
 	bool meta, verbose;
 	int locations; /* 1, 0, or -1 if not given; see collapse_locations */
+	/* The thread of the samples to come; see collapse_thread. */
+	uint32_t thread;
+	/*
+	 * What the parser knows of this input: profiler, event, rate and span.
+	 * The strings are literals, or come from profile_string.
+	 */
+	struct recording recording;
 	/* Private. */
+	struct tree clocked; /* the samples of collapse_add_clocked */
+	uint64_t clocked_count;
 	struct {
 		const char *why;
 		uint64_t samples;
@@ -41,7 +51,7 @@ struct collapser {
 	/* What --weight accepts, ending in NULL; NULL if the file decides. */
 	const char *const *weights;
 	const char *weight_help; /* "period (the default) or samples" */
-	/* Without times, --from, --to and --time-order are usage errors. */
+	/* Without times, the options that need them are usage errors. */
 	bool has_times;
 	/* No times, but an order: --time-order alone is allowed. */
 	bool has_order;
@@ -84,10 +94,30 @@ static inline bool collapse_has_span(const struct collapse *c)
 	return c->from || c->to != UINT64_MAX;
 }
 
+/* True when each sample is kept, and not only the sums. */
+static inline bool collapse_keeps_samples(const struct collapse *c)
+{
+	return c->times || c->profile.ordered;
+}
+
 /* False when no option looks at the samples' times. */
 static inline bool collapse_needs_times(const struct collapse *c)
 {
-	return c->profile.timed || collapse_has_span(c);
+	return collapse_keeps_samples(c) || collapse_has_span(c);
+}
+
+/*
+ * Says which thread the following samples are of, with or without --no-threads.
+ * An id may be THREAD_NO_ID and the name empty; a renamed thread takes its last
+ * name. It sets and returns c->thread, which a parser may save, and set again
+ * within one input. Without --times it does nothing, quickly.
+ */
+static inline uint32_t collapse_thread(struct collapse *c, int64_t pid,
+				       int64_t tid, struct span name)
+{
+	if (c->times)
+		c->thread = profile_live_thread(&c->profile, pid, tid, name);
+	return c->thread;
 }
 
 /* Reports that the weights do not fit. Always returns false. */
@@ -103,6 +133,22 @@ bool collapse_add_samples(struct collapse *c, uint32_t node, uint64_t weight,
  */
 bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
 			uint64_t samples, uint64_t time);
+/*
+ * The same for one sample at `clock` nanoseconds by any clock. The earliest one
+ * of the input becomes time 0, and `node` must stay valid until the parser
+ * ends.
+ */
+bool collapse_add_clocked(struct collapse *c, uint32_t node, uint64_t weight,
+			  uint64_t clock);
+/*
+ * Adds weight that is spread evenly over `length` nanoseconds from `time`, such
+ * as a wait. --from and --to keep their part of it, and --times cuts it into
+ * samples of a millisecond, or a thousand longer ones at most.
+ */
+bool collapse_add_interval(struct collapse *c, uint32_t node, uint64_t weight,
+			   uint64_t time, uint64_t length);
+/* For collapse_main: adds what collapse_add_clocked has held back. */
+bool collapse_add_held(struct collapse *c);
 /*
  * Counts samples that are left out on purpose, for one line after the input:
  * "left out 12 samples " and `why`, which must last: "of idle threads; --idle

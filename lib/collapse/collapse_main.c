@@ -2,8 +2,10 @@
 #include "lib/base/units.h"
 #include "lib/collapse/collapse.h"
 #include "lib/folded/folded.h"
+#include "lib/folded/recording.h"
 #include "lib/names/names.h"
 #include "lib/profile/stack.h"
+#include "lib/profile/tree.h"
 
 #include <inttypes.h>
 
@@ -51,7 +53,11 @@ static int parse_options(const struct collapser *collapser, struct collapse *c,
 			  ? "write the stacks in the order they happened; "
 			    "with --meta, later stages keep it"
 			  : NULL,
-		  option_flag, &c->profile.timed },
+		  option_flag, &c->profile.ordered },
+		{ "times", 0, NULL,
+		  times ? "keep each sample's time and thread; implies --meta"
+			: NULL,
+		  option_flag, &c->times },
 		{ "verbose", 'v', NULL, "print the weight of each input",
 		  option_flag, &c->verbose },
 		{ 0 },
@@ -90,11 +96,16 @@ static bool check_times(const struct collapser *collapser,
 {
 	if (!collapser->has_times &&
 	    (collapse_has_span(c) ||
-	     (c->profile.timed && !collapser->has_order))) {
+	     (c->profile.ordered && !collapser->has_order))) {
 		diag_usage("%s need times, which this format does not have",
 			   collapser->has_order
 				   ? "--from and --to"
 				   : "--from, --to and --time-order");
+		return false;
+	}
+	if (!collapser->has_times && c->times) {
+		diag_usage("--times needs times, which this format does not "
+			   "have");
 		return false;
 	}
 	if (c->from >= c->to) {
@@ -146,7 +157,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 		return reader_fail(in, "is empty");
 	if (!format_expect(in, collapser->format) ||
 	    !collapser->parse(c, in, arg) || in->failed ||
-	    !reader_refuse_binary(in))
+	    !reader_refuse_binary(in) || !collapse_add_held(c))
 		return false;
 	in->line = 0;
 	earlier *= units_scale(profile->decimals - decimals);
@@ -160,7 +171,13 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 		return stack_too_deep(in);
 	if (c->verbose)
 		report_weight(c, profile->tree.total - earlier);
-	profile_sort_samples(profile, first_sample);
+	if (!profile->tree.step)
+		profile_sort_samples(profile, first_sample);
+	if (c->meta)
+		recording_add(profile, c->recording, !earlier);
+	c->recording = (struct recording){ 0 };
+	profile_end_threads(profile);
+	c->thread = 0;
 	return true;
 }
 
@@ -173,6 +190,9 @@ static int run(const struct collapser *collapser, struct collapse *c, void *arg,
 	    !check_times(collapser, c) ||
 	    (collapser->prepare && !collapser->prepare(c, arg)))
 		return STATUS_USAGE;
+	c->meta |= c->times;
+	if (c->times)
+		profile_keep_times(&c->profile, TIMES_FINEST_STEP);
 	for (size_t i = 0; i < files->count; i++) {
 		struct reader in;
 		bool ok;
@@ -207,6 +227,7 @@ int collapse_main(const struct collapser *collapser, void *arg, int argc,
 	if (status == OPTIONS_RUN)
 		status = run(collapser, &c, arg, &files);
 	profile_deinit(&c.profile);
+	tree_deinit(&c.clocked);
 	strtab_deinit(&c.symbols);
 	ids_deinit(&c.symbol_frames);
 	buf_deinit(&c.scratch);

@@ -17,10 +17,13 @@ enum {
 	FOLDED_META = 2,
 	/* Reading: accept two-count files, which are otherwise refused. */
 	FOLDED_PAIRS = 4,
-	/* Reading: keep a time line if the input says that it is one. */
+	/* Reading: FOLDED_TIMES, and the order of lines that say they have one.
+	 */
 	FOLDED_FOLLOW_ORDER = 8,
 	/* Reading: fail if any line is damaged. */
 	FOLDED_UNDAMAGED = 16,
+	/* Reading: keep the samples' times. FOLDED_META writes them. */
+	FOLDED_TIMES = 32,
 };
 
 /*
@@ -28,7 +31,7 @@ enum {
  * another kind, no stack at all, overflow, a limit, another unit than the
  * profile has, and on adding one-count and two-count files together. Stacks
  * that all count 0 are no failure here. Fractions raise `decimals`. With
- * `timed` set, the time line is the order of the lines.
+ * `ordered` set and no times, the time line is the order of the lines.
  */
 bool folded_read(struct profile *profile, struct reader *in, unsigned flags);
 /* The same for each file in turn; also fails when they hold no weight. */
@@ -36,13 +39,28 @@ bool folded_read_files(struct profile *profile, const struct files *files,
 		       unsigned flags);
 
 /*
- * Writes the stacks that have weight: in byte order, or with `timed` in the
+ * The same in steps, for several inputs of any origin. Times meet their stacks
+ * only in folded_inputs_close, which frees `inputs`; `ok` says whether to
+ * bother.
+ */
+struct folded_inputs;
+struct folded_inputs *folded_inputs_open(struct profile *profile,
+					 unsigned flags);
+bool folded_inputs_read(struct folded_inputs *inputs, struct reader *in);
+void folded_inputs_close(struct folded_inputs *inputs, bool ok);
+
+/*
+ * Writes the stacks that have weight: in byte order, or with `ordered` in the
  * order of the time line. A differential profile has two counts on each line.
  * Without FOLDED_LOCATIONS it first drops the profile's locations.
  */
 void folded_write(struct profile *profile, struct writer *out, unsigned flags);
 /* The same to standard output, which it closes. Returns the exit status. */
 int folded_print(struct profile *profile, unsigned flags);
+
+/* Appends a frame as a stack holds it: its name, with any tag. */
+void folded_frame_text(struct buf *out, const struct profile *profile,
+		       uint32_t frame);
 
 /* A folded record: the line "# type id field=value ... 0". */
 struct folded_record {

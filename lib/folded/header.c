@@ -2,7 +2,7 @@
 
 #include "lib/base/units.h"
 #include "lib/folded/count.h"
-#include "lib/names/names.h"
+#include "lib/folded/recording.h"
 
 /* The `addr` of a key that two modules claim, so that it names nothing. */
 #define AMBIGUOUS "ambiguous"
@@ -38,7 +38,7 @@ static bool read_meta(struct folded_header *header, struct profile *profile,
 	if ((flags & FOLDED_FOLLOW_ORDER) &&
 	    field_is(fields, "order", "time") && !profile->tree.total &&
 	    !profile->tree.before_total)
-		profile->timed = true;
+		profile->ordered = true;
 	if (!*unit)
 		return true;
 	header->has_unit = true;
@@ -135,6 +135,9 @@ bool folded_header_read(struct folded_header *header, struct profile *profile,
 
 	if (!folded_record_parse(line, &record))
 		return true;
+	if (span_is(record.type, "times"))
+		return !header->times ||
+		       times_read(header->times, profile, in, &record);
 	meta = span_is(record.type, "meta");
 	if (meta && span_is(record.id, "profile"))
 		return read_meta(header, profile, in, record.fields, flags);
@@ -143,6 +146,8 @@ bool folded_header_read(struct folded_header *header, struct profile *profile,
 	if (meta && span_is(record.id, "sampling")) {
 		header->has_sampling = true;
 		read_sampling(profile, record.fields);
+	} else if (meta && span_is(record.id, "recording")) {
+		recording_read(profile, &header->recording, record.fields);
 	} else if (!meta && !(flags & FOLDED_LOCATIONS)) {
 		return true;
 	} else if (span_is(record.type, "module")) {
@@ -191,7 +196,7 @@ static void add_meta(struct strtab *lines, const struct profile *profile)
 
 	if (profile->unit)
 		fields_add(&fields, "unit", span_of(profile->unit));
-	if (profile->timed)
+	if (profile->ordered)
 		fields_add(&fields, "order", SPAN("time"));
 	if (folded_looks_differential(profile))
 		fields_add(&fields, "counts", SPAN("1"));
@@ -199,6 +204,8 @@ static void add_meta(struct strtab *lines, const struct profile *profile)
 	if (profile->type)
 		fields_add(&fields, "type", span_of(profile->type));
 	add_line(lines, "meta", SPAN("weight"), &fields);
+	recording_write(&profile->recording, &fields);
+	add_line(lines, "meta", SPAN("recording"), &fields);
 	if (sampling.lost || (sampling.samples && !implied)) {
 		fields_add_u64(&fields, "samples", sampling.samples);
 		fields_add(&fields, "weight", SPAN(""));

@@ -1,12 +1,14 @@
 /* Private to the folded reader and writer: records, to and from a profile. */
 #pragma once
 
-#include "lib/folded/folded.h"
+#include "lib/folded/times.h"
 
 /* What the records of one input have said. */
 struct folded_header {
 	bool has_unit, has_sampling;
 	bool one_count; /* although every stack may end in a number */
+	struct recording recording;
+	struct pending_times *times; /* NULL to pass over them */
 };
 
 /* Applies a line that starts with "# ". False after reporting a failure. */

@@ -2,6 +2,7 @@
 #include "lib/base/units.h"
 #include "lib/folded/count.h"
 #include "lib/folded/header.h"
+#include "lib/folded/recording.h"
 #include "lib/folded/stack.h"
 #include "lib/io/detect.h"
 #include "lib/profile/stack.h"
@@ -15,6 +16,14 @@
 struct waiting {
 	uint32_t parent, text; /* "worker 7 5", in `texts` */
 	uint64_t line;
+};
+
+struct folded_inputs {
+	struct profile *profile;
+	unsigned flags;
+	struct pending_times times;
+	size_t count;
+	struct buf name; /* of them all, for messages */
 };
 
 struct parser {
@@ -66,7 +75,7 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 		     bool paired)
 {
 	struct span count, before = SPAN("0");
-	struct sample sample = { 0 };
+	uint64_t weight, earlier = 0;
 
 	folded_take_count(&text, &count);
 	if (paired)
@@ -74,11 +83,13 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 	if (!folded_fit_decimals(p->profile, count) ||
 	    !folded_fit_decimals(p->profile, before))
 		return overflow(p);
-	if (!to_weight(p, count, &sample.weight) ||
-	    (paired && !to_weight(p, before, &sample.before)))
+	if (!to_weight(p, count, &weight) ||
+	    (paired && !to_weight(p, before, &earlier)))
 		return false;
-	sample.node = stack_walk_leaf(&p->walker, parent, text);
-	return profile_add_sample(p->profile, sample) || overflow(p);
+	return profile_add_pair(p->profile,
+				stack_walk_leaf(&p->walker, parent, text),
+				earlier, weight) ||
+	       overflow(p);
 }
 
 static bool settle(struct parser *p, bool paired)
@@ -220,6 +231,12 @@ static bool finish(struct parser *p)
 	if (!p->stacks)
 		return reader_fail(in, in->offset ? "holds no folded stacks"
 						  : "is empty");
+	if (in->skipped > p->stacks)
+		return reader_fail(in,
+				   "most lines are not stacks (%" PRIu64
+				   " of %" PRIu64 "), so this is not a file of "
+				   "folded stacks",
+				   in->skipped, in->skipped + p->stacks);
 	if (in->skipped && (p->flags & FOLDED_UNDAMAGED))
 		return reader_fail(in,
 				   "the weight of %" PRIu64 " damaged line%s "
@@ -266,14 +283,44 @@ static void doubt_unit(const struct parser *p, bool earlier_had_none)
 			    unit);
 }
 
-bool folded_read(struct profile *profile, struct reader *in, unsigned flags)
+struct folded_inputs *folded_inputs_open(struct profile *profile,
+					 unsigned flags)
 {
+	struct folded_inputs *inputs = mem_alloc(1, sizeof *inputs);
+
+	inputs->profile = profile;
+	inputs->flags = flags;
+	if (flags & FOLDED_FOLLOW_ORDER)
+		inputs->flags |= FOLDED_TIMES;
+	return inputs;
+}
+
+void folded_inputs_close(struct folded_inputs *inputs, bool ok)
+{
+	if (ok)
+		times_match(&inputs->times, inputs->profile,
+			    buf_string(&inputs->name));
+	if (ok && (inputs->flags & FOLDED_TIMES) &&
+	    !(inputs->flags & FOLDED_LOCATIONS))
+		profile_drop_locations(inputs->profile);
+	times_discard(&inputs->times);
+	buf_deinit(&inputs->name);
+	free(inputs);
+}
+
+bool folded_inputs_read(struct folded_inputs *inputs, struct reader *in)
+{
+	struct profile *profile = inputs->profile;
+	unsigned flags = inputs->flags;
+	/* The ids of times cover the tags. */
 	struct parser p = {
 		.profile = profile,
 		.in = in,
 		.flags = flags,
+		.header.times = flags & FOLDED_TIMES ? &inputs->times : NULL,
 		.walker = { .profile = profile,
-			    .keep_tags = flags & FOLDED_LOCATIONS },
+			    .keep_tags =
+				    flags & (FOLDED_LOCATIONS | FOLDED_TIMES) },
 	};
 	uint64_t earlier = profile->tree.total;
 	unsigned decimals = profile->decimals;
@@ -288,30 +335,44 @@ bool folded_read(struct profile *profile, struct reader *in, unsigned flags)
 		earlier *= units_scale(profile->decimals - decimals);
 		infer_sampling(&p, profile->tree.total - earlier);
 		doubt_unit(&p, earlier_had_none);
+		recording_add(profile, p.header.recording, !earlier);
 	}
+	inputs->name.len = 0;
+	buf_str(&inputs->name, inputs->count++ ? "the input files" : in->name);
 	stack_walker_deinit(&p.walker);
 	strtab_deinit(&p.texts);
 	free(p.waiting);
 	return ok;
 }
 
+bool folded_read(struct profile *profile, struct reader *in, unsigned flags)
+{
+	struct folded_inputs *inputs = folded_inputs_open(profile, flags);
+	bool ok = folded_inputs_read(inputs, in);
+
+	folded_inputs_close(inputs, ok);
+	return ok;
+}
+
 bool folded_read_files(struct profile *profile, const struct files *files,
 		       unsigned flags)
 {
+	struct folded_inputs *inputs = folded_inputs_open(profile, flags);
 	const struct tree *tree = &profile->tree;
+	bool ok = true;
 
-	for (size_t i = 0; i < files->count; i++) {
+	for (size_t i = 0; ok && i < files->count; i++) {
 		struct reader in;
-		bool ok;
 
-		if (!reader_open(&in, files->paths[i]))
-			return false;
-		ok = folded_read(profile, &in, flags);
+		ok = reader_open(&in, files->paths[i]);
+		if (!ok)
+			break;
+		ok = folded_inputs_read(inputs, &in);
 		if (ok && i + 1 == files->count && !tree->total &&
 		    !tree->before_total)
 			reader_fail(&in, "no samples: every stack counts 0");
-		if (!reader_close(&in) || !ok)
-			return false;
+		ok &= reader_close(&in);
 	}
-	return true;
+	folded_inputs_close(inputs, ok);
+	return ok;
 }

@@ -1,6 +1,7 @@
 /* The syntax of records and tags. */
 #include "lib/base/text.h"
 #include "lib/folded/folded.h"
+#include "lib/names/names.h"
 
 #define KEY_DIGITS 8
 
@@ -71,4 +72,20 @@ void location_format(struct buf *out, uint32_t key, uint64_t address)
 	location_format_key(out, key);
 	buf_str(out, "+0x");
 	buf_hex(out, address);
+}
+
+void folded_frame_text(struct buf *out, const struct profile *profile,
+		       uint32_t frame)
+{
+	struct frame at = profile->frames[frame];
+	struct span name = profile_name(profile, frame);
+	struct span bare = name_unmarked(name);
+
+	buf_add(out, bare);
+	if (at.module) {
+		buf_char(out, '@');
+		location_format(out, profile->modules[at.module].key,
+				at.address);
+	}
+	buf_add(out, span_from(name, bare.len));
 }

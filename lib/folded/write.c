@@ -1,6 +1,7 @@
 #include "lib/base/units.h"
 #include "lib/folded/header.h"
-#include "lib/names/names.h"
+#include "lib/folded/times.h"
+#include "lib/profile/times.h"
 
 struct printer {
 	struct profile *profile;
@@ -8,26 +9,21 @@ struct printer {
 	struct span *texts; /* of each frame; ptr is NULL until it is needed */
 	struct strtab tagged;
 	struct buf line, scratch;
+	struct ids frames;
 };
 
 static struct span frame_text(struct printer *p, uint32_t index)
 {
 	const struct frame *frame = &p->profile->frames[index];
-	struct span name, bare;
+	struct span name;
 	uint32_t id;
 
 	if (p->texts[index].ptr)
 		return p->texts[index];
 	name = profile_name(p->profile, index);
 	if (frame->module) {
-		bare = name_unmarked(name);
 		p->scratch.len = 0;
-		buf_add(&p->scratch, bare);
-		buf_char(&p->scratch, '@');
-		location_format(&p->scratch,
-				p->profile->modules[frame->module].key,
-				frame->address);
-		buf_add(&p->scratch, span_from(name, bare.len));
+		folded_frame_text(&p->scratch, p->profile, index);
 		id = strtab_intern(&p->tagged, buf_span(&p->scratch));
 		name = strtab_get(&p->tagged, id);
 	}
@@ -55,30 +51,41 @@ static void print_line(struct printer *p, uint64_t before, uint64_t weight)
 	p->line.len = len;
 }
 
+static void print_stack(struct printer *p, uint32_t node, uint64_t before,
+			uint64_t weight)
+{
+	profile_stack(p->profile, node, &p->frames);
+	p->line.len = 0;
+	for (size_t i = 0; i < p->frames.len; i++) {
+		if (i)
+			buf_char(&p->line, ';');
+		buf_add(&p->line, frame_text(p, p->frames.at[i]));
+	}
+	print_line(p, before, weight);
+}
+
+/* Weight that has no time comes last. */
 static void print_time_line(struct printer *p)
 {
 	const struct tree *tree = &p->profile->tree;
-	struct ids frames = { 0 };
+	uint64_t *printed = mem_alloc(tree->node_count, sizeof *printed);
 
 	for (size_t i = 0; i < tree->sample_count && !p->out->error;) {
-		struct sample run = tree->samples[i++];
+		uint32_t node = tree->samples[i].node;
+		uint64_t weight = 0, before = 0;
 
-		for (; i < tree->sample_count &&
-		       tree->samples[i].node == run.node;
+		for (; i < tree->sample_count && tree->samples[i].node == node;
 		     i++) {
-			run.weight += tree->samples[i].weight;
-			run.before += tree->samples[i].before;
+			weight += tree->samples[i].weight;
+			before += tree->before ? tree->sample_before[i] : 0;
 		}
-		profile_stack(p->profile, run.node, &frames);
-		p->line.len = 0;
-		for (size_t j = 0; j < frames.len; j++) {
-			if (j)
-				buf_char(&p->line, ';');
-			buf_add(&p->line, frame_text(p, frames.at[j]));
-		}
-		print_line(p, run.before, run.weight);
+		print_stack(p, node, before, weight);
+		printed[node] += weight;
 	}
-	ids_deinit(&frames);
+	for (uint32_t i = 1; i < tree->node_count && !p->out->error; i++)
+		if (tree->nodes[i].self > printed[i])
+			print_stack(p, i, 0, tree->nodes[i].self - printed[i]);
+	free(printed);
 }
 
 /*
@@ -247,14 +254,19 @@ void folded_write(struct profile *profile, struct writer *out, unsigned flags)
 	if (!(flags & FOLDED_LOCATIONS))
 		profile_drop_locations(profile);
 	escape_roots(profile);
+	profile_settle_times(profile);
 	p.texts = mem_alloc(profile->frame_count, sizeof *p.texts);
 	if (flags & (FOLDED_LOCATIONS | FOLDED_META))
 		print_header(&p, flags);
-	if (profile->timed)
+	if (profile->ordered)
 		print_time_line(&p);
 	else
 		print_sorted(&p);
+	if ((flags & (FOLDED_LOCATIONS | FOLDED_META)) &&
+	    profile_has_times(profile))
+		times_write(profile, out);
 	free(p.texts);
+	ids_deinit(&p.frames);
 	strtab_deinit(&p.tagged);
 	buf_deinit(&p.line);
 	buf_deinit(&p.scratch);

@@ -2,7 +2,7 @@
 
 #include "lib/base/text.h"
 
-static bool find_field(struct span fields, const char *name, struct span *raw)
+bool fields_find(struct span fields, const char *name, struct span *raw)
 {
 	while (span_take_word(&fields, raw))
 		if (span_take(raw, name) && span_take(raw, "="))
@@ -15,7 +15,7 @@ bool fields_get(struct span fields, const char *name, struct buf *value)
 	struct span raw;
 
 	value->len = 0;
-	if (!find_field(fields, name, &raw))
+	if (!fields_find(fields, name, &raw))
 		return false;
 	text_percent_decode(value, raw);
 	return true;
@@ -25,7 +25,7 @@ bool fields_get_u64(struct span fields, const char *name, uint64_t *value)
 {
 	struct span raw;
 
-	return find_field(fields, name, &raw) && span_to_u64(raw, value);
+	return fields_find(fields, name, &raw) && span_to_u64(raw, value);
 }
 
 void fields_add(struct buf *fields, const char *name, struct span value)

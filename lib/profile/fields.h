@@ -6,6 +6,8 @@
 
 #include "lib/base/buf.h"
 
+/* Finds a field's value as it is written. False if there is none. */
+bool fields_find(struct span fields, const char *name, struct span *raw);
 /* Replaces `value` with that of a field, unescaped. False if there is none. */
 bool fields_get(struct span fields, const char *name, struct buf *value);
 bool fields_get_u64(struct span fields, const char *name, uint64_t *value);

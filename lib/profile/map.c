@@ -1,5 +1,6 @@
 /* Transformations that rebuild a profile's tree. */
 #include "lib/names/names.h"
+#include "lib/profile/times.h"
 #include "lib/profile/tree.h"
 
 uint32_t *profile_detach(struct profile *profile, struct tree *old)
@@ -9,35 +10,60 @@ uint32_t *profile_detach(struct profile *profile, struct tree *old)
 	return mem_alloc(old->node_count, sizeof(uint32_t));
 }
 
-/* False on overflow. */
-static bool move_weights(struct profile *profile, const struct tree *from,
-			 const uint32_t *to)
+/* Adds the weights of a time line that has only an order. False on overflow. */
+static bool move_in_order(struct profile *profile, const struct tree *from,
+			  const uint32_t *to)
 {
-	bool timed = profile->timed && from->sample_count;
-	size_t count = timed ? from->sample_count : from->node_count;
+	for (size_t i = 0; i < from->sample_count; i++) {
+		struct sample sample = from->samples[i];
 
-	for (size_t i = 0; i < count; i++) {
-		struct sample sample = { .node = (uint32_t)i };
-
-		if (timed) {
-			sample = from->samples[i];
-		} else {
-			sample.weight = from->nodes[i].self;
-			sample.before = from->before ? from->before[i] : 0;
-		}
-		if (!sample.weight && !sample.before)
-			continue;
 		sample.node = to[sample.node];
 		if (sample.node != PROFILE_NONE &&
-		    !profile_add_sample(profile, sample))
+		    !(from->sample_before
+			      ? profile_add_pair(profile, sample.node,
+						 from->sample_before[i],
+						 sample.weight)
+			      : profile_add_sample(profile, sample)))
 			return false;
 	}
 	return true;
 }
 
+/* Adds the weights, with their order but not their times. False on overflow. */
+static bool move_weights(struct profile *profile, const struct tree *from,
+			 const uint32_t *to)
+{
+	if (profile->ordered && !profile->tree.step && from->sample_count)
+		return move_in_order(profile, from, to);
+	for (uint32_t i = 1; i < from->node_count; i++)
+		if (to[i] != PROFILE_NONE &&
+		    !profile_add_pair(profile, to[i],
+				      from->before ? from->before[i] : 0,
+				      from->nodes[i].self))
+			return false;
+	return true;
+}
+
 void profile_refill(struct profile *profile, struct tree *old, uint32_t *to)
 {
+	size_t count = 0;
+
+	profile->tree.step = old->step;
 	move_weights(profile, old, to);
+	for (size_t i = 0; old->step && i < old->sample_count; i++) {
+		struct sample sample = old->samples[i];
+
+		sample.node = to[sample.node];
+		if (sample.node == PROFILE_ROOT)
+			sample.node =
+				profile_child(profile, PROFILE_ROOT,
+					      profile_frame(profile, SPAN("")));
+		if (sample.node != PROFILE_NONE)
+			old->samples[count++] = sample;
+	}
+	old->sample_count = count;
+	if (count)
+		tree_take_samples(&profile->tree, old);
 	tree_deinit(old);
 	free(to);
 }
@@ -180,14 +206,38 @@ uint32_t *profile_import(struct profile *to, const struct profile *from)
 	return nodes;
 }
 
+static void import_times(struct profile *to, const struct profile *from,
+			 const uint32_t *nodes)
+{
+	uint32_t *threads = mem_alloc(from->thread_count, sizeof *threads);
+
+	for (uint32_t i = 0; i < from->thread_count; i++)
+		threads[i] = profile_thread(to, from->threads[i].pid,
+					    from->threads[i].tid,
+					    span_of(from->threads[i].name));
+	to->tree.coarsened |= from->tree.coarsened;
+	for (size_t i = 0; i < from->tree.sample_count; i++) {
+		struct sample sample = from->tree.samples[i];
+
+		sample.node = nodes[sample.node];
+		sample.thread = threads[sample.thread];
+		tree_push_sample(&to->tree, sample);
+	}
+	free(threads);
+}
+
 bool profile_merge(struct profile *to, const struct profile *from)
 {
 	uint32_t *nodes = profile_import(to, from);
-	bool fits;
+	bool times = profile_has_times(from) && !to->tree.before, fits;
 
 	if (from->tree.before)
 		profile_pair(to);
+	if (times)
+		profile_keep_times(to, from->tree.step);
 	fits = move_weights(to, &from->tree, nodes);
+	if (fits && times)
+		import_times(to, from, nodes);
 	profile_add_sampling(to, from->sampling);
 	free(nodes);
 	return fits;

@@ -4,7 +4,7 @@
 #include "lib/profile/fields.h"
 
 static const char *const kinds[] = { "",	"offset", "relative", "vaddr",
-				     "runtime", "kernel", "jit" };
+				     "runtime", "kernel", "jit",      "line" };
 
 #define AT(member) offsetof(struct module, member)
 
@@ -34,6 +34,8 @@ static const struct field {
 	{ "debug-path", STRING, AT(debug_path), NULL },
 	{ "demangle", FLAG, AT(no_demangle), "no" },
 	{ "inlined", FLAG, AT(inlined_by_perf), "1" },
+	{ "source", STRING, AT(source), NULL },
+	{ "code", STRING, AT(code), NULL },
 };
 
 static const char *keep(struct strtab *strings, const char *text)

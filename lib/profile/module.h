@@ -16,6 +16,7 @@ enum address_kind {
 	ADDRESS_RUNTIME,  /* addresses in a process, with no known mapping */
 	ADDRESS_KERNEL,	  /* addresses in the running kernel */
 	ADDRESS_JIT,	  /* addresses that a JIT's perf map names */
+	ADDRESS_LINE,	  /* line numbers in `source`; see source.h */
 };
 
 /* A number that may be absent, and for which 0 is a value like any other. */
@@ -38,6 +39,8 @@ struct module {
 	const char *anchor, *release;
 	struct optional anchor_address, start;
 	const char *recorder, *arch, *code_id, *debug_path;
+	const char *source; /* the source file, for ADDRESS_LINE */
+	const char *code;   /* whose it is, where stated; see code.h */
 	bool no_demangle;
 	/* A second module for one file, holding inlined frames perf printed. */
 	bool inlined_by_perf;

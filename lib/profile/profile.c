@@ -3,6 +3,7 @@
 
 #include "lib/base/buf.h"
 #include "lib/base/hash.h"
+#include "lib/profile/times.h"
 #include "lib/profile/tree.h"
 
 void profile_set_module(struct profile *profile, uint32_t index,
@@ -30,6 +31,7 @@ void profile_init(struct profile *profile)
 	*profile = (struct profile){ 0 };
 	tree_init(&profile->tree, false);
 	add_module(profile, 0);
+	profile_thread(profile, THREAD_NO_ID, THREAD_NO_ID, SPAN(""));
 }
 
 void profile_deinit(struct profile *profile)
@@ -40,6 +42,9 @@ void profile_deinit(struct profile *profile)
 	strtab_deinit(&profile->strings);
 	ids_deinit(&profile->plain);
 	map64_deinit(&profile->module_keys);
+	map64_deinit(&profile->line_modules);
+	strtab_deinit(&profile->thread_keys);
+	free(profile->threads);
 	free(profile->frames);
 	free(profile->modules);
 	free(profile->located);

@@ -29,10 +29,27 @@ struct node {
 	uint64_t self;
 };
 
-/* One entry of a time line: a stack, its weight and when it was seen. */
+/* One entry of a time line: a stack, its weight, and when and where it ran. */
 struct sample {
-	uint64_t time, weight, before;
-	uint32_t node;
+	uint64_t time, weight;
+	uint32_t node, thread;
+};
+
+/* Thread 0 is the unknown one. See times.h. */
+struct sampled_thread {
+	int64_t pid, tid; /* THREAD_NO_ID if unknown */
+	const char *name; /* "" if unknown */
+};
+
+/* Facts about a recording; 0 or NULL if unknown. See folded/recording.h. */
+struct recording {
+	const char *profiler, *event; /* "perf", "cpu-clock" */
+	double rate;		      /* samples a second, for each thread */
+	bool mixed_rates;	      /* of several recordings; `rate` is 0 */
+	/* In nanoseconds: as the recorder timed it; from first to last sample.
+	 */
+	uint64_t length, span;
+	bool cut; /* a duration ended it, not the end of the program */
 };
 
 /* How the weight was sampled; adds up over files. All 0 when unknown. */
@@ -49,11 +66,19 @@ struct tree {
 	/* Differential profiles only: each node's own earlier weight. */
 	uint64_t *before;
 	uint64_t before_total;
-	/* Only with `timed`: every addition, in order. */
+	/*
+	 * The time line. With a `step` it holds the samples that have a time
+	 * (times.h). With none, and `ordered`, it holds every addition.
+	 */
 	struct sample *samples;
 	size_t sample_count;
+	uint64_t step; /* the precision of the times, in nanoseconds */
+	/* Differential and `ordered` only: each sample's earlier weight. */
+	uint64_t *sample_before;
 	/* Private. */
-	size_t node_cap, sample_cap, child_count, child_mask;
+	size_t node_cap, sample_cap, sample_before_cap, sample_excess;
+	size_t child_count, child_mask;
+	bool coarsened; /* and the user has not been told */
 	uint32_t *children;
 };
 
@@ -70,13 +95,19 @@ struct profile {
 	const char *type;  /* what the unit is of, as "inuse_space"; or NULL */
 	unsigned decimals; /* weights count steps of 10^-decimals */
 	struct sampling sampling;
-	bool timed; /* keep a time line; set it before adding any weight */
+	struct recording recording;
+	struct sampled_thread *threads;
+	uint32_t thread_count;
+	/* The order of the stacks matters; set it before adding any weight. */
+	bool ordered;
 	/* Private. */
 	size_t frame_cap, module_cap, located_count, located_mask;
 	uint32_t *located;
 	struct ids plain;
-	struct map64 module_keys;
-	struct strtab strings;
+	struct map64 module_keys, line_modules;
+	struct strtab strings, thread_keys;
+	size_t thread_cap;
+	uint32_t ended_threads;
 };
 
 void profile_init(struct profile *profile);
@@ -139,15 +170,16 @@ static inline uint32_t profile_follow(struct profile *profile,
  * nothing, when the total would pass 2^64 - 1: so no partial sum overflows.
  */
 bool profile_add(struct profile *profile, uint32_t node, uint64_t weight);
-/* The same with a time and an earlier weight, which needs profile_pair. */
+/* The same with a time and a thread, which a time line keeps. */
 bool profile_add_sample(struct profile *profile, struct sample sample);
-/* Makes the profile differential: `before` exists from now on. */
+/* The same with an earlier weight, which needs profile_pair unless it is 0. */
+bool profile_add_pair(struct profile *profile, uint32_t node, uint64_t before,
+		      uint64_t weight);
+/* Makes the profile differential: `before` exists, and times do not. */
 void profile_pair(struct profile *profile);
 /* Raises `decimals`, scaling every weight. False when that would overflow. */
 bool profile_set_decimals(struct profile *profile, unsigned decimals);
 void profile_add_sampling(struct profile *profile, struct sampling more);
-/* Puts the time line in order of time, from sample `first` on. Stable. */
-void profile_sort_samples(struct profile *profile, size_t first);
 
 /* Each node's weight with its descendants'. The caller frees it. */
 uint64_t *profile_totals(const struct profile *profile);
@@ -197,7 +229,7 @@ void profile_refill(struct profile *profile, struct tree *old, uint32_t *to);
  */
 uint32_t *profile_import(struct profile *to, const struct profile *from);
 /*
- * Adds all of `from`, which must have the same decimals, but not its unit or
- * records. False on overflow.
+ * Adds all of `from`, which must have the same decimals, but not its unit,
+ * facts or records. False on overflow.
  */
 bool profile_merge(struct profile *to, const struct profile *from);

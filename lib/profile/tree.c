@@ -3,6 +3,7 @@
 
 #include "lib/base/hash.h"
 #include "lib/base/units.h"
+#include "lib/profile/times.h"
 
 static uint32_t add_node(struct tree *tree, uint32_t parent, uint32_t frame)
 {
@@ -38,6 +39,7 @@ void tree_deinit(struct tree *tree)
 	free(tree->nodes);
 	free(tree->before);
 	free(tree->samples);
+	free(tree->sample_before);
 	free(tree->children);
 	*tree = (struct tree){ 0 };
 }
@@ -91,44 +93,81 @@ uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame)
 	return node;
 }
 
-bool profile_add_sample(struct profile *profile, struct sample sample)
+/* Adds the weights alone, and moves a sample off the root. */
+static inline bool add_weights(struct profile *profile, struct sample *sample,
+			       uint64_t before)
 {
 	struct tree *tree = &profile->tree;
 
-	if (sample.weight > UINT64_MAX - tree->total ||
-	    sample.before > UINT64_MAX - tree->before_total)
+	if (sample->weight > UINT64_MAX - tree->total ||
+	    before > UINT64_MAX - tree->before_total)
 		return false;
-	if (!sample.weight && !sample.before)
-		return true;
-	if (sample.node == PROFILE_ROOT)
-		sample.node = profile_child(profile, PROFILE_ROOT,
-					    profile_frame(profile, SPAN("")));
-	tree->nodes[sample.node].self += sample.weight;
-	tree->total += sample.weight;
+	if (sample->node == PROFILE_ROOT)
+		sample->node = profile_child(profile, PROFILE_ROOT,
+					     profile_frame(profile, SPAN("")));
+	tree->nodes[sample->node].self += sample->weight;
+	tree->total += sample->weight;
 	if (tree->before) {
-		tree->before[sample.node] += sample.before;
-		tree->before_total += sample.before;
+		tree->before[sample->node] += before;
+		tree->before_total += before;
 	}
-	if (profile->timed) {
-		tree->samples = mem_grow(tree->samples, &tree->sample_cap,
-					 tree->sample_count + 1, sizeof sample);
-		tree->samples[tree->sample_count++] = sample;
+	return true;
+}
+
+static void push_pair(struct tree *tree, struct sample sample, uint64_t before)
+{
+	if (tree->before) {
+		tree->sample_before =
+			mem_grow(tree->sample_before, &tree->sample_before_cap,
+				 tree->sample_count + 1, sizeof before);
+		tree->sample_before[tree->sample_count] = before;
 	}
+	tree_push_sample(tree, sample);
+}
+
+bool profile_add_sample(struct profile *profile, struct sample sample)
+{
+	if (!sample.weight)
+		return true;
+	if (!add_weights(profile, &sample, 0))
+		return false;
+	if (profile->tree.step || profile->ordered)
+		push_pair(&profile->tree, sample, 0);
+	return true;
+}
+
+bool profile_add_pair(struct profile *profile, uint32_t node, uint64_t before,
+		      uint64_t weight)
+{
+	struct sample sample = { .node = node, .weight = weight };
+
+	if (!weight && !before)
+		return true;
+	if (!add_weights(profile, &sample, before))
+		return false;
+	if (profile->ordered && !profile->tree.step)
+		push_pair(&profile->tree, sample, before);
 	return true;
 }
 
 bool profile_add(struct profile *profile, uint32_t node, uint64_t weight)
 {
-	return profile_add_sample(
-		profile, (struct sample){ .node = node, .weight = weight });
+	return profile_add_pair(profile, node, 0, weight);
 }
 
 void profile_pair(struct profile *profile)
 {
 	struct tree *tree = &profile->tree;
 
-	if (!tree->before)
-		tree->before = mem_alloc(tree->node_cap, sizeof *tree->before);
+	if (tree->before)
+		return;
+	tree->before = mem_alloc(tree->node_cap, sizeof *tree->before);
+	if (tree->step)
+		profile_drop_times(profile);
+	tree->sample_before_cap = tree->sample_count;
+	if (tree->sample_count)
+		tree->sample_before =
+			mem_alloc(tree->sample_count, sizeof(uint64_t));
 }
 
 bool profile_set_decimals(struct profile *profile, unsigned decimals)
@@ -155,7 +194,8 @@ bool profile_set_decimals(struct profile *profile, unsigned decimals)
 	}
 	for (size_t i = 0; i < tree->sample_count; i++) {
 		tree->samples[i].weight *= scale;
-		tree->samples[i].before *= scale;
+		if (tree->sample_before)
+			tree->sample_before[i] *= scale;
 	}
 	return true;
 }
@@ -172,32 +212,6 @@ void profile_add_sampling(struct profile *profile, struct sampling more)
 	sum->samples = saturating_sum(sum->samples, more.samples);
 	sum->weight = saturating_sum(sum->weight, more.weight);
 	sum->lost = saturating_sum(sum->lost, more.lost);
-}
-
-static int by_time(uint32_t a, uint32_t b, void *arg)
-{
-	const struct sample *samples = arg;
-
-	return (samples[a].time > samples[b].time) -
-	       (samples[a].time < samples[b].time);
-}
-
-void profile_sort_samples(struct profile *profile, size_t first)
-{
-	size_t count = profile->tree.sample_count - first;
-	struct sample *samples, *copy;
-	uint32_t *order;
-
-	if (count < 2)
-		return;
-	samples = profile->tree.samples + first;
-	order = ids_order(count, by_time, samples);
-	copy = memcpy(mem_resize(NULL, count, sizeof *copy), samples,
-		      count * sizeof *copy);
-	for (size_t i = 0; i < count; i++)
-		samples[i] = copy[order[i]];
-	free(copy);
-	free(order);
 }
 
 static uint64_t *sum_up(const struct tree *tree, const uint64_t *before)

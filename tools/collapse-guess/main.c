@@ -33,7 +33,7 @@ static int add_up(const struct settings *s, struct input *inputs, size_t count)
 	unsigned flags = s->meta || s->locations == 1 ? FOLDED_META : 0;
 
 	profile_init(&sum);
-	sum.timed = s->time_order;
+	sum.ordered = s->time_order;
 	for (size_t i = 0; i < count && status == STATUS_OK; i++)
 		status = run_tool(s, &inputs[i], 1, &sum);
 	if (wants_later_counts(s)) {

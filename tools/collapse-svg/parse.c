@@ -66,7 +66,7 @@ static bool set_shape(struct parser *p, uint64_t counts, bool timed)
 		return reader_fail(p->in, "expected counts=\"1\" or \"2\"");
 	p->paired = counts == 2;
 	if (profile->tree.node_count == 1) {
-		profile->timed = timed;
+		profile->ordered = timed;
 		if (p->paired)
 			profile_pair(profile);
 	}
@@ -192,26 +192,24 @@ static bool push_frames(struct parser *p, struct span indexes)
 /* "3 17 4 25": keep three frames, push names 17 and 4, and count 25. */
 static bool parse_stack(struct parser *p, struct span line)
 {
-	struct sample sample = { .time = p->c->profile.tree.sample_count };
-	uint64_t keep;
+	uint64_t weight, before = 0, keep;
 
-	if (!take_count(&line, &sample.weight) ||
-	    (p->paired && !take_count(&line, &sample.before)) ||
+	if (!take_count(&line, &weight) ||
+	    (p->paired && !take_count(&line, &before)) ||
 	    !span_take_u64(&line, &keep) || keep >= p->path.len)
 		return reader_fail(p->in, "expected KEEP NAME... %sCOUNT",
 				   p->paired ? "BEFORE " : "");
 	p->path.len = (size_t)keep + 1;
 	if (!push_frames(p, line))
 		return false;
-	if (sample.weight > p->total || sample.before > p->before_total)
+	if (weight > p->total || before > p->before_total)
 		return reader_fail(p->in, "the stacks pass the stated total; "
 					  "the file is damaged");
-	p->total -= sample.weight;
-	p->before_total -= sample.before;
-	sample.weight *= p->scale;
-	sample.before *= p->scale;
-	sample.node = p->path.at[p->path.len - 1];
-	return profile_add_sample(&p->c->profile, sample) || overflow(p);
+	p->total -= weight;
+	p->before_total -= before;
+	return profile_add_pair(&p->c->profile, p->path.at[p->path.len - 1],
+				before * p->scale, weight * p->scale) ||
+	       overflow(p);
 }
 
 /* Any damage is fatal: each line builds on those before it. */

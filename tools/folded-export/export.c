@@ -21,8 +21,8 @@ void job_init(struct job *job, struct profile *profile)
 
 	*job = (struct job){
 		.profile = profile,
-		.samples = mem_alloc(profile->timed ? tree->sample_count
-						    : tree->node_count,
+		.samples = mem_alloc(profile->ordered ? tree->sample_count
+						      : tree->node_count,
 				     sizeof(struct sample)),
 		.numbers = mem_alloc(profile->frame_count, sizeof(uint32_t)),
 	};
@@ -36,11 +36,11 @@ void job_init(struct job *job, struct profile *profile)
 			job->numbers[node.frame] = (uint32_t)job->frames.len;
 			ids_push(&job->frames, node.frame);
 		}
-		if (!profile->timed)
+		if (!profile->ordered)
 			add_sample(job, (struct sample){ .weight = node.self,
 							 .node = id });
 	}
-	for (size_t i = 0; profile->timed && i < tree->sample_count; i++)
+	for (size_t i = 0; profile->ordered && i < tree->sample_count; i++)
 		add_sample(job, tree->samples[i]);
 	walk_deinit(&walk);
 	free(seen);

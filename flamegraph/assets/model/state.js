@@ -33,7 +33,7 @@ export const NO_ZOOM = { zoom: "", callers: "", at: "" };
  * @returns {Order[]}
  */
 export function ordersOf(profile) {
-	return profile.timed ? ["time", "name", "width"] : ["name", "width"];
+	return profile.ordered ? ["time", "name", "width"] : ["name", "width"];
 }
 
 /**

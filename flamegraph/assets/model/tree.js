@@ -132,6 +132,6 @@ export function buildTree(profile, edits) {
 	return {
 		frames, stacks, parent, frame, self, total, stackStart,
 		size, height, depth, outermost, functions,
-		spans: profile.timed ? spansOf(stacks) : null,
+		spans: profile.ordered ? spansOf(stacks) : null,
 	};
 }
