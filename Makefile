@@ -14,6 +14,9 @@ ZSHDIR = $(DATADIR)/zsh/site-functions
 CFLAGS ?= -O2 -g
 # The system to build for, as uname -s spells it.
 SYSTEM := $(shell uname -s)
+# Optional libraries, which only serve Linux's files. With NAME=no a small file
+# that says what is lacking takes the place of the one that uses the library.
+LIBLZMA = $(if $(filter Linux,$(SYSTEM)),yes,no)
 
 .DEFAULT_GOAL = all
 GOALS = $(filter-out setup,$(MAKECMDGOALS))
@@ -37,6 +40,7 @@ needs.arm64 = cross
 needs.test-arm64 = cross arm64 test
 needs.test-bare = bare
 NEEDS = build $(if $(filter no,$(LIBIBERTY)),,iberty) \
+	$(if $(filter no,$(LIBLZMA)),,lzma) \
 	$(foreach goal,$(or $(GOALS),test),$(needs.$(goal)))
 
 setup:
@@ -83,6 +87,13 @@ else
 DEMANGLER = -liberty
 endif
 
+ifeq ($(LIBLZMA),no)
+LEFT_OUT += lib/object/stripped/xz.c
+else
+LEFT_OUT += lib/object/stripped/xz_absent.c
+OPTIONAL_LIBS += -llzma
+endif
+
 ALL_CPPFLAGS = -I. -I$(BUILD)/gen -DVERSION='"$(VERSION)"' $(CPPFLAGS) \
 	$(SYSTEM_CPPFLAGS)
 ALL_CFLAGS = -std=c11 -Wall -Wextra $(SYSTEM_CFLAGS) $(CFLAGS)
@@ -91,14 +102,14 @@ ALL_CFLAGS += -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 endif
 ALL_LDFLAGS = $(LDFLAGS) $(SYSTEM_LDFLAGS)
 LIBS = -ljansson -lexpat -lpcre2-8 $(DEMANGLER) -lz -lzstd -lm \
-	$(SYSTEM_LIBS) $(LDLIBS)
+	$(OPTIONAL_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
 
 TOOL_DIRS = $(patsubst %/main.c,%,$(wildcard */main.c tools/*/main.c))
 TOOLS = $(notdir $(TOOL_DIRS))
 PROGRAMS = $(TOOLS:%=%$(EXE)) pep-profile
 # The C files of a folder, and of the two levels below it.
 sources = $(wildcard $1/*.c $1/*/*.c $1/*/*/*.c)
-LIB_SOURCES = $(filter-out $(OTHER_SYSTEM),$(call sources,lib))
+LIB_SOURCES = $(filter-out $(OTHER_SYSTEM) $(LEFT_OUT),$(call sources,lib))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 quote = '$(subst ','\'',$1)'
@@ -118,7 +129,8 @@ SETTINGS = $(call quote,$(CC) $(CPPFLAGS) $(CFLAGS) $(ALL_LDFLAGS) $(LIBS) \
 $(BUILD)/settings: $(if $(filter install,$(GOALS)),,FORCE)
 	@mkdir -p $(@D)
 	@printf '%s\n' $(SETTINGS) | cmp -s - $@ || { \
-		$(CHECK_PACKAGES) build $(if $(filter -liberty,$(LIBS)),iberty) && \
+		$(CHECK_PACKAGES) build $(if $(filter -liberty,$(LIBS)),iberty) \
+			$(OPTIONAL_LIBS:-l%=%) && \
 		{ $(CHECK_PACKAGES) run || echo 'Building needs none of them.'; } && \
 		printf '%s\n' $(SETTINGS) >$@; }
 

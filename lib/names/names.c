@@ -255,3 +255,12 @@ void name_from_module(struct buf *out, struct span path)
 	buf_char(out, ']');
 	replace_separators(out, start);
 }
+
+void name_from_bounds(struct buf *out, struct span path, uint64_t start)
+{
+	name_from_module(out, path);
+	out->len--;
+	buf_str(out, "+0x");
+	buf_hex(out, start);
+	buf_char(out, ']');
+}

@@ -22,6 +22,14 @@ void name_from_symbol(struct buf *out, struct span symbol, unsigned flags);
 /* Appends "[libc.so.6]" for a frame with no symbol; "[unknown]" with no path.
  */
 void name_from_module(struct buf *out, struct span path);
+/* Appends "[libc.so.6+0x4a2c0]", for a function known only by its start. */
+void name_from_bounds(struct buf *out, struct span path, uint64_t start);
+
+/* Whether a name, with no mark, has the form that those two give. */
+static inline bool name_is_made_up(struct span name)
+{
+	return span_starts(name, "[") && span_ends(name, "]");
+}
 
 /*
  * Appends what a Pepper linker name ("_P...") is shown as. False, with nothing

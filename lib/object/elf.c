@@ -2,6 +2,7 @@
 #include "lib/object/elf_image.h"
 
 #include "lib/base/hash.h"
+#include "lib/base/mem.h"
 
 bool elf_init_memory(struct elf *elf, struct span bytes)
 {
@@ -20,6 +21,11 @@ void elf_close(struct elf *elf)
 	buf_deinit(&elf->build_id);
 	buf_deinit(&elf->recorded_path);
 	buf_deinit(&elf->debug_path);
+	buf_deinit(&elf->mini);
+	buf_deinit(&elf->root);
+	free(elf->go);
+	elf->go = NULL;
+	symbols_deinit(&elf->bounds);
 	symbols_deinit(&elf->symbols);
 	strtab_deinit(&elf->made_names);
 }

@@ -26,14 +26,21 @@ struct elf {
 	struct buf path;     /* of the file that was found */
 	struct buf build_id; /* lower-case hex; empty if it has none */
 	bool debug_only;     /* no code, and so no file offsets */
+	bool live;	     /* found through /proc/PID, not at its path */
+	/* After elf_symbols: it has a .gnu_debugdata that cannot be read. */
+	bool mini_unread;
 	/* Private. */
 	struct elf_image image, debug;
+	struct buf mini; /* .gnu_debugdata, unpacked */
+	struct buf root; /* "/proc/PID/root" of a process that maps it */
+	struct go_table *go;
+	struct symbols bounds;
 	struct buf recorded_path, debug_path;
 	const char *const *dirs;
 	size_t dir_count;
 	struct symbols symbols;
 	struct strtab made_names;
-	bool debug_sought, symbols_read;
+	bool debug_sought, symbols_read, go_sought, bounds_read;
 };
 
 struct elf_query {
@@ -43,16 +50,21 @@ struct elf_query {
 	const char *const *dirs;
 	size_t dir_count;
 	bool elsewhere; /* pass over the path itself */
+	/* A process that maps the file and may still live, and its inode; or 0.
+	 */
+	uint64_t pid, inode;
 };
 
 /*
  * Opens the file at the path if it has the wanted build id, or else a copy that
- * has: perf's under ~/.debug, or one in `dirs` or /usr/lib/debug. Only after
- * VERDICT_SAME is there anything to close.
+ * has: the one that the process maps, perf's under ~/.debug, or one in `dirs`
+ * or /usr/lib/debug. Only after VERDICT_SAME is there anything to close.
  */
 enum verdict elf_open(struct elf *elf, const struct elf_query *query);
 /* Reads bytes that must outlive `elf`. False when they are not ELF. */
 bool elf_init_memory(struct elf *elf, struct span bytes);
+/* Opens the running kernel's vDSO. False on a system that has none. */
+bool elf_open_own_vdso(struct elf *elf);
 void elf_close(struct elf *elf);
 
 /* Through the PT_LOAD that holds the byte. False when none does. */
@@ -83,10 +95,16 @@ bool elf_is_fixed(const struct elf *elf);
 uint64_t elf_code_hash(const struct elf *elf);
 
 /*
- * The functions of .symtab, .dynsym, the separate debug file and the PLT
- * ("puts@plt"), by vaddr. Read on the first call; lasts until elf_close.
+ * The functions of .symtab, .dynsym, the separate debug file, .gnu_debugdata,
+ * Go's table and the PLT ("puts@plt"), by vaddr. Read on the first call; lasts
+ * until elf_close.
  */
 const struct symbols *elf_symbols(struct elf *elf);
+/*
+ * Finds the start of the function that holds `vaddr` in the unwind tables,
+ * which stripping leaves in place. False where they describe no function.
+ */
+bool elf_function_start(struct elf *elf, uint64_t vaddr, uint64_t *start);
 /*
  * Finds the function that a profiler printed as `name` (a frame's name) and as
  * starting at `printed`, which may be a vaddr, a file offset or a run-time

@@ -162,6 +162,21 @@ struct elf_section elf_section_named(const struct elf_image *image,
 	return (struct elf_section){ .bytes = SPAN("") };
 }
 
+struct span elf_bytes_at(const struct elf_image *image, uint64_t vaddr)
+{
+	for (uint32_t i = 0; i < image->segment_count; i++) {
+		struct elf_segment segment = elf_segment(image, i);
+
+		if (segment.type == ELF_PT_LOAD &&
+		    vaddr - segment.vaddr < segment.file_size)
+			return span_from(bytes_slice(image->bytes,
+						     segment.offset,
+						     segment.file_size),
+					 vaddr - segment.vaddr);
+	}
+	return SPAN("");
+}
+
 struct elf_table elf_table(const struct elf_image *image, uint32_t section)
 {
 	struct elf_section header = elf_section(image, section);

@@ -64,6 +64,8 @@ struct elf_section elf_section_named(const struct elf_image *image,
 struct elf_table elf_table(const struct elf_image *image, uint32_t section);
 struct elf_entry elf_entry(const struct elf_image *image,
 			   const struct elf_table *table, size_t index);
+/* The file's bytes from `vaddr` to the end of its segment; empty if none. */
+struct span elf_bytes_at(const struct elf_image *image, uint64_t vaddr);
 /* Appends the build id in hex, if there is one. */
 void elf_image_build_id(const struct elf_image *image, struct buf *out);
 bool elf_image_has_dwarf(const struct elf_image *image);

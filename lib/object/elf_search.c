@@ -2,6 +2,8 @@
 #include "lib/object/elf_image.h"
 
 #include "lib/object/build_id.h"
+#include "lib/object/identity.h"
+#include "lib/object/live.h"
 
 #include <zlib.h>
 
@@ -109,6 +111,23 @@ static bool find_debug_by_id(struct search *s)
 	return try_id(s, NULL, "/debug");
 }
 
+/* Looks among the files that the process sees, as in a container. */
+static bool find_debug_in_root(struct search *s, struct span link)
+{
+	struct buf folder = { 0 };
+	bool found;
+
+	if (!s->elf->root.len)
+		return false;
+	buf_add(&folder, buf_span(&s->elf->root));
+	buf_str(&folder, SYSTEM_DEBUG_DIR);
+	found = try_id(s, buf_string(&folder), ".debug") ||
+		try_name(s, buf_string(&s->elf->root),
+			 folder_of(buf_span(&s->elf->recorded_path)), link, "");
+	buf_deinit(&folder);
+	return found;
+}
+
 static bool find_debug_by_name(struct search *s, struct span name,
 			       const char *suffix)
 {
@@ -145,7 +164,8 @@ static bool follow_debug_link(struct search *s)
 
 	s->crc = (uint32_t)elf_number(image, link, (name.len + 4) & ~3ull, 4);
 	s->has_crc = true;
-	return find_debug_by_name(s, span_base_name(name), "");
+	name = span_base_name(name);
+	return find_debug_by_name(s, name, "") || find_debug_in_root(s, name);
 }
 
 void elf_seek_debug(struct elf *elf)
@@ -179,6 +199,50 @@ const char *elf_dwarf_path(struct elf *elf)
 						: NULL;
 }
 
+/* Whether the path is known to lead to another file than the recorded one. */
+static bool is_replaced(const struct elf_query *query, struct span path)
+{
+	struct os_stamp found;
+
+	return span_ends(span_of(query->path), " (deleted)") ||
+	       (identity_stamp(path, &found) &&
+		identity_inodes_differ(
+			(struct os_stamp){ .inode = query->inode }, found));
+}
+
+static bool find_live(struct search *s, const struct elf_query *query)
+{
+	struct elf *elf = s->elf;
+
+	elf->live = query->pid &&
+		    live_find_file(&s->path, query->pid,
+				   buf_span(&elf->recorded_path),
+				   s->id.len ? 0 : query->inode) &&
+		    try_candidate(s) == VERDICT_SAME;
+	if (elf->live)
+		live_root(&elf->root, query->pid);
+	return elf->live;
+}
+
+/* The file at the path, or the one that was there when the process mapped it.
+ */
+static enum verdict find_original(struct search *s,
+				  const struct elf_query *query)
+{
+	struct span path = buf_span(&s->elf->recorded_path);
+	enum verdict result;
+
+	/* With no build id, whatever is at the path would pass. */
+	if (query->pid && !s->id.len && is_replaced(query, path) &&
+	    find_live(s, query))
+		return VERDICT_SAME;
+	s->path.len = 0;
+	buf_add(&s->path, path);
+	result = try_candidate(s);
+	return result == VERDICT_SAME || find_live(s, query) ? VERDICT_SAME
+							     : result;
+}
+
 enum verdict elf_open(struct elf *elf, const struct elf_query *query)
 {
 	struct search s = { .elf = elf,
@@ -191,10 +255,9 @@ enum verdict elf_open(struct elf *elf, const struct elf_query *query)
 			     .dir_count = query->dir_count };
 	span_take_last(&path, " (deleted)");
 	buf_add(&elf->recorded_path, path);
-	buf_add(&s.path, path);
 	/* "[vdso]" and its like are not files in the current folder. */
 	if (!query->elsewhere && !span_starts(path, "["))
-		result = try_candidate(&s);
+		result = find_original(&s, query);
 	if (result != VERDICT_SAME && !find_copy(&s) && !find_debug(&s)) {
 		buf_deinit(&s.path);
 		elf_close(elf);

@@ -1,6 +1,9 @@
 /* The functions that an ELF file's symbol tables name. */
 #include "lib/object/elf_image.h"
 
+#include "lib/object/go/go.h"
+#include "lib/object/stripped/xz.h"
+
 enum {
 	EM_ARM = 40,
 	STT_NOTYPE = 0,
@@ -73,17 +76,45 @@ static void add_table(struct symbols *out, const struct elf_image *image,
 }
 
 static bool add_tables(struct symbols *out, const struct elf_image *image,
-		       uint32_t type)
+		       uint32_t type, bool complete)
 {
 	for (uint32_t i = 1; i < image->section_count; i++) {
 		struct elf_section section = elf_section(image, i);
 
 		if (section.type == type && section.bytes.len) {
-			add_table(out, image, i, type == ELF_SHT_SYMTAB);
+			add_table(out, image, i, complete);
 			return true;
 		}
 	}
 	return false;
+}
+
+/*
+ * .gnu_debugdata, or MiniDebugInfo, is an ELF file packed with xz. Its symbol
+ * table has the functions that .dynsym lacks.
+ */
+static void add_mini(struct elf *elf)
+{
+	struct span packed =
+		elf_section_named(&elf->image, ".gnu_debugdata").bytes;
+	struct elf_image mini;
+
+	elf->mini_unread =
+		packed.len &&
+		!(xz_unpack(&elf->mini, packed) &&
+		  elf_image_init(&mini, buf_span(&elf->mini)) &&
+		  add_tables(&elf->symbols, &mini, ELF_SHT_SYMTAB, false));
+}
+
+/* The names that are left in a stripped file. */
+static void add_stripped(struct elf *elf)
+{
+	const struct go_table *go = elf_go_table(elf);
+
+	add_tables(&elf->symbols, &elf->image, ELF_SHT_DYNSYM, false);
+	add_mini(elf);
+	if (go)
+		go_add_symbols(go, &elf->symbols);
 }
 
 const struct symbols *elf_symbols(struct elf *elf)
@@ -95,9 +126,9 @@ const struct symbols *elf_symbols(struct elf *elf)
 	elf->symbols_read = true;
 	if (!elf_section_named(&elf->image, ".symtab").bytes.len)
 		elf_seek_debug(elf);
-	if (!add_tables(out, &elf->image, ELF_SHT_SYMTAB) &&
-	    !add_tables(out, &elf->debug, ELF_SHT_SYMTAB))
-		add_tables(out, &elf->image, ELF_SHT_DYNSYM);
+	if (!add_tables(out, &elf->image, ELF_SHT_SYMTAB, true) &&
+	    !add_tables(out, &elf->debug, ELF_SHT_SYMTAB, true))
+		add_stripped(elf);
 	elf_add_plt(elf);
 	symbols_finish(out);
 	return out;

@@ -82,9 +82,7 @@ enum verdict identity_by_votes(size_t named, size_t mismatched)
 	return mismatched * 10 > named ? VERDICT_CHANGED : VERDICT_SAME;
 }
 
-/* False for names that recorders make up, and for stubs, which perf misnames.
- */
-static bool is_real_name(struct span name)
+bool identity_name_is_real(struct span name)
 {
 	return !span_starts(name, "[") && !span_starts(name, "0x") &&
 	       !span_starts(name, "fun_") && !span_has(name, "???") &&
@@ -110,7 +108,8 @@ bool identity_name_is_borrowed(const struct symbols *table,
 	const struct symbol *below = symbols_below(table, w->vaddr);
 
 	return w->placed && below && !below->open && w->vaddr >= below->end &&
-	       is_real_name(w->name) && is_called(table, below, w->name);
+	       identity_name_is_real(w->name) &&
+	       is_called(table, below, w->name);
 }
 
 static bool name_matches(const struct symbols *table, const struct witness *w)
@@ -145,7 +144,7 @@ enum verdict identity_by_contents(const struct module *module,
 	for (size_t i = 0; i < count; i++) {
 		const struct witness *w = &witnesses[i];
 
-		if (is_real_name(w->name) && table->len &&
+		if (identity_name_is_real(w->name) && table->len &&
 		    !name_matches(table, w))
 			return VERDICT_CHANGED;
 		outside += !w->placed;

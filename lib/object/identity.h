@@ -50,3 +50,6 @@ enum verdict identity_by_contents(const struct module *module,
  */
 bool identity_name_is_borrowed(const struct symbols *table,
 			       const struct witness *witness);
+/* False for names that recorders make up, and for stubs, which perf misnames.
+ */
+bool identity_name_is_real(struct span name);

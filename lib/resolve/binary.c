@@ -2,6 +2,7 @@
 
 #include "lib/resolve/llvm/llvm.h"
 
+#include "lib/object/go/go.h"
 #include "lib/os/os.h"
 
 void binary_close(struct binary *binary)
@@ -48,25 +49,86 @@ static const char *debug_info_path(struct binary *binary)
 	return binary->debug_path.len ? buf_string(&binary->debug_path) : NULL;
 }
 
+/*
+ * A symbol with no size reaches to the next one, over any function between them
+ * whose symbol was stripped. The unwind tables show such a function.
+ */
+static const struct symbol *symbol_at(struct binary *binary, uint64_t vaddr)
+{
+	const struct symbols *table = binary_symbols(binary);
+	const struct symbol *symbol = symbols_find(table, vaddr);
+	uint64_t start;
+
+	if ((symbol && !symbol->open) || !binary->is_elf ||
+	    !elf_function_start(&binary->elf, vaddr, &start))
+		return symbol;
+	/* The signal trampoline's entry there starts one byte early. */
+	if (vaddr == start && !(symbol && symbol->start == start)) {
+		symbol = symbols_find(table, vaddr + 1);
+		return symbol && symbol->start == vaddr + 1 ? symbol : NULL;
+	}
+	return symbol && symbol->start >= start ? symbol : NULL;
+}
+
+/* Go's own table has the lines and inlined calls that stripping removed. */
+static void add_go_calls(const struct go_table *go, struct target *target)
+{
+	struct go_call *calls = mem_alloc(MAX_INLINED, sizeof *calls);
+
+	for (size_t i = 0; i < target->site_count; i++) {
+		struct site *site = &target->sites[i];
+		size_t count = site->placed && site->count
+				       ? go_calls_at(go, site->vaddr, calls,
+						     MAX_INLINED)
+				       : 0;
+		uint32_t symbol = count ? target->calls[site->first].name : 0;
+
+		if (count)
+			site->count = 0;
+		while (count--) {
+			struct call call = {
+				site->count
+					? target_name(
+						  target,
+						  span_of(calls[count].name))
+					: symbol,
+				strtab_intern(&target->strings,
+					      span_base_name(span_of(
+						      calls[count].file))),
+				calls[count].line,
+			};
+
+			if (call.name)
+				site_add_call(target, site, call);
+		}
+	}
+	free(calls);
+}
+
 void binary_name_sites(struct binary *binary, struct target *target)
 {
 	const struct resolve_options *options = target->options;
-	const struct symbols *table = binary_symbols(binary);
 	struct debug_info info = { .arch = binary->arch, .pdb = binary->pdb };
 
 	for (size_t i = 0; i < target->site_count; i++) {
 		struct site *site = &target->sites[i];
 		const struct symbol *symbol =
-			site->placed ? symbols_find(table, site->vaddr) : NULL;
+			site->placed ? symbol_at(binary, site->vaddr) : NULL;
 
 		if (symbol)
 			site_set_symbol(target, site, span_of(symbol->name));
 	}
-	if (!options->symbolizer && !options->lines)
+	if (binary->elf.mini_unread)
+		target->problem = PROBLEM_MINI_DEBUG_INFO;
+	if (options->symbols_only)
 		return;
 	info.path = debug_info_path(binary);
-	if (info.path && !options->symbolizer)
+	if (info.path && options->symbolizer) {
+		if (!llvm_name_sites(target, &info))
+			target->problem = PROBLEM_SYMBOLIZER;
+	} else if (binary->is_elf && elf_go_table(&binary->elf)) {
+		add_go_calls(elf_go_table(&binary->elf), target);
+	} else if (info.path && options->lines) {
 		target->problem = PROBLEM_NO_SYMBOLIZER;
-	else if (info.path && !llvm_name_sites(target, &info))
-		target->problem = PROBLEM_SYMBOLIZER;
+	}
 }

@@ -37,3 +37,5 @@ bool binary_candidate(const struct target *target, size_t index,
 const struct symbols *binary_symbols(struct binary *binary);
 /* Names the sites that are placed, from symbols and debug info. */
 void binary_name_sites(struct binary *binary, struct target *target);
+/* Sets the made name of the placed sites that are still open. */
+void binary_bound_sites(struct binary *binary, struct target *target);

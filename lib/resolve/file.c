@@ -2,35 +2,14 @@
 #include "lib/resolve/binary.h"
 #include "lib/resolve/sources.h"
 
-#include "lib/names/names.h"
 #include "lib/object/build_id.h"
-
-/* "7ffc1a5f0000-7ffc1a5f2000 r-xp 00000000 00:00 0      [vdso]" */
-static struct span own_vdso(void)
-{
-	struct buf maps = { 0 };
-	struct span rest, line, vdso = SPAN("");
-	uint64_t start, end;
-
-	os_read_file("/proc/self/maps", &maps);
-	rest = buf_span(&maps);
-	while (span_take_until(&rest, '\n', &line))
-		if (span_ends(line, "  [vdso]") &&
-		    span_take_hex(&line, &start) && span_take(&line, "-") &&
-		    span_take_hex(&line, &end) && span_starts(line, " r"))
-			/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-			vdso = (struct span){ (const char *)(uintptr_t)start,
-					      (size_t)(end - start) };
-	buf_deinit(&maps);
-	return vdso;
-}
 
 /* Every process on a kernel has the same vDSO, so ours will do. */
 static bool open_own_vdso(struct elf *elf, const struct target *target)
 {
 	struct span id = span_of(target->module->build_id);
 
-	if (!elf_init_memory(elf, own_vdso()))
+	if (!elf_open_own_vdso(elf))
 		return false;
 	if (id.len ? build_id_matches(id, buf_span(&elf->build_id))
 		   : kernel_release_matches(target))
@@ -44,8 +23,12 @@ static enum problem open_elf(struct binary *binary, const struct target *target,
 {
 	const struct module *module = target->module;
 	const struct strings *dirs = &target->options->dirs;
-	struct elf_query query = { module->path, module->build_id, dirs->at,
-				   dirs->len, elsewhere };
+	struct elf_query query = { .path = module->path,
+				   .build_id = module->build_id,
+				   .dirs = dirs->at,
+				   .dir_count = dirs->len,
+				   .elsewhere = elsewhere,
+				   .inode = module->inode.value };
 	enum verdict result = elf_open(&binary->elf, &query);
 
 	if (result != VERDICT_SAME && !elsewhere &&
@@ -137,12 +120,6 @@ static bool has_no_file(struct span path)
 	       (span_starts(path, "/usr/lib/") && span_ends(path, ".dylib"));
 }
 
-static struct witness witness_of(const struct site *site)
-{
-	return (struct witness){ site->fallback, site->placed, site->vaddr,
-				 site->calling };
-}
-
 /* The sites must have been placed. */
 static enum problem check_contents(struct binary *binary,
 				   const struct target *target)
@@ -161,31 +138,15 @@ static enum problem check_contents(struct binary *binary,
 	return problem_of(verdict);
 }
 
-static void drop_borrowed_names(struct binary *binary, struct target *target)
-{
-	struct buf name = { 0 };
-	struct call unnamed = { 0 };
-
-	name_from_module(&name, span_of(target->module->path));
-	unnamed.name = strtab_intern(&target->strings, buf_span(&name));
-	for (size_t i = 0; i < target->site_count; i++) {
-		struct site *site = &target->sites[i];
-		struct witness witness = witness_of(site);
-
-		if (site_is_open(site) &&
-		    identity_name_is_borrowed(binary_symbols(binary), &witness))
-			site_add_call(target, site, unnamed);
-	}
-	buf_deinit(&name);
-}
-
 /* Closes the binary. */
 static enum problem use_binary(struct binary *binary, struct target *target)
 {
 	const char *path = binary->is_elf ? buf_string(&binary->elf.path)
 					  : target->module->path;
 	enum problem problem =
-		problem_of(identity_by_origin(target->module, path));
+		binary->elf.live
+			? PROBLEM_NONE
+			: problem_of(identity_by_origin(target->module, path));
 
 	if (!problem)
 		problem = place_sites(binary, target);
@@ -193,7 +154,7 @@ static enum problem use_binary(struct binary *binary, struct target *target)
 		problem = check_contents(binary, target);
 	if (!problem) {
 		binary_name_sites(binary, target);
-		drop_borrowed_names(binary, target);
+		binary_bound_sites(binary, target);
 	}
 	binary_close(binary);
 	return problem;

@@ -3,6 +3,7 @@
 #include "lib/resolve/sources.h"
 
 #include "lib/names/names.h"
+#include "lib/object/live.h"
 #include "lib/os/os.h"
 
 static bool take_number(struct span *line, uint64_t *value)
@@ -88,23 +89,36 @@ void jit_read_map(struct target *target, struct span text)
 	free(next);
 }
 
+static bool read_map_file(struct target *target, const char *path)
+{
+	struct span text;
+
+	if (!os_map(path, &text))
+		return false;
+	jit_read_map(target, text);
+	os_unmap(text);
+	return true;
+}
+
 void jit_name_sites(struct target *target)
 {
-	struct span name = span_base_name(span_of(target->module->path)), text;
+	struct span id = span_base_name(span_of(target->module->path));
 	struct buf path = { 0 };
-	size_t count = 2 * target->options->dirs.len + 1;
+	bool found = false;
+	uint64_t pid;
 
 	/* A recording must not get any other file's lines into the output. */
-	if (!span_starts(name, "perf-") || !span_ends(name, ".map"))
+	if (!span_take(&id, "perf-") || !span_take_last(&id, ".map"))
 		return;
 	/* The path itself comes last, as process ids are used again. */
-	for (size_t i = 1; i <= count; i++) {
-		binary_candidate(target, i % count, &path);
-		if (os_map(buf_string(&path), &text)) {
-			jit_read_map(target, text);
-			os_unmap(text);
-			break;
-		}
-	}
+	for (size_t i = 1; !found && binary_candidate(target, i, &path); i++)
+		found = read_map_file(target, buf_string(&path));
+	/* In a container the process has another id, and its own /tmp. */
+	if (!found &&
+	    span_starts(span_of(target->module->path), "/tmp/perf-") &&
+	    span_to_u64(id, &pid) && live_jit_map(&path, pid))
+		found = read_map_file(target, buf_string(&path));
+	if (!found)
+		read_map_file(target, target->module->path);
 	buf_deinit(&path);
 }

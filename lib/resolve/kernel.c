@@ -156,8 +156,10 @@ static bool use_image(const struct lookup *l)
 {
 	struct target *target = l->target;
 	const struct strings *dirs = &target->options->dirs;
-	struct elf_query query = { "/boot/vmlinux", target->module->build_id,
-				   dirs->at, dirs->len, false };
+	struct elf_query query = { .path = "/boot/vmlinux",
+				   .build_id = target->module->build_id,
+				   .dirs = dirs->at,
+				   .dir_count = dirs->len };
 	struct binary binary = { .is_elf = true };
 	uint64_t anchor;
 	bool found;
@@ -208,6 +210,8 @@ static enum problem use_running(struct kernel *kernel, const struct lookup *l)
 	enum problem problem;
 	bool certain;
 
+	if (!*l->target->module->build_id && !*l->target->module->release)
+		return PROBLEM_UNKNOWN_KERNEL;
 	if (!is_running(l, &certain) ||
 	    (l->owner.len && !is_loaded_as_recorded(l)))
 		return PROBLEM_OTHER_KERNEL;

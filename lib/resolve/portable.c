@@ -5,6 +5,7 @@
 #include "lib/resolve/sources.h"
 
 #include "lib/folded/folded.h"
+#include "lib/names/names.h"
 
 struct symbol_row {
 	struct target *target;
@@ -103,6 +104,12 @@ void portable_read(struct targets *targets, const struct profile *profile)
 
 		if (row->depth != row->site->count)
 			continue;
+		if (wants_retry(row->target->options) && !row->depth &&
+		    name_is_made_up(strtab_get(&row->target->strings,
+					       row->call.name))) {
+			row->site->made_name = row->call.name;
+			continue;
+		}
 		if (row->call.name)
 			site_add_call(row->target, row->site, row->call);
 		if (row->call.name || !wants_retry(row->target->options))

@@ -1,4 +1,5 @@
 #include "lib/io/diag.h"
+#include "lib/object/stripped/xz.h"
 #include "lib/resolve/sources.h"
 
 #define PATHS_SHOWN 3
@@ -27,9 +28,15 @@ static const char *const messages[PROBLEM_COUNT] = {
 	[PROBLEM_OTHER_KERNEL] = "recorded on another kernel or boot; keeping "
 				 "the recorded names (--kallsyms takes a copy "
 				 "of its /proc/kallsyms)",
+	[PROBLEM_UNKNOWN_KERNEL] =
+		"the recording does not say which kernel it is from; keeping "
+		"the recorded names (--kallsyms takes a copy of its "
+		"/proc/kallsyms)",
 	[PROBLEM_HIDDEN_KERNEL] = "the kernel's addresses are hidden; keeping "
 				  "the recorded names (record and symbolize as "
 				  "root, or lower kernel.kptr_restrict)",
+	[PROBLEM_MINI_DEBUG_INFO] =
+		"the symbols in .gnu_debugdata cannot be read",
 	[PROBLEM_NO_SYMBOLIZER] = "--lines needs llvm-symbolizer; install LLVM "
 				  "or name one with --symbolizer",
 	[PROBLEM_SYMBOLIZER] =
@@ -76,6 +83,9 @@ void report_problems(const struct targets *targets,
 		if (paths.count && problem == PROBLEM_SYMBOLIZER)
 			diag_warn("%s: %s %s", buf_string(&list),
 				  options->symbolizer, messages[problem]);
+		else if (paths.count && problem == PROBLEM_MINI_DEBUG_INFO)
+			diag_warn("%s: %s: %s", buf_string(&list),
+				  messages[problem], xz_failure());
 		else if (paths.count)
 			diag_warn("%s: %s", buf_string(&list),
 				  messages[problem]);

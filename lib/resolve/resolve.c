@@ -165,6 +165,7 @@ bool resolve_profile(struct profile *profile,
 	diag_progress_end();
 	ok = !options.server || options.ask_server(&targets, &options);
 	if (ok) {
+		use_made_names(&targets);
 		drop_repeated_inlines(&targets);
 		report_problems(&targets, &options);
 		if (options.portable)
@@ -183,12 +184,14 @@ uint32_t *resolve_symbols(const struct profile *profile,
 			  struct strtab *symbols)
 {
 	struct resolve_options options = { .dirs = given->dirs,
-					   .kallsyms = given->kallsyms };
+					   .kallsyms = given->kallsyms,
+					   .symbols_only = true };
 	uint32_t *ids = mem_alloc(profile->frame_count, sizeof *ids);
 	struct targets targets;
 
 	targets_init(&targets, profile, &options);
 	resolve_targets(&targets, &options);
+	use_made_names(&targets);
 	if (warn)
 		report_problems(&targets, &options);
 	for (uint32_t i = 0; i < profile->frame_count; i++) {

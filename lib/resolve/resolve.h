@@ -20,8 +20,9 @@ struct resolve_options {
 	bool lines;	  /* "work (a.c:9)" */
 	bool colon_lines; /* with `lines`: "work:a.c:9" instead */
 	bool portable;	  /* keep the locations, and add "# symbol" records */
-	/* Private: held while showing progress. */
-	struct os_mutex *terminal;
+	/* Private. */
+	bool symbols_only;	   /* no debug info is read */
+	struct os_mutex *terminal; /* held while showing progress */
 };
 
 #define RESOLVE_DEFAULTS                                                       \

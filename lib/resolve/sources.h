@@ -30,6 +30,8 @@ void portable_write(const struct targets *targets, struct profile *profile);
 
 /* The steps that follow the lookups, in their order. */
 
+/* Gives the sites that no source has named their made names. */
+void use_made_names(struct targets *targets);
 /* Finds the inlined frames of the input that would now stand twice. */
 void drop_repeated_inlines(struct targets *targets);
 /* One warning for each kind of problem, however many modules have it. */

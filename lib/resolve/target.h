@@ -22,6 +22,8 @@ struct site {
 	struct span fallback; /* the recorded name, with no mark */
 	/* Its calls, the outermost first. With none it keeps the fallback. */
 	uint32_t first, count;
+	/* What it is called if no source has its name; 0 for the fallback. */
+	uint32_t made_name;
 	bool settled;  /* named by "# symbol" records, or by perf */
 	bool repeated; /* inlined by perf, and by the debug info again */
 	bool placed;   /* `vaddr` is known */
@@ -42,7 +44,9 @@ enum problem {
 	PROBLEM_KIND,
 	PROBLEM_NO_MAPPING,
 	PROBLEM_OTHER_KERNEL,
+	PROBLEM_UNKNOWN_KERNEL,
 	PROBLEM_HIDDEN_KERNEL,
+	PROBLEM_MINI_DEBUG_INFO,
 	PROBLEM_NO_SYMBOLIZER,
 	PROBLEM_SYMBOLIZER,
 	PROBLEM_COUNT,
@@ -105,6 +109,12 @@ void site_set_symbol(struct target *target, struct site *site,
 static inline bool site_is_open(const struct site *site)
 {
 	return !site->count && !site->settled;
+}
+
+static inline struct witness witness_of(const struct site *site)
+{
+	return (struct witness){ site->fallback, site->placed, site->vaddr,
+				 site->calling };
 }
 
 bool target_is_open(const struct target *target);

@@ -12,7 +12,10 @@ PATH=$BIN:$PATH
 ASAN_OPTIONS=exitcode=99
 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 LC_ALL=C
-export ROOT BIN FIXTURES PATH ASAN_OPTIONS UBSAN_OPTIONS LC_ALL
+# No test may touch the user's cache, or ask the user's symbol servers.
+XDG_CACHE_HOME=${BATS_TEST_TMPDIR:-${BATS_FILE_TMPDIR:-$BATS_RUN_TMPDIR}}/cache
+unset DEBUGINFOD_URLS DEBUGINFOD_CACHE_PATH
+export ROOT BIN FIXTURES PATH ASAN_OPTIONS UBSAN_OPTIONS LC_ALL XDG_CACHE_HOME
 
 # A file with a setup of its own calls this first.
 enter_scratch() {

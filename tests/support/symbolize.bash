@@ -84,3 +84,8 @@ shell_script() {
 	printf '%s\n' '#!/bin/sh' "${@:2}" >"$1"
 	chmod +x "$1"
 }
+
+# unnamed FILE [SYMBOL]: the stack of the probe, or SYMBOL, once FILE is stripped.
+unnamed() {
+	printf 'app;[%s+0x%x] 7' "$1" "$(vaddr_of "$1" "${2:-outer}")"
+}

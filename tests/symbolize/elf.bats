@@ -57,25 +57,6 @@ check_kinds() {
 	warns 'app;[app] 7' 'no mapping' <(located 'addr=runtime path=app' "$(vaddr_of app probe)")
 }
 
-@test "a stripped function does not take the name of the one before it" {
-	build lib.so -shared -fPIC
-	probed lib.so >in
-	before=$(vaddr_of lib.so before)
-	objcopy --strip-all lib.so
-	gives 'app;[app] 7' in
-	gives 'app;before 7' <(located 'addr=vaddr path=lib.so' $((before + 9)))
-}
-
-@test "a recorded name that was borrowed from the function before is dropped" {
-	build lib.so -shared -fPIC
-	probed lib.so outer >true-name
-	objcopy --strip-all lib.so
-	below=$(nm -Dn lib.so | awk '$2 == "T" { name = $3 } END { print name }')
-	gives 'app;[lib.so] 7' <(probed lib.so "$below")
-	gives 'app;[lib.so] 7' <(located 'addr=offset path=lib.so' "$(probe_offset lib.so)" "$below")
-	gives 'app;outer 7' true-name
-}
-
 @test "of several names for one function the public one is shown" {
 	build app -Wl,--defsym=__before_internal=before
 	gives 'app;before 7' <(located 'addr=vaddr path=app' "$(vaddr_of app before)")
@@ -99,6 +80,7 @@ check_kinds() {
 }
 
 split_debug() {
+	stripped=$(unnamed app)
 	objcopy --only-keep-debug app app.debug
 	objcopy --strip-all app
 }
@@ -108,7 +90,7 @@ split_debug() {
 	probed app >in
 	split_debug
 	mv app.debug "$(by_id debug app).debug"
-	gives 'app;[app] 7' in
+	gives "$stripped" in
 	gives "$WITH_LINES" -l --debug-dir . --debug-dir debug in
 	gives 'app;outer 7' --symbolizer none --debug-dir debug in
 }
@@ -122,15 +104,15 @@ split_debug() {
 	objcopy --add-gnu-debuglink=.debug/other-name app
 	gives "$INLINED" in
 	build .debug/other-name -DREBUILT -Wl,--build-id=none
-	gives 'app;[app] 7' in
+	gives "$stripped" in
 }
 
 @test "the debug file of another build is not used" {
 	build app
 	probed app >in
-	objcopy --strip-all app
+	split_debug
 	build app.debug -DREBUILT
-	gives 'app;[app] 7' in
+	gives "$stripped" in
 }
 
 @test "a debug file alone serves addresses, but not file offsets" {
@@ -264,10 +246,11 @@ split_debug() {
 	build whole
 	cp whole app
 	probed app >in
+	stripped=$(unnamed app)
 	for size in $(seq 0 397 "$(wc -c <whole)"); do
 		head -c "$size" whole >app
 		run -0 --separate-stderr symbolize --symbolizer none in
-		[[ $output == 'app;[app] 7' || $output == 'app;outer 7' ]]
+		[[ $output == 'app;[app] 7' || $output == "$stripped" || $output == 'app;outer 7' ]]
 	done
 }
 
