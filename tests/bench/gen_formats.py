@@ -244,19 +244,16 @@ def pprof_proto(recording: Recording, size: int) -> Iterator[bytes]:
     yield from tables
 
 
-WRITERS = [dtrace, bpftrace, jstack, vtune, vsprof, xctrace, pprof_cpu, pprof_heap, pprof_proto]
-KINDS = {writer.__name__.replace("_", "-"): writer for writer in WRITERS}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("kind", choices=KINDS)
+def main(writers: list[Callable[[Recording, int], Iterator[bytes]]], usage: str) -> None:
+    kinds = {writer.__name__.replace("_", "-"): writer for writer in writers}
+    parser = argparse.ArgumentParser(description=usage, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("kind", choices=kinds)
     parser.add_argument("size", type=byte_count, help="such as 500K or 50M")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     gc.disable()
-    sys.stdout.buffer.writelines(KINDS[options.kind](Recording(options.seed), options.size))
+    sys.stdout.buffer.writelines(kinds[options.kind](Recording(options.seed), options.size))
 
 
 if __name__ == "__main__":
-    main()
+    main([dtrace, bpftrace, jstack, vtune, vsprof, xctrace, pprof_cpu, pprof_heap, pprof_proto], __doc__)
