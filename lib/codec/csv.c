@@ -96,7 +96,7 @@ bool csv_init(struct csv *csv, struct reader *in, const char *title)
 	struct span line;
 
 	*csv = (struct csv){ .in = in };
-	while (reader_next(in, &line)) {
+	while (reader_next_spaced(in, &line)) {
 		for (const char *mark = ",;\t|"; *mark; mark++) {
 			csv->separator = *mark;
 			split(csv, line);
@@ -117,7 +117,7 @@ bool csv_next(struct csv *csv)
 {
 	struct span line;
 
-	while (reader_next(csv->in, &line)) {
+	while (reader_next_spaced(csv->in, &line)) {
 		split(csv, line);
 		if (used_fields(csv))
 			return true;

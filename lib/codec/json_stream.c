@@ -311,6 +311,20 @@ bool json_stream_text(struct json_stream *s, struct span *text)
 	return c == '{' || c == '[' ? skip_nested(s) : take_bare(s, text);
 }
 
+bool json_stream_small(struct json_stream *s, int64_t *value)
+{
+	const char *p = s->at, *end = s->end - p > 18 ? p + 18 : s->end;
+	int64_t sum = 0;
+
+	for (; p != end && char_is_digit(*p); p++)
+		sum = sum * 10 + (*p - '0');
+	if (s->colon || p == end || p == s->at || (*p != ',' && *p != ']'))
+		return false;
+	s->at = p;
+	*value = sum;
+	return true;
+}
+
 bool json_stream_skip(struct json_stream *s)
 {
 	struct span text;

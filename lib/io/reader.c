@@ -1,6 +1,7 @@
 #include "lib/io/reader.h"
 
 #include "lib/base/mem.h"
+#include "lib/base/text.h"
 #include "lib/io/diag.h"
 #include "lib/io/source.h"
 #include "lib/os/os.h"
@@ -244,6 +245,14 @@ bool reader_next(struct reader *in, struct span *line)
 	return true;
 }
 
+bool reader_next_spaced(struct reader *in, struct span *line)
+{
+	if (!reader_next(in, line))
+		return false;
+	*line = text_plain_spaces(&in->spaced, *line);
+	return true;
+}
+
 static PRINTF_LIKE(3, 0) void describe(struct buf *out, const struct reader *in,
 				       const char *format, va_list args)
 {
@@ -337,6 +346,7 @@ bool reader_close(struct reader *in)
 	report_skips(in);
 	source_free(in->source);
 	buf_deinit(&in->data);
+	buf_deinit(&in->spaced);
 	in->source = NULL;
 	return !in->failed;
 }

@@ -30,7 +30,7 @@ struct reader {
 	bool unterminated; /* the last line given out had no line end */
 	/* Private. */
 	struct source *source;
-	struct buf data, notes[READER_SKIPS_SHOWN];
+	struct buf data, spaced, notes[READER_SKIPS_SHOWN];
 	size_t at, last_len; /* the last line given out ends at `at` */
 	uint64_t lines, binary_lines;
 	bool ended, text, old_mac;
@@ -53,6 +53,8 @@ bool reader_close(struct reader *in);
  * reader and last until the next call. Returns false at the end of input.
  */
 bool reader_next(struct reader *in, struct span *line);
+/* The same with a space for each no-break space, as web pages indent with. */
+bool reader_next_spaced(struct reader *in, struct span *line);
 /*
  * Shows the bytes ahead without eating them: at least `want` unless the input
  * ends first, and often more. They last until a call that reads or peeks.

@@ -154,3 +154,53 @@ JSON
 	echo '{"a": 1}' | refuses 'unknown layout' collapse-cpuprofile
 	echo '{"traceEvents": [{"name": "x"}]}' | refuses 'no JavaScript samples' collapse-cpuprofile
 }
+
+# trace JQ-EVENTS: with $p the small profile, `start(T)` and `chunk(TS; PROFILE)`.
+trace() {
+	small 'def start($t): {name: "Profile", pid: 1, tid: 7, id: "0x1", args: {data: {startTime: $t}}};
+		def chunk($ts; $part): {name: "ProfileChunk", pid: 1, tid: 8, id: "0x1", ts: $ts,
+			args: {data: {cpuProfile: $part, timeDeltas: [$part.samples[] | 1000]}}};
+		. as $p | '"[$1]"
+}
+
+@test "members may come in any order" {
+	for file in node nested; do
+		collapse-cpuprofile -q --weight time "$DATA/$file.cpuprofile" >want
+		jq -S . "$DATA/$file.cpuprofile" | collapse-cpuprofile -q --weight time | cmp - want
+	done
+}
+
+@test "stacks that need a lost chunk start with [unknown]" {
+	trace 'start(1000), chunk(9000; {nodes: [$p.nodes[1, 2], ($p.nodes[3] + {id: 20, parent: 15, callFrame: {functionName: "f"}})], samples: [5, 20, 15]})' >in
+	run -0 --separate-stderr collapse-cpuprofile --no-threads in
+	same "$output" $'[unknown] 1\n[unknown];f 1\nmain 1'
+	has "$stderr" 'has lost chunks'
+}
+
+@test "the last chunks of an earlier profile go to no later one, even of the same id" {
+	trace 'chunk(500; {samples: [9, 9]}), start(1000), chunk(9000; {nodes: $p.nodes, samples: [5, 9]})' >in
+	run -0 --separate-stderr collapse-cpuprofile --no-threads --to 0.0005 in
+	same "$output" 'main 1'
+	has "$stderr" 'left out 2 samples of a profile whose call tree is not in the trace'
+}
+
+@test "each CpuProfile event is a profile of its own" {
+	small '. as $p | [(1, 2) as $n | {name: "thread_name", pid: 1, tid: $n, args: {name: "t\($n)"}},
+		{name: "CpuProfile", pid: 1, tid: $n, args: {data: {cpuProfile: $p}}}]' >in
+	same "$(collapse-cpuprofile -q in)" $'t1;main 1\nt1;main;work 2\nt2;main 1\nt2;main;work 2'
+}
+
+@test "other events may hold anything, and a bare array may lack its end" {
+	trace 'start(1000), chunk(9000; {nodes: $p.nodes, samples: [9]})' |
+		sed 's/]$/,{"args":{"a":1,"a":2,"data":{"timeDeltas":"x","nodes":[3]}}},/' >in
+	run -0 --separate-stderr collapse-cpuprofile --no-threads in
+	same "$output" 'main;work 1'
+	has "$stderr" 'may be cut short'
+}
+
+@test "a second list of samples or nodes is refused" {
+	small | sed 's/}$/,"samples":[9]}/' | refuses 'duplicate object key' collapse-cpuprofile
+	small | sed 's/}$/,"nodes":[]}/' | refuses 'duplicate object key' collapse-cpuprofile
+	small '.samples[0] = 9.5' | refuses '"samples" holds a fraction' collapse-cpuprofile
+	small '.timeDeltas[0] = null' | refuses '"timeDeltas" holds more than numbers' collapse-cpuprofile
+}

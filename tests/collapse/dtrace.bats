@@ -122,3 +122,7 @@ app`main+0x2a;app`flush+0x44;libc.so.1`write 4'
 	seq 200001 | sed 's/.*/ a`f/' >in
 	refuses "limit of 200000 frames" collapse-dtrace in
 }
+
+@test "text that lost its indentation says what it may lack" {
+	has "$(sed 's/^ *//' "$FIXTURES/dtrace/keys.txt" | collapse-dtrace 2>&1)" 'has lost its indentation'
+}

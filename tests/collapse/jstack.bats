@@ -145,3 +145,19 @@ dump() {
 	thread t 'WAITING (parking)' A.f >in
 	refuses "--idle keeps them" collapse-jstack in
 }
+
+@test "JDK 25's unblocker sleeps while it is RUNNABLE" {
+	{
+		thread VirtualThread-unblocker RUNNABLE java.lang.VirtualThread.takeVirtualThreadListToUnblock
+		thread main RUNNABLE App.spin
+	} | dump '2026-03-02 10:15:01' >in
+	warns 'left out 1 sample' 'main;App.spin 1' collapse-jstack in
+}
+
+@test "dumps appended in another encoding are refused, not lost" {
+	iconv -f UTF-8 -t UTF-16 "$J/jcmd.txt" >wide
+	cat "$J/jcmd.txt" wide >in
+	refuses 'UTF-16 was appended here' collapse-jstack in
+	cat wide "$J/jcmd.txt" >in
+	refuses 'UTF-8 was appended' collapse-jstack in
+}

@@ -107,3 +107,10 @@ RtlUserThreadStart;main;sum<int, long>;memset 214
 		has "$(collapse-vtune cut 2>&1)" 'cut short or trimmed'
 	done
 }
+
+@test "a spreadsheet's row of sums is not added" {
+	report "$HEADER" Total,0.0, ' main,2.0,' Total,2.0,
+	collapse-vtune in >out 2>err
+	same "$(total <out)" 2000000
+	has "$(cat err)" 'a second "Total"'
+}

@@ -14,9 +14,10 @@ saved_ways() {
 	{ printf 'me@host:~$ cat profile\n\n' && cat clean; } >prompt
 	sed 's/$/ /' clean >trailing-space
 	sed 's/ *$//' clean >stripped
+	perl -pe '1 while s/^((?:\xc2\xa0)*) /$1\xc2\xa0/' clean >no-break-spaces
 	sed G clean >blank-lines
 	gzip <clean >gzipped
-	for way in crlf cr bom utf16 prompt trailing-space stripped blank-lines gzipped; do
+	for way in crlf cr bom utf16 prompt trailing-space stripped no-break-spaces blank-lines gzipped; do
 		same "$way: $("$1" -q - <"$way")" "$way: $want" || return
 	done
 }

@@ -118,7 +118,7 @@ bool parse_bpftrace(struct maps *maps, struct reader *in)
 	struct parser p = { .maps = maps, .in = in };
 	struct span line = SPAN("");
 
-	while (reader_next(in, &line)) {
+	while (reader_next_spaced(in, &line)) {
 		if (!on_line(&p, line))
 			return false;
 		/* "@", or "@cpu", of an entry that was cut before its "[". */

@@ -1,201 +1,144 @@
 #include "calls.h"
 
-#include "lib/names/v8.h"
-
 #include <inttypes.h>
 
-#define NO_PARENT UINT32_MAX
+/* As a call's parent: it has one, which the trace lacks. */
+#define LOST_PARENT (NO_PARENT - 1)
 
-/* An edge of the call tree, by node id: either node may be defined later. */
-struct link {
-	uint64_t parent, child;
-};
-
-static uint32_t make_frame(struct calls *calls, const json_t *where)
+uint32_t calls_add(struct calls *calls, uint32_t parent)
 {
-	struct span function = json_text(json_member(where, "functionName"));
-	const json_t *number = json_member(where, "lineNumber");
-	uint64_t line = 0;
-
-	if (span_is(function, "(root)"))
-		return PROFILE_NONE;
-	/* Lines count from 0, but from 1 in the older form with a callUID. */
-	if (json_is_integer(number) && json_integer_value(number) >= 0)
-		line = (uint64_t)json_integer_value(number) +
-		       !json_member(where, "callUID");
-	calls->name.len = 0;
-	name_from_v8(&calls->name, function,
-		     json_text(json_member(where, "url")), line,
-		     calls->sources);
-	return profile_frame(calls->profile, buf_span(&calls->name));
+	calls->at = mem_grow(calls->at, &calls->cap, calls->len + 1,
+			     sizeof *calls->at);
+	calls->at[calls->len] =
+		(struct call){ .parent = parent, .node = PROFILE_NONE };
+	return (uint32_t)calls->len++;
 }
 
-static void add_link(struct calls *calls, uint64_t parent, uint64_t child)
+void calls_link(struct calls *calls, uint64_t parent, uint64_t child)
 {
 	calls->links = mem_grow(calls->links, &calls->link_cap,
 				calls->link_count + 1, sizeof *calls->links);
 	calls->links[calls->link_count++] = (struct link){ parent, child };
 }
 
-static bool add_call(struct calls *calls, const json_t *node, uint64_t id)
+void calls_append(struct calls *calls, const struct calls *more)
 {
-	const json_t *frame = json_member(node, "callFrame");
-	const json_t *where = frame ? frame : node;
-	const json_t *function = json_member(where, "functionName");
-	struct call call = { .id = id, .node = PROFILE_NONE };
+	for (size_t i = 0; i < more->len; i++) {
+		uint32_t index = calls_add(calls, NO_PARENT);
 
-	if (!json_is_string(function))
-		return reader_fail(calls->doc->in,
-				   "node %" PRIu64 " has no \"functionName\"",
-				   id);
-	if (calls_find(calls, id))
-		return reader_fail(calls->doc->in,
-				   "two nodes have the id %" PRIu64, id);
-	if (json_member(node, "hitCount") &&
-	    !json_member_u64(calls->doc, node, "hitCount", "a node",
-			     &call.hits))
-		return false;
-	call.frame = make_frame(calls, where);
-	call.idle = span_is(json_text(function), "(idle)");
-	map64_set(&calls->by_id, id, (uint32_t)calls->len);
-	calls->at = mem_grow(calls->at, &calls->cap, calls->len + 1,
-			     sizeof *calls->at);
-	calls->at[calls->len++] = call;
+		calls->at[index] = more->at[i];
+	}
+	for (size_t i = 0; i < more->link_count; i++)
+		calls_link(calls, more->links[i].parent, more->links[i].child);
+}
+
+/* V8 numbers its nodes in order, so most are found without the map. */
+static size_t usual_index(const struct calls *calls, uint64_t id)
+{
+	uint64_t index = calls->len ? id - calls->at[0].id : 0;
+
+	return index < calls->len && calls->at[index].id == id ? (size_t)index
+							       : SIZE_MAX;
+}
+
+static struct call *find(const struct calls *calls, uint64_t id)
+{
+	size_t usual = usual_index(calls, id);
+	uint32_t index;
+
+	if (usual != SIZE_MAX)
+		return &calls->at[usual];
+	return map64_get(&calls->by_id, id, &index) ? &calls->at[index] : NULL;
+}
+
+const struct call *calls_find(const struct calls *calls, uint64_t id)
+{
+	return find(calls, id);
+}
+
+static bool index_ids(struct calls *calls, struct reader *in)
+{
+	for (uint32_t i = 0; i < calls->len; i++) {
+		uint64_t id = calls->at[i].id;
+
+		if (usual_index(calls, id) == i)
+			continue;
+		if (find(calls, id))
+			return reader_fail(in, "two nodes have the id %" PRIu64,
+					   id);
+		map64_set(&calls->by_id, id, i);
+	}
 	return true;
 }
 
-/* {"id":3,"callFrame":{...},"hitCount":1,"children":[4,15]}, or "parent":1 */
-static bool add_listed(struct calls *calls, const json_t *node)
+static bool follow_link(struct calls *calls, struct reader *in,
+			struct link link)
 {
-	const json_t *children = json_member(node, "children");
-	uint64_t id, parent;
+	struct call *parent = find(calls, link.parent);
+	struct call *child = find(calls, link.child);
+	uint32_t index = parent ? (uint32_t)(parent - calls->at) : LOST_PARENT;
 
-	if (!json_member_u64(calls->doc, node, "id", "a node", &id) ||
-	    !add_call(calls, node, id))
-		return false;
-	if (json_member(node, "parent")) {
-		if (!json_member_u64(calls->doc, node, "parent", "a node",
-				     &parent))
-			return false;
-		add_link(calls, parent, id);
-	}
-	if (!children)
+	if ((!parent || !child) && !calls->may_lack)
+		return reader_fail(in,
+				   "the tree names node %" PRIu64
+				   ", which is not in \"nodes\"",
+				   parent ? link.child : link.parent);
+	if (!child)
 		return true;
-	if (!json_ints_read(&calls->children, calls->doc, children,
-			    "\"children\" of a node"))
-		return false;
-	for (size_t i = 0; i < calls->children.len; i++)
-		add_link(calls, id, (uint64_t)calls->children.at[i]);
+	if (child->parent != NO_PARENT && child->parent != index)
+		return reader_fail(in, "node %" PRIu64 " has two parents",
+				   link.child);
+	calls->orphans += !parent;
+	child->parent = index;
 	return true;
 }
 
-bool calls_add_list(struct calls *calls, const json_t *list)
+static bool make_stack(struct calls *calls, struct collapse *c, uint32_t root,
+		       uint32_t index, struct ids *path)
 {
-	struct json_items nodes;
+	uint32_t node = root;
 
-	json_items_init(&nodes, calls->doc, list, "\"nodes\"");
-	while (json_items_next(&nodes) && add_listed(calls, nodes.item))
-		continue;
-	json_items_deinit(&nodes);
-	return !calls->doc->in->failed;
-}
-
-/* The oldest profiles have no ids, and no samples that would need them. */
-static bool add_nested(const json_t *node, uint32_t parent, uint32_t *index,
-		       void *arg)
-{
-	struct calls *calls = arg;
-	uint64_t id = UINT64_MAX - calls->len;
-
-	if (json_member(node, "id") &&
-	    !json_member_u64(calls->doc, node, "id", "a node", &id))
-		return false;
-	if (parent != NO_PARENT)
-		add_link(calls, calls->at[parent].id, id);
-	*index = (uint32_t)calls->len;
-	return add_call(calls, node, id);
-}
-
-bool calls_add_tree(struct calls *calls, const json_t *head)
-{
-	return json_walk_tree(calls->doc, head, NO_PARENT, add_nested, calls);
-}
-
-static bool find_parents(struct calls *calls, uint32_t *parents)
-{
-	memset(parents, 0xff, calls->len * sizeof *parents);
-	for (size_t i = 0; i < calls->link_count; i++) {
-		struct link link = calls->links[i];
-		uint32_t parent, child;
-		bool has_parent =
-			map64_get(&calls->by_id, link.parent, &parent);
-
-		if (!has_parent ||
-		    !map64_get(&calls->by_id, link.child, &child))
-			return reader_fail(calls->doc->in,
-					   "the tree names node %" PRId64
-					   ", which is not in \"nodes\"",
-					   (int64_t)(has_parent ? link.child
-								: link.parent));
-		if (parents[child] != NO_PARENT && parents[child] != parent)
-			return reader_fail(calls->doc->in,
-					   "node %" PRIu64 " has two parents",
-					   link.child);
-		parents[child] = parent;
-	}
-	return true;
-}
-
-static bool make_stack(struct calls *calls, const uint32_t *parents,
-		       uint32_t root, uint32_t index, struct ids *path)
-{
-	uint32_t node;
-
-	for (; index != NO_PARENT && calls->at[index].node == PROFILE_NONE;
-	     index = parents[index]) {
+	for (; index < LOST_PARENT && calls->at[index].node == PROFILE_NONE;
+	     index = calls->at[index].parent) {
 		if (path->len == calls->len)
-			return reader_fail(calls->doc->in,
+			return reader_fail(c->in,
 					   "the tree has a cycle through node "
 					   "%" PRIu64,
 					   calls->at[index].id);
 		ids_push(path, index);
 	}
-	node = index == NO_PARENT ? root : calls->at[index].node;
+	if (index == LOST_PARENT)
+		node = profile_child(&c->profile, root,
+				     profile_frame(&c->profile, SPAN("")));
+	else if (index != NO_PARENT)
+		node = calls->at[index].node;
 	while (path->len) {
 		struct call *call = &calls->at[path->at[--path->len]];
 
 		if (call->frame != PROFILE_NONE)
-			node = profile_child(calls->profile, node, call->frame);
+			node = profile_child(&c->profile, node, call->frame);
 		call->node = node;
 	}
 	return true;
 }
 
-bool calls_make_stacks(struct calls *calls, uint32_t root)
+bool calls_make_stacks(struct calls *calls, struct collapse *c, uint32_t root)
 {
-	uint32_t *parents = mem_alloc(calls->len + 1, sizeof *parents);
-	bool ok = find_parents(calls, parents);
+	bool ok = index_ids(calls, c->in);
 	struct ids path = { 0 };
 
+	for (size_t i = 0; ok && i < calls->link_count; i++)
+		ok = follow_link(calls, c->in, calls->links[i]);
 	for (uint32_t i = 0; ok && i < calls->len; i++)
-		ok = make_stack(calls, parents, root, i, &path);
+		ok = make_stack(calls, c, root, i, &path);
 	ids_deinit(&path);
-	free(parents);
 	return ok;
-}
-
-const struct call *calls_find(const struct calls *calls, uint64_t id)
-{
-	uint32_t index;
-
-	return map64_get(&calls->by_id, id, &index) ? &calls->at[index] : NULL;
 }
 
 void calls_deinit(struct calls *calls)
 {
 	free(calls->at);
 	free(calls->links);
-	free(calls->children.at);
 	map64_deinit(&calls->by_id);
-	buf_deinit(&calls->name);
+	*calls = (struct calls){ 0 };
 }

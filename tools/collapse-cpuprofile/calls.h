@@ -1,38 +1,45 @@
-/* The call tree of a .cpuprofile, in either form. */
+/* The call tree of a V8 profile, and its stacks in our own. */
 #pragma once
 
-#include "lib/codec/json.h"
-#include "lib/profile/profile.h"
+#include "lib/collapse/collapse.h"
 
+#define NO_PARENT UINT32_MAX
+
+/* One of V8's nodes. */
 struct call {
 	uint64_t id, hits;
-	uint32_t frame; /* PROFILE_NONE for "(root)" */
-	uint32_t node;	/* in the profile */
+	uint32_t frame;	 /* PROFILE_NONE for "(root)" */
+	uint32_t parent; /* an index in the calls, or NO_PARENT */
+	uint32_t node;	 /* in the profile */
 	bool idle;
 };
 
-/* Zero all but the first three fields. */
+/* An edge of the call tree, by node id: either node may be defined later. */
+struct link {
+	uint64_t parent, child;
+};
+
+/* Zeroed, it is empty. */
 struct calls {
-	struct json_doc *doc;
-	struct profile *profile;
-	bool sources;
 	struct call *at;
 	size_t len;
+	/* Chunks of a trace get lost, so unknown ids in it are no error. */
+	bool may_lack;
+	size_t orphans; /* how many calls' parents it then lacked */
 	/* Private. */
 	size_t cap;
 	struct map64 by_id;
 	struct link *links;
 	size_t link_count, link_cap;
-	struct json_ints children;
-	struct buf name;
 };
 
-/* Adds a list of "nodes". */
-bool calls_add_list(struct calls *calls, const json_t *list);
-/* Adds the nested nodes under the older form's "head". */
-bool calls_add_tree(struct calls *calls, const json_t *head);
+/* Returns the index of a new call, for the caller to fill in. */
+uint32_t calls_add(struct calls *calls, uint32_t parent);
+void calls_link(struct calls *calls, uint64_t parent, uint64_t child);
+/* Copies calls that refer to each other by id alone. */
+void calls_append(struct calls *calls, const struct calls *more);
 /* Once all are added, makes their stacks in the profile, under `root`. */
-bool calls_make_stacks(struct calls *calls, uint32_t root);
-/* NULL if there is no such node. */
+bool calls_make_stacks(struct calls *calls, struct collapse *c, uint32_t root);
+/* After calls_make_stacks. NULL if there is no such node. */
 const struct call *calls_find(const struct calls *calls, uint64_t id);
 void calls_deinit(struct calls *calls);

@@ -1,71 +1,68 @@
 #include "parse.h"
 
+#include "part.h"
 #include "trace.h"
 
-/* {"nodes": [...], "samples": [...], "timeDeltas": [...], ...} */
-static bool read_listed(struct run *run, const json_t *top)
+/* Returns true if it held a trace, which is then added. */
+static bool read_object(struct input *in, struct part *part)
 {
-	run->start = run_time(top, "startTime", 0);
-	run->end = run_time(top, "endTime", 0);
-	return calls_add_list(&run->calls, json_member(top, "nodes"));
+	bool is_trace = false;
+	struct span key;
+
+	for (size_t depth = input_enter_object(in); depth;) {
+		if (!json_stream_member(&in->json, &key)) {
+			depth--;
+		} else if (span_is(key, "result") || span_is(key, "profile")) {
+			/* The inspector's reply wraps a profile. */
+			depth += input_enter_object(in);
+		} else if (span_is(key, "traceEvents")) {
+			if (input_has_value(in)) {
+				is_trace = true;
+				trace_collapse(in, false);
+			}
+		} else if (!part_read_member(part, in, key)) {
+			json_stream_skip(&in->json);
+		}
+	}
+	return is_trace;
 }
 
-/* {"head": {...}, "samples": [...], "timestamps": [...], ...} */
-static bool read_nested(struct run *run, const json_t *top)
+static bool add_profile(struct collapse *c, struct part *part)
 {
-	/* Unlike its timestamps, these two are in seconds. */
-	run->start = run_time(top, "startTime", 6);
-	run->end = run_time(top, "endTime", 6);
-	return calls_add_tree(&run->calls, json_member(top, "head"));
-}
+	struct run run = { 0 };
+	bool ok;
 
-static bool read_profile(struct collapse *c, struct run *run, const json_t *top)
-{
-	bool listed = json_member(top, "nodes") != NULL;
-	const json_t *deltas = json_member(top, "timeDeltas");
-	int64_t first = INT64_MAX;
-
-	if (!listed && !json_member(top, "head"))
+	if (!part->has_nodes && !part->has_head)
 		return reader_fail(c->in,
 				   "unknown layout: a V8 profile has "
 				   "\"nodes\", \"head\" or \"traceEvents\"");
-	if (!(listed ? read_listed(run, top) : read_nested(run, top)) ||
-	    !run_add_samples(run, json_member(top, "samples")) ||
-	    !run_add_times(run,
-			   deltas ? deltas : json_member(top, "timestamps"),
-			   deltas != NULL))
-		return false;
-	run_find_first(run, &first);
-	return run_collapse(run, c, PROFILE_ROOT, first);
-}
-
-static bool read_file(struct collapse *c, struct run *run, const json_t *top)
-{
-	if (!collapse_unit(c, run_counts_time(c) ? "microseconds" : "samples"))
-		return false;
-	if (json_member(top, "traceEvents"))
-		return trace_collapse(c, run, json_member(top, "traceEvents"));
-	if (json_is_array(top))
-		return trace_collapse(c, run, top);
-	/* The inspector protocol wraps a profile in its reply. */
-	if (json_member(top, "result"))
-		top = json_member(top, "result");
-	if (json_member(top, "profile"))
-		top = json_member(top, "profile");
-	return read_profile(c, run, top);
-}
-
-bool cpuprofile_parse(struct collapse *c, struct reader *in, void *arg)
-{
-	static const char *const lazy[] = { "nodes", "traceEvents", NULL };
-	const struct cpuprofile_options *options = arg;
-	struct json_doc doc;
-	struct run run = { .calls = { .doc = &doc,
-				      .profile = &c->profile,
-				      .sources = options->sources } };
-	bool ok = json_doc_init(&doc, in, lazy) && read_file(c, &run, doc.root);
-
+	ok = part_move(part, &run, c->in) &&
+	     run_collapse(&run, c, PROFILE_ROOT, run_first(&run));
 	run_deinit(&run);
-	json_doc_deinit(&doc);
 	return ok;
+}
+
+bool cpuprofile_parse(struct collapse *c, struct reader *reader, void *arg)
+{
+	const struct cpuprofile_options *options = arg;
+	struct input in = { .json = { .in = reader },
+			    .c = c,
+			    .sources = options->sources };
+	struct part part = { 0 };
+	bool is_trace;
+
+	if (!json_expect(reader) ||
+	    !collapse_unit(c, run_counts_time(c) ? "microseconds" : "samples"))
+		return false;
+	is_trace = json_stream_peek(&in.json) == '[';
+	if (is_trace)
+		trace_collapse(&in, true);
+	else
+		is_trace = read_object(&in, &part);
+	if (json_stream_finish(&in.json) && !is_trace)
+		add_profile(c, &part);
+	part_deinit(&part);
+	nodes_deinit(&in);
+	json_stream_deinit(&in.json);
+	return !reader->failed;
 }

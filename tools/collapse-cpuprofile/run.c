@@ -2,9 +2,6 @@
 
 #include <inttypes.h>
 
-/* Keeps a difference of two times, in nanoseconds, within 64 bits. */
-#define MAX_TIME (INT64_MAX / 1000)
-
 #define REPEATED "that a second profiler took of a thread at the same time"
 
 bool run_counts_time(const struct collapse *c)
@@ -12,63 +9,23 @@ bool run_counts_time(const struct collapse *c)
 	return c->weight && strcmp(c->weight, "time") == 0;
 }
 
-static bool in_range(int64_t time)
+void run_set_start(struct run *run, int64_t start)
 {
-	return time <= MAX_TIME && time >= -MAX_TIME;
-}
-
-int64_t run_time(const json_t *object, const char *key, int decimals)
-{
-	struct json_number number;
-	int64_t time;
-
-	if (!json_number_of(json_member(object, key), &number) ||
-	    !json_number_i64(number, decimals, &time) || !in_range(time))
-		return 0;
-	return time;
-}
-
-bool run_add_samples(struct run *run, const json_t *samples)
-{
-	if (!samples)
-		return true;
-	if (!json_ints_read(&run->part, run->calls.doc, samples, "\"samples\""))
-		return false;
-	for (size_t i = 0; i < run->part.len; i++)
-		json_ints_push(&run->samples, run->part.at[i]);
-	return true;
-}
-
-bool run_add_times(struct run *run, const json_t *times, bool deltas)
-{
-	const char *what = deltas ? "\"timeDeltas\"" : "\"timestamps\"";
-	struct json_ints *all = &run->times;
-
-	if (!times)
-		return true;
-	if (!json_ints_read_scaled(&run->part, run->calls.doc, times, what, 0))
-		return false;
-	for (size_t i = 0; i < run->part.len; i++) {
-		int64_t time = run->part.at[i];
-
-		if (deltas && in_range(time))
-			time += all->len ? all->at[all->len - 1] : run->start;
-		if (!in_range(time))
-			return reader_fail(
-				run->calls.doc->in,
-				"%s holds a time that is null or out "
-				"of range",
-				what);
-		json_ints_push(all, time);
-	}
-	return true;
-}
-
-void run_find_first(const struct run *run, int64_t *first)
-{
+	if (run->start || !start)
+		return;
 	for (size_t i = 0; i < run->times.len; i++)
-		if (run->times.at[i] < *first)
-			*first = run->times.at[i];
+		run->times.at[i] += start;
+	run->start = start;
+}
+
+int64_t run_first(const struct run *run)
+{
+	int64_t first = INT64_MAX;
+
+	for (size_t i = 0; i < run->times.len; i++)
+		if (run->times.at[i] < first)
+			first = run->times.at[i];
+	return first;
 }
 
 void run_follow(struct run *run, int64_t *covered)
@@ -95,18 +52,25 @@ static bool add(struct collapse *c, const struct call *call, uint64_t weight,
 	return collapse_add_timed(c, call->node, weight, samples, time);
 }
 
-static const struct call *sampled(const struct run *run, size_t index)
+static bool add_sample(struct run *run, struct collapse *c, size_t index,
+		       uint64_t weight, uint64_t time)
 {
 	int64_t id = run->samples.at[index];
 	const struct call *call =
 		id < 0 ? NULL : calls_find(&run->calls, (uint64_t)id);
+	struct call lost = { 0 };
 
-	if (!call)
-		reader_fail(run->calls.doc->in,
-			    "samples[%" PRIu64 "] is out of range: no node has "
-			    "the id %" PRId64,
-			    (uint64_t)index, id);
-	return call;
+	if (call)
+		return add(c, call, weight, 1, time);
+	if (!run->calls.may_lack)
+		return reader_fail(c->in,
+				   "samples[%" PRIu64 "] is out of range: no "
+				   "node has the id %" PRId64,
+				   (uint64_t)index, id);
+	run->unknown++;
+	lost.node = profile_child(&c->profile, run->root,
+				  profile_frame(&c->profile, SPAN("")));
+	return add(c, &lost, weight, 1, time);
 }
 
 static int by_time(uint32_t a, uint32_t b, void *arg)
@@ -117,7 +81,7 @@ static int by_time(uint32_t a, uint32_t b, void *arg)
 }
 
 /* A sample lasts until the next. Gaps can be negative, so they are sorted. */
-static bool add_timed(const struct run *run, struct collapse *c, int64_t first)
+static bool add_timed(struct run *run, struct collapse *c, int64_t first)
 {
 	size_t count = run->samples.len;
 	uint32_t *order = mem_alloc(count + 1, sizeof *order);
@@ -129,26 +93,22 @@ static bool add_timed(const struct run *run, struct collapse *c, int64_t first)
 	ids_sort(order, count, by_time, run->times.at);
 	collapse_leave_out(c, REPEATED, run->repeated);
 	for (size_t i = run->repeated; ok && i < count; i++) {
-		const struct call *call = sampled(run, order[i]);
 		int64_t time = times[order[i]];
 		int64_t next = i + 1 < count ? times[order[i + 1]] : run->end;
 		uint64_t gap = next > time ? (uint64_t)(next - time) : 0;
 
-		ok = call && add(c, call, counts_time ? gap : 1, 1,
-				 (uint64_t)(time - first) * 1000);
+		ok = add_sample(run, c, order[i], counts_time ? gap : 1,
+				(uint64_t)(time - first) * 1000);
 	}
 	free(order);
 	return ok;
 }
 
-static bool add_untimed(const struct run *run, struct collapse *c)
+static bool add_untimed(struct run *run, struct collapse *c)
 {
-	for (size_t i = 0; i < run->samples.len; i++) {
-		const struct call *call = sampled(run, i);
-
-		if (!call || !add(c, call, 1, 1, 0))
+	for (size_t i = 0; i < run->samples.len; i++)
+		if (!add_sample(run, c, i, 1, 0))
 			return false;
-	}
 	return true;
 }
 
@@ -174,11 +134,8 @@ static bool has_hits(const struct run *run)
 	return false;
 }
 
-bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
-		  int64_t first)
+static bool add_all(struct run *run, struct collapse *c, int64_t first)
 {
-	if (!calls_make_stacks(&run->calls, root))
-		return false;
 	if (!run_counts_time(c) && !collapse_needs_times(c) && !run->repeated)
 		return run->samples.len ? add_untimed(run, c)
 					: add_hits(run, c);
@@ -190,10 +147,23 @@ bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
 	return add_timed(run, c, first);
 }
 
+bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
+		  int64_t first)
+{
+	run->root = root;
+	if (!calls_make_stacks(&run->calls, c, root) || !add_all(run, c, first))
+		return false;
+	if (run->unknown || run->calls.orphans)
+		reader_warn(c->in,
+			    "the trace has lost chunks: their samples are "
+			    "missing, and later stacks that need their nodes "
+			    "start with [unknown]");
+	return true;
+}
+
 void run_deinit(struct run *run)
 {
 	calls_deinit(&run->calls);
 	free(run->samples.at);
 	free(run->times.at);
-	free(run->part.at);
 }

@@ -3,28 +3,29 @@
 
 #include "calls.h"
 
-#include "lib/collapse/collapse.h"
+#include "lib/codec/json.h"
 
-/* Times are in microseconds. Zero all but `calls`. */
+/* Times are in microseconds. Zeroed, it is empty. */
 struct run {
 	struct calls calls;
 	struct json_ints samples, times;
 	int64_t start, end; /* `end` is 0 when unknown */
 	/* Private. */
 	size_t repeated; /* its earliest samples, which another run covers */
-	struct json_ints part;
+	uint32_t root;
+	uint64_t unknown; /* samples of nodes that it lacks */
 };
 
-/* The time under `key`, times 10^decimals; 0 when there is none. */
-int64_t run_time(const json_t *object, const char *key, int decimals);
+/* True if a difference of two such times, in nanoseconds, fits 64 bits. */
+static inline bool run_time_fits(int64_t time)
+{
+	return time <= INT64_MAX / 1000 && time >= -(INT64_MAX / 1000);
+}
 
-/* These add to the run. An array may be NULL. */
-bool run_add_samples(struct run *run, const json_t *samples);
-/* `deltas` are the gaps before samples, the very first one from `start`. */
-bool run_add_times(struct run *run, const json_t *times, bool deltas);
-
-/* Lowers *first to the time of the run's first sample. */
-void run_find_first(const struct run *run, int64_t *first);
+/* Sets the start, if it had none, and moves the samples so far to follow it. */
+void run_set_start(struct run *run, int64_t start);
+/* The time of its first sample, or INT64_MAX. */
+int64_t run_first(const struct run *run);
 /*
  * Drops the samples that an earlier run of the thread overlaps. Call it on the
  * runs in order of start; *covered, at first INT64_MIN, is the last time so

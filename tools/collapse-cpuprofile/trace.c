@@ -1,100 +1,90 @@
 #include "trace.h"
 
+#include "event.h"
+
 #include <inttypes.h>
 
+/* The events of one run of a profiler. */
 struct stream {
 	struct run run;
 	uint64_t thread; /* as from thread_key */
 	int64_t first;	 /* the time of its first sample */
+	int64_t written; /* the time of its latest chunk; 0 if unknown */
+	bool started;	 /* its "Profile" event has come */
 };
 
 struct trace {
 	struct collapse *c;
-	const struct run *blank;
-	struct strtab keys; /* of the streams, in their order */
 	struct stream *streams;
-	size_t cap;
+	size_t count, cap;
+	struct strtab keys;
+	struct ids current; /* by key: the stream that it now stands for */
 	struct map64 thread_frames;
 	struct buf key;
 };
 
-static uint64_t thread_key(const json_t *event)
+static uint64_t thread_key(const struct trace_event *event)
 {
-	uint64_t pid = (uint64_t)json_integer_value(json_member(event, "pid"));
-	uint64_t tid = (uint64_t)json_integer_value(json_member(event, "tid"));
-
-	return pid << 32 ^ tid;
+	return (uint64_t)event->pid << 32 ^ (uint64_t)event->tid;
 }
 
-/*
- * An event's stream, by pid and id: the tid of a chunk is the profiler's own.
+static uint32_t add_stream(struct trace *t, const struct trace_event *event)
+{
+	t->streams =
+		mem_grow(t->streams, &t->cap, t->count + 1, sizeof *t->streams);
+	t->streams[t->count] = (struct stream){ .thread = thread_key(event) };
+	return (uint32_t)t->count++;
+}
+
+/* A trace promises no order, so chunks may precede their own "Profile". */
+static bool starts_anew(const struct stream *stream,
+			const struct trace_event *event)
+{
+	return event->kind == EVENT_START &&
+	       (stream->started ||
+		(stream->written && stream->written < event->data.start));
+}
+
+/* An event's stream, by pid and id: the tid of a chunk is the profiler's own.
  */
-static struct stream *stream_of(struct trace *t, const json_t *event)
+static uint32_t stream_of(struct trace *t, const struct trace_event *event)
 {
-	const json_t *id = json_member(event, "id");
-	uint32_t known = t->keys.count, index;
+	uint32_t key;
 
+	if (event->kind == EVENT_WHOLE)
+		return add_stream(t, event);
 	t->key.len = 0;
-	buf_printf(&t->key, "%" PRId64 " %" PRId64 " ",
-		   (int64_t)json_integer_value(json_member(event, "pid")),
-		   (int64_t)json_integer_value(id));
-	buf_add(&t->key, json_text(id));
-	index = strtab_intern(&t->keys, buf_span(&t->key));
-	if (index == known) {
-		t->streams = mem_grow(t->streams, &t->cap, (size_t)index + 1,
-				      sizeof *t->streams);
-		t->streams[index] =
-			(struct stream){ *t->blank, thread_key(event),
-					 INT64_MAX };
-	}
-	return &t->streams[index];
+	buf_printf(&t->key, "%" PRId64 " ", event->pid);
+	buf_add(&t->key, buf_span(&event->id));
+	key = strtab_intern(&t->keys, buf_span(&t->key));
+	if (key == t->current.len)
+		ids_push(&t->current, add_stream(t, event));
+	else if (starts_anew(&t->streams[t->current.at[key]], event))
+		t->current.at[key] = add_stream(t, event);
+	return t->current.at[key];
 }
 
-/* A trace promises no order, so samples may come before their start. */
-static void set_start(struct run *run, int64_t start)
+static void add_event(struct trace *t, struct trace_event *event)
 {
-	if (run->start || !start)
-		return;
-	for (size_t i = 0; i < run->times.len; i++)
-		run->times.at[i] += start;
-	run->start = start;
-}
-
-/* {"cpuProfile": {"nodes": [...], "samples": [...]}, "timeDeltas": [...]} */
-static bool add_chunk(struct run *run, const json_t *data)
-{
-	const json_t *part = json_member(data, "cpuProfile");
-	const json_t *nodes = json_member(part, "nodes");
-	/* A "CpuProfile" event holds a whole .cpuprofile. */
-	const json_t *timing = json_member(part, "timeDeltas") ? part : data;
-
-	if (json_member(timing, "startTime"))
-		set_start(run, run_time(timing, "startTime", 0));
-	if (json_member(timing, "endTime"))
-		run->end = run_time(timing, "endTime", 0);
-	return (!nodes || calls_add_list(&run->calls, nodes)) &&
-	       run_add_samples(run, json_member(part, "samples")) &&
-	       run_add_times(run, json_member(timing, "timeDeltas"), true);
-}
-
-static bool add_event(struct trace *t, const json_t *event)
-{
-	struct span name = json_text(json_member(event, "name"));
-	const json_t *args = json_member(event, "args");
 	struct stream *stream;
+	uint32_t index;
 
-	if (span_is(name, "thread_name"))
-		map64_set(&t->thread_frames, thread_key(event),
-			  profile_frame(&t->c->profile,
-					json_text(json_member(args, "name"))));
-	if (!json_member(args, "data") ||
-	    !(span_is(name, "Profile") || span_is(name, "ProfileChunk") ||
-	      span_is(name, "CpuProfile")))
-		return true;
-	stream = stream_of(t, event);
-	if (span_is(name, "Profile"))
+	if (event->kind == EVENT_THREAD_NAME)
+		map64_set(
+			&t->thread_frames, thread_key(event),
+			profile_frame(&t->c->profile, buf_span(&event->name)));
+	if (event->kind < EVENT_START || !event->has_data)
+		return;
+	index = stream_of(t, event);
+	stream = &t->streams[index];
+	if (event->kind != EVENT_CHUNK) {
 		stream->thread = thread_key(event);
-	return add_chunk(&stream->run, json_member(args, "data"));
+		stream->started = true;
+	} else if (event->time > stream->written &&
+		   run_time_fits(event->time)) {
+		stream->written = event->time;
+	}
+	part_move(&event->data, &stream->run, t->c->in);
 }
 
 static uint32_t thread_root(struct trace *t, uint64_t thread)
@@ -126,7 +116,7 @@ static void drop_overlaps(struct trace *t)
 	int64_t covered = INT64_MIN;
 	struct ids order = { 0 };
 
-	for (uint32_t i = 0; i < t->keys.count; i++)
+	for (uint32_t i = 0; i < t->count; i++)
 		ids_push(&order, i);
 	ids_sort(order.at, order.len, by_thread_and_time, t->streams);
 	for (size_t i = 0; i < order.len; i++) {
@@ -139,47 +129,71 @@ static void drop_overlaps(struct trace *t)
 	ids_deinit(&order);
 }
 
-static bool add_streams(struct trace *t)
+/* Copes with a run that began before the trace, or that lost events. */
+static void mend(struct trace *t, struct stream *stream)
+{
+	struct run *run = &stream->run;
+
+	run->calls.may_lack = true;
+	if (!run->calls.len) {
+		collapse_leave_out(t->c,
+				   "of a profile whose call tree is not in the "
+				   "trace",
+				   run->samples.len);
+		run->samples.len = run->times.len = 0;
+	}
+	/* With no start time, its last sample is put at its last chunk. */
+	if (!stream->started && stream->written && run->times.len)
+		run_set_start(run, stream->written -
+					   run->times.at[run->times.len - 1]);
+	stream->first = run_first(run);
+}
+
+static void add_streams(struct trace *t)
 {
 	int64_t first = INT64_MAX;
 
-	if (!t->keys.count)
-		return reader_fail(t->c->in,
-				   "the trace holds no JavaScript samples; "
-				   "record it with the category "
-				   "disabled-by-default-v8.cpu_profiler");
-	for (uint32_t i = 0; i < t->keys.count; i++) {
-		struct stream *stream = &t->streams[i];
-
-		run_find_first(&stream->run, &stream->first);
-		if (stream->first < first)
-			first = stream->first;
+	if (!t->count)
+		reader_fail(t->c->in,
+			    "the trace holds no JavaScript samples, which need "
+			    "the category disabled-by-default-v8.cpu_profiler; "
+			    "collapse-trace reads its other events");
+	for (size_t i = 0; i < t->count; i++) {
+		mend(t, &t->streams[i]);
+		if (t->streams[i].first < first)
+			first = t->streams[i].first;
 	}
 	drop_overlaps(t);
-	for (uint32_t i = 0; i < t->keys.count; i++)
-		if (!run_collapse(&t->streams[i].run, t->c,
-				  thread_root(t, t->streams[i].thread), first))
-			return false;
-	return true;
+	for (size_t i = 0; i < t->count && !t->c->in->failed; i++)
+		run_collapse(&t->streams[i].run, t->c,
+			     thread_root(t, t->streams[i].thread), first);
 }
 
-bool trace_collapse(struct collapse *c, const struct run *blank,
-		    const json_t *events)
+void trace_collapse(struct input *in, bool bare)
 {
-	struct trace t = { .c = c, .blank = blank };
-	struct json_items items;
-	bool ok;
+	struct trace t = { .c = in->c };
+	struct trace_event event = { 0 };
+	struct reader *reader = in->c->in;
+	char next;
 
-	json_items_init(&items, blank->calls.doc, events, "\"traceEvents\"");
-	while (json_items_next(&items) && add_event(&t, items.item))
-		continue;
-	json_items_deinit(&items);
-	ok = !c->in->failed && add_streams(&t);
-	for (uint32_t i = 0; i < t.keys.count; i++)
+	json_stream_enter(&in->json, '[', "\"traceEvents\"");
+	while ((next = json_stream_peek(&in->json)),
+	       !reader->failed && json_stream_logged_item(&in->json, bare)) {
+		event_read(&event, in);
+		add_event(&t, &event);
+	}
+	if (bare && next != ']')
+		reader_warn(reader,
+			    "no \"]\" follows the last event; the trace "
+			    "may be cut short");
+	if (!reader->failed)
+		add_streams(&t);
+	for (size_t i = 0; i < t.count; i++)
 		run_deinit(&t.streams[i].run);
 	free(t.streams);
+	event_deinit(&event);
 	strtab_deinit(&t.keys);
+	ids_deinit(&t.current);
 	map64_deinit(&t.thread_frames);
 	buf_deinit(&t.key);
-	return ok;
 }

@@ -1,11 +1,14 @@
 /*
  * A trace, as Chrome's Performance panel saves it. Among its events, each
- * run of a profiler has one "Profile" and many "ProfileChunk".
+ * run of a profiler has one "Profile" and many "ProfileChunk", or else one
+ * "CpuProfile".
  */
 #pragma once
 
-#include "run.h"
+#include "input.h"
 
-/* Each of the trace's runs starts as a copy of the empty `blank`. */
-bool trace_collapse(struct collapse *c, const struct run *blank,
-		    const json_t *events);
+/*
+ * Reads an array of events, and adds their samples. If `bare`, the array is the
+ * whole file, and may lack its "]".
+ */
+void trace_collapse(struct input *in, bool bare);

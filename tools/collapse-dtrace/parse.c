@@ -48,6 +48,8 @@ struct parser {
 	bool numeric_keys, trailing_keys;
 	bool packed;	     /* frames have come straight after a value */
 	size_t frame_indent; /* of the last frame */
+	bool unindented;     /* some frame starts at the margin */
+	uint64_t noise_line; /* the last that was ignored, or 0 */
 	/* Rows of keys and a value, which may be another aggregation's. */
 	struct stray *strays;
 	size_t stray_count, stray_cap;
@@ -235,8 +237,10 @@ static bool on_line(struct parser *p, struct span line)
 	bool deep = indent >= FRAME_INDENT || line.ptr[0] == '\t';
 	struct counted row;
 
-	if (line_is_native_frame(text) && !line_ends_in_column(text))
+	if (line_is_native_frame(text) && !line_ends_in_column(text)) {
+		p->unindented |= !indent;
 		return on_frame(p, text, indent);
+	}
 	if (may_part_stacks(p, text, indent)) {
 		if (frame_follows(p, &line)) {
 			p->root = descend_keys(p, p->root, span_trim(line));
@@ -273,6 +277,8 @@ static bool on_line(struct parser *p, struct span line)
 		p->root = descend_keys(p, PROFILE_ROOT, text);
 		p->has_keys = true;
 	} else {
+		if (!span_starts(text, "dtrace: "))
+			p->noise_line = p->in->line;
 		on_noise(p, text);
 	}
 	return true;
@@ -305,6 +311,13 @@ static bool finish(struct parser *p)
 	else if (p->in->unterminated && (p->after_blank || p->holding))
 		reader_warn(p->in, "the last line has no end; the input may be "
 				   "cut short");
+	if (p->unindented && p->noise_line) {
+		p->in->line = p->noise_line;
+		reader_warn(p->in,
+			    "the text has lost its indentation, so keys, and "
+			    "frames with no module, such as this line "
+			    "may be, are left out");
+	}
 	if (!p->has_stacks) {
 		p->in->line = 0;
 		return reader_fail(p->in, "no stacks; aggregate on ustack() or "
@@ -320,7 +333,7 @@ bool parse_dtrace(struct collapse *c, struct reader *in, struct frames *frames)
 	struct span line;
 	bool ok = true;
 
-	while (ok && reader_next(in, &line)) {
+	while (ok && reader_next_spaced(in, &line)) {
 		line = span_trim_right(line);
 		ok = !line.len || on_line(&p, line);
 		p.after_blank = !line.len;

@@ -1,7 +1,6 @@
 /* The reports of +RTS -p, -P and -pa. */
 #include "row.h"
 
-#include "lib/base/text.h"
 #include "lib/profile/stack.h"
 
 #include <inttypes.h>
@@ -233,11 +232,9 @@ bool ghc_parse_text(struct collapse *c, struct reader *in)
 {
 	struct parser p = { .c = c, .in = in };
 	bool ok = true, found = false;
-	struct buf spaced = { 0 };
 	struct span line;
 
-	while (ok && reader_next(in, &line)) {
-		line = text_plain_spaces(&spaced, line);
+	while (ok && reader_next_spaced(in, &line)) {
 		if (p.in_tree)
 			ok = tree_line(&p, line);
 		else if (!read_total(&p, line) && layout_parse(line, &p.layout))
@@ -253,7 +250,6 @@ bool ghc_parse_text(struct collapse *c, struct reader *in)
 	else if (ok && !in->failed)
 		reader_warn(in, "the last report is cut short before its tree");
 	free(p.levels);
-	buf_deinit(&spaced);
 	buf_deinit(&p.name);
 	return ok;
 }

@@ -1,5 +1,7 @@
 #include "date.h"
 
+#define SECOND UINT64_C(1000000000)
+
 static bool take_part(struct span *text, uint64_t least, uint64_t most,
 		      const char *then, uint64_t *part)
 {
@@ -18,19 +20,20 @@ static uint64_t day_number(uint64_t year, uint64_t month, uint64_t day)
 	       (153 * (month - 3) + 2) / 5 + day;
 }
 
-bool date_parse(struct span line, uint64_t *seconds)
+bool date_parse(struct span line, char between, uint64_t *date)
 {
-	uint64_t year, month, day, hour, minute, second;
+	uint64_t year, month, day, hour, minute, nanoseconds;
 
 	if (!take_part(&line, 1970, 2400, "-", &year) ||
 	    !take_part(&line, 1, 12, "-", &month) ||
-	    !take_part(&line, 1, 31, " ", &day) ||
+	    !take_part(&line, 1, 31, between == 'T' ? "T" : " ", &day) ||
 	    !take_part(&line, 0, 23, ":", &hour) ||
 	    !take_part(&line, 0, 59, ":", &minute) ||
-	    !take_part(&line, 0, 60, "", &second) || line.len)
+	    !span_take_fixed(&line, 9, &nanoseconds) ||
+	    nanoseconds >= 61 * SECOND ||
+	    !span_is(line, between == 'T' ? "Z" : ""))
 		return false;
-	*seconds = ((day_number(year, month, day) * 24 + hour) * 60 + minute) *
-			   60 +
-		   second;
+	day = day_number(year, month, day) - day_number(1969, 12, 31);
+	*date = ((day * 24 + hour) * 60 + minute) * 60 * SECOND + nanoseconds;
 	return true;
 }

@@ -54,6 +54,16 @@ bool java_is_waiting(struct span leaf)
 		"java.lang.Object.wait",
 		"java.lang.Object.wait0",
 		"Unsafe.park",
+		"VirtualThread.takeVirtualThreadListToUnblock",
+		/* For the dumps that give no state. */
+		"java.lang.Thread.sleep0",
+		"java.lang.Thread.sleepNanos0",
+		"java.lang.VirtualThread.park",
+		"java.lang.VirtualThread.parkNanos",
+		"java.lang.VirtualThread.tryYield",
+		"java.lang.VirtualThread.yieldContinuation",
+		"jdk.internal.vm.Continuation.yield",
+		"jdk.internal.vm.Continuation.yield0",
 	};
 
 	for (size_t i = 0; i < COUNT_OF(endings); i++)

@@ -2,10 +2,15 @@
 
 static bool parse(struct collapse *c, struct reader *in, void *arg)
 {
-	struct thread *thread = arg;
+	struct dumps dumps = { .thread = arg };
+	struct span head = span_trim_left(span_head(reader_peek(in, 64), 64));
+	bool json = span_take(&head, "{") &&
+		    span_starts(span_trim_left(head), "\"threadDump\"");
 
-	thread->c = c;
-	return collapse_unit(c, "samples") && parse_dumps(thread, in);
+	dumps.thread->c = c;
+	return collapse_unit(c, "samples") &&
+	       (json ? parse_json : parse_text)(&dumps, in) &&
+	       dumps_finish(&dumps);
 }
 
 int main(int argc, char **argv)

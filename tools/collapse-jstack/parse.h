@@ -1,6 +1,9 @@
-/* Thread dumps, one after another, as jstack, jcmd and kill -3 print them. */
+/* The two syntaxes of thread dumps. A file may hold any number of dumps. */
 #pragma once
 
-#include "thread.h"
+#include "dumps.h"
 
-bool parse_dumps(struct thread *thread, struct reader *in);
+/* What jstack, kill -3, Thread.print and Thread.dump_to_file write. */
+bool parse_text(struct dumps *dumps, struct reader *in);
+/* What Thread.dump_to_file -format=json writes. */
+bool parse_json(struct dumps *dumps, struct reader *in);

@@ -32,11 +32,25 @@ static enum state state_of_header(struct span details)
 	return STATE_RUNNABLE;
 }
 
+void thread_name(struct thread *t, struct span name)
+{
+	t->name.len = 0;
+	buf_add(&t->name, name);
+}
+
+void thread_state(struct thread *t, struct span state)
+{
+	if (t->state == STATE_UNSTATED)
+		t->state = span_starts(state, "RUNNABLE") ? STATE_RUNNABLE
+							  : STATE_WAITING;
+}
+
 void thread_begin(struct thread *t, struct span name, struct span details)
 {
 	t->open = true;
-	t->name.len = t->stack.len = t->carrier = 0;
-	buf_add(&t->name, t->numbers ? name : name_of_pool(name));
+	t->from_file = false;
+	t->id = t->stack.len = t->carrier = 0;
+	thread_name(t, name);
 	t->hint = state_of_header(details);
 	/* Waiting for a class's initializer is reported as RUNNABLE. */
 	t->state = span_has(details, " in Object.wait()") ? STATE_WAITING
@@ -45,7 +59,7 @@ void thread_begin(struct thread *t, struct span name, struct span details)
 }
 
 /* "App.spin(App.java:5)" */
-static bool add_frame(struct thread *t, struct span text)
+bool thread_frame(struct thread *t, struct span text)
 {
 	uint32_t id = strtab_intern(&t->lines, text);
 	struct span place;
@@ -69,13 +83,12 @@ static bool add_frame(struct thread *t, struct span text)
 
 bool thread_line(struct thread *t, struct span line)
 {
-	if (span_take(&line, "at "))
-		return add_frame(t, line);
+	/* Before JDK 25, Thread.dump_to_file writes no "at". */
+	if (span_take(&line, "at ") ||
+	    (t->from_file && span_ends(line, ")") && !span_starts(line, "- ")))
+		return thread_frame(t, line);
 	if (span_take(&line, "java.lang.Thread.State: ")) {
-		if (t->state == STATE_UNSTATED)
-			t->state = span_starts(line, "RUNNABLE")
-					   ? STATE_RUNNABLE
-					   : STATE_WAITING;
+		thread_state(t, line);
 	} else if (span_starts(line, "Compiling:")) {
 		t->compiling = true;
 	} else if (span_starts(line, "Mounted virtual thread")) {
@@ -114,28 +127,51 @@ static bool is_working(const struct thread *t)
 	       !is_asleep(t);
 }
 
+/* Why Thread.dump_to_file's thread is no sample of the program, or NULL. */
+static const char *why_not_counted(const struct thread *t)
+{
+	if (span_is(name_at(t, 0), "jdk.internal.vm.Continuation.run"))
+		return "of carrier threads, whose virtual threads are counted";
+	for (size_t i = 0; i < t->stack.len; i++)
+		if (span_starts(name_at(t, i), "jdk.internal.vm.ThreadDumper."))
+			return "of the thread that wrote the dump";
+	return NULL;
+}
+
+static uint32_t root_frame(struct thread *t)
+{
+	struct span name = buf_span(&t->name);
+
+	/* As a virtual thread is by default. */
+	if (!name.len && t->from_file)
+		name = SPAN("[unnamed thread]");
+	return profile_frame(&t->c->profile,
+			     t->numbers ? name : name_of_pool(name));
+}
+
 bool thread_end(struct thread *t, uint64_t time)
 {
 	struct collapse *c = t->c;
 	struct profile *profile = &c->profile;
 	uint32_t node = PROFILE_ROOT;
+	const char *why;
 
 	if (!t->open)
 		return true;
 	t->open = false;
-	if (!c->idle && !is_working(t)) {
-		collapse_leave_out(c,
-				   collapse_covers(c, time) ? COLLAPSE_IDLE
-							    : COLLAPSE_OUTSIDE,
-				   1);
+	why = t->from_file ? why_not_counted(t) : NULL;
+	if (!why && !c->idle && !is_working(t))
+		why = COLLAPSE_IDLE;
+	if (!collapse_covers(c, time))
+		why = COLLAPSE_OUTSIDE;
+	if (why) {
+		collapse_leave_out(c, why, 1);
 		return true;
 	}
-	t->rootless += t->stack.len - t->carrier == MAX_PRINTED &&
-		       collapse_covers(c, time);
+	t->rootless += t->stack.len - t->carrier == MAX_PRINTED;
+	t->stateless |= t->from_file && !t->state && !c->idle;
 	if (c->threads)
-		node = profile_child(
-			profile, node,
-			profile_frame(profile, buf_span(&t->name)));
+		node = profile_child(profile, node, root_frame(t));
 	node = stack_node(profile, node, &t->stack, 0, t->carrier);
 	node = stack_node(profile, node, &t->stack, t->carrier, t->stack.len);
 	return collapse_add_timed(c, node, 1, 1, time);

@@ -1,5 +1,6 @@
 #include "rows.h"
 
+#include "lib/base/text.h"
 #include "lib/profile/stack.h"
 #include "values.h"
 
@@ -187,14 +188,12 @@ static void check_ending(const struct rows *rows, struct span text)
 bool rows_read(struct pprof *pprof, struct addresses *addresses,
 	       struct span text)
 {
-	struct rows rows = {
-		.pprof = pprof,
-		.addresses = addresses,
-		.text = text,
-	};
+	struct rows rows = { .pprof = pprof, .addresses = addresses };
+	struct buf spaced = { 0 };
 	struct span header = SPAN("");
 	bool ok;
 
+	rows.text = text = text_plain_spaces(&spaced, text);
 	addresses_read_map(addresses, text);
 	rows_take_line(pprof->in, &rows.text, &header);
 	rows.may_be_bare =
@@ -210,5 +209,6 @@ bool rows_read(struct pprof *pprof, struct addresses *addresses,
 		values_finish(&rows.values, pprof->in);
 	}
 	ids_deinit(&rows.stack);
+	buf_deinit(&spaced);
 	return ok;
 }

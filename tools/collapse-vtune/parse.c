@@ -209,6 +209,11 @@ static bool add_row(struct parser *p)
 		reader_skip(p->in, "expected a function and its time");
 		return true;
 	}
+	if (span_is(name, "Total") && p->totals.sum && p->under_total &&
+	    depth <= p->total_depth) {
+		reader_skip(p->in, "a second \"Total\", as a spreadsheet adds");
+		return true;
+	}
 	if (span_is(name, "Total") &&
 	    (!p->outline.path.len || depth <= p->outline.base)) {
 		p->under_total = true;

@@ -1,41 +1,32 @@
 #include "parse.h"
 
-#include "date.h"
-
-#include <inttypes.h>
-
-#define NANOSECONDS 1000000000u
 /* A quote that nothing closes within this many bytes starts no thread. */
 #define MAX_SPLIT_NAME 4096
 
 enum place {
-	PLACE_START,	/* before any heading: may be pasted threads */
-	PLACE_DUMP,	/* between a dump's heading and its end */
-	PLACE_BETWEEN,	/* a program's own output may stand here */
+	PLACE_START,   /* before any heading: may be pasted threads */
+	PLACE_DUMP,    /* between a dump's heading and its end */
+	PLACE_FILE,    /* in what Thread.dump_to_file wrote, which has no end */
+	PLACE_BETWEEN, /* a program's own output may stand here */
 	PLACE_DEADLOCK, /* the report repeats stacks of the dump */
 };
 
 struct parser {
 	struct reader *in;
+	struct dumps *dumps;
 	struct thread *thread;
 	enum place place;
-	uint64_t date, first_date; /* seconds; 0 when there is none */
-	uint64_t time;		   /* of this dump */
-	bool timeless;		   /* this dump has no usable date */
-	uint64_t threads;
+	uint64_t date; /* of the dump that is about to begin, or 0 */
+	bool after_number, after_blank; /* what the last line was */
 	struct buf header; /* so far, when a name holds a line break */
 };
 
-static void begin_dump(struct parser *p)
+static void begin_dump(struct parser *p, enum place place)
 {
 	if (p->place == PLACE_DUMP)
 		reader_warn(p->in, "the dump before this one is cut short");
-	p->place = PLACE_DUMP;
-	if (!p->first_date)
-		p->first_date = p->date;
-	p->timeless = !p->date || p->date < p->first_date;
-	if (!p->timeless)
-		p->time = (p->date - p->first_date) * NANOSECONDS;
+	p->place = place;
+	dumps_begin(p->dumps, p->date);
 	p->date = 0;
 }
 
@@ -50,7 +41,6 @@ static bool describes_thread(struct span details)
 /* "\"odd \"name\"\" #12 daemon prio=5 ... runnable": quotes are not escaped. */
 static bool begin_thread(struct parser *p, struct span header)
 {
-	const struct collapse *c = p->thread->c;
 	size_t close = span_find_last(header, '"');
 	size_t owner = span_find(header, " owned by \"");
 	struct span details;
@@ -62,14 +52,35 @@ static bool begin_thread(struct parser *p, struct span header)
 	if (!close || !details.len || span_is(details, ":") ||
 	    (p->place != PLACE_DUMP && !describes_thread(details)))
 		return true;
-	if (p->timeless && collapse_has_span(c))
-		return reader_fail(p->in,
-				   "this dump has no date, or one before the "
-				   "first dump's, so --from and --to cannot "
-				   "place it");
-	p->threads++;
-	thread_begin(p->thread, span_from(span_head(header, close), 1),
-		     details);
+	return dumps_begin_thread(
+		p->dumps, span_from(span_head(header, close), 1), details);
+}
+
+/* '#22 "request-1" virtual RUNNABLE 2026-03-02T10:15:01.39Z', or less. */
+static bool is_file_header(struct span text)
+{
+	uint64_t id;
+
+	return span_take(&text, "#") && span_take_u64(&text, &id) &&
+	       span_starts(text, " \"");
+}
+
+static bool begin_file_thread(struct parser *p, struct span header)
+{
+	struct span name = span_from(header, span_find_char(header, '"') + 1);
+	size_t close = span_find_last(name, '"');
+	struct span details = span_from(span_from(name, close), 1), state;
+
+	if (p->place != PLACE_FILE)
+		begin_dump(p, PLACE_FILE);
+	if (!dumps_begin_thread(p->dumps, span_head(name, close), SPAN("")))
+		return false;
+	p->thread->from_file = true;
+	header = span_from(header, 1);
+	span_take_u64(&header, &p->thread->id);
+	span_take(&details, " virtual");
+	if (span_take_word(&details, &state))
+		thread_state(p->thread, state);
 	return true;
 }
 
@@ -90,13 +101,14 @@ static bool continue_header(struct parser *p, struct span line)
 /* A line that ends any thread before it. */
 static bool on_heading(struct parser *p, struct span text)
 {
-	if (!thread_end(p->thread, p->time))
+	if (!thread_end(p->thread, p->dumps->time))
 		return false;
 	if (span_starts(text, "Full thread dump"))
-		begin_dump(p);
+		begin_dump(p, PLACE_DUMP);
 	else if (span_starts(text, "Found one Java-level deadlock"))
 		p->place = PLACE_DEADLOCK;
-	else if (span_starts(text, "JNI global ref") ||
+	else if (p->place == PLACE_FILE ||
+		 span_starts(text, "JNI global ref") ||
 		 span_has(text, " deadlock"))
 		p->place = PLACE_BETWEEN;
 	return true;
@@ -120,42 +132,44 @@ static bool on_line(struct parser *p, struct span line)
 		return continue_header(p, text);
 	p->header.len = 0;
 	if (text.ptr[0] == '"' && p->place != PLACE_DEADLOCK)
-		return thread_end(p->thread, p->time) &&
+		return thread_end(p->thread, p->dumps->time) &&
 		       (p->place == PLACE_DUMP ? continue_header
 					       : begin_thread)(p, text);
-	if (!is_frame && (is_heading(text) || date_parse(text, &p->date)))
+	if (is_file_header(text))
+		return thread_end(p->thread, p->dumps->time) &&
+		       begin_file_thread(p, text);
+	/* Thread.dump_to_file starts with the process id, and then its date. */
+	if (!is_frame && (is_heading(text) || date_parse(text, ' ', &p->date) ||
+			  (p->after_number && date_parse(text, 'T', &p->date))))
 		return on_heading(p, text);
 	if (p->thread->open)
 		return thread_line(p->thread, text);
-	if (is_frame && p->place <= PLACE_DUMP)
+	if (is_frame && p->place <= PLACE_FILE)
 		reader_skip(p->in, "a frame that belongs to no thread");
 	return true;
 }
 
-bool parse_dumps(struct thread *thread, struct reader *in)
+bool parse_text(struct dumps *dumps, struct reader *in)
 {
-	struct parser p = { .in = in, .thread = thread, .timeless = true };
+	struct parser p = { .in = in, .dumps = dumps, .thread = dumps->thread };
 	struct span line;
 	bool ok = true;
 
-	while (ok && reader_next(in, &line))
+	while (ok && reader_next_spaced(in, &line)) {
 		ok = on_line(&p, line);
+		line = span_trim(line);
+		p.after_blank = !line.len && !in->unterminated;
+		if (line.len)
+			p.after_number = span_is_digits(line);
+	}
 	buf_deinit(&p.header);
-	if (!ok || !thread_end(thread, p.time))
+	if (!ok || !thread_end(p.thread, dumps->time))
 		return false;
 	if (p.place == PLACE_DUMP || p.date)
 		reader_warn(in, "the last dump is cut short: threads, or the "
 				"root of its last stack, may be missing");
-	in->line = 0;
-	if (thread->rootless)
-		reader_warn(in,
-			    "%" PRIu64
-			    " sample%s 1,024 frames, where the JVM stops "
-			    "printing, and may lack the root; run java with "
-			    "-XX:MaxJavaStackTraceDepth=0",
-			    thread->rootless,
-			    thread->rootless == 1 ? " has" : "s have");
-	thread->rootless = 0;
-	return p.threads || reader_fail(in, "no threads; expected the output "
-					    "of jstack or jcmd Thread.print");
+	else if (p.place == PLACE_FILE && !p.after_blank)
+		reader_warn(in, "no empty line ends the last thread; the dump "
+				"may be cut short");
+	return !in->failed;
 }
