@@ -323,6 +323,26 @@ void reader_warn(struct reader *in, const char *format, ...)
 	buf_deinit(&text);
 }
 
+void reader_caution(struct reader *in, const char *kind, const char *format,
+		    ...)
+{
+	struct caution *caution = in->cautions;
+	struct buf text = { 0 };
+	va_list args;
+
+	va_start(args, format);
+	buf_vprintf(&text, format, args);
+	va_end(args);
+	reader_warn(in, "%s", buf_string(&text));
+	while (caution < in->cautions + READER_CAUTIONS - 1 && caution->kind &&
+	       strcmp(caution->kind, kind) != 0)
+		caution++;
+	if (caution->kind)
+		buf_deinit(&text);
+	else
+		*caution = (struct caution){ kind, text };
+}
+
 bool reader_fail(struct reader *in, const char *format, ...)
 {
 	struct buf text = { 0 };
@@ -344,6 +364,8 @@ bool reader_close(struct reader *in)
 {
 	diag_progress_end();
 	report_skips(in);
+	for (size_t i = 0; i < READER_CAUTIONS; i++)
+		buf_deinit(&in->cautions[i].text);
 	source_free(in->source);
 	buf_deinit(&in->data);
 	buf_deinit(&in->spaced);

@@ -18,7 +18,16 @@
 /* How many damaged lines are reported one by one. */
 #define READER_SKIPS_SHOWN 5
 
+/* How many different kinds reader_caution keeps. */
+#define READER_CAUTIONS 6
+
 struct source;
+
+/* The first message of one kind, without the file's name and line. */
+struct caution {
+	const char *kind; /* NULL for an unused entry */
+	struct buf text;
+};
 
 struct reader {
 	const char *name; /* for messages: the path, or "standard input" */
@@ -28,6 +37,7 @@ struct reader {
 	uint64_t skipped; /* damaged lines */
 	bool failed;
 	bool unterminated; /* the last line given out had no line end */
+	struct caution cautions[READER_CAUTIONS];
 	/* Private. */
 	struct source *source;
 	struct buf data, spaced, notes[READER_SKIPS_SHOWN];
@@ -81,6 +91,13 @@ bool reader_is_plain_file(struct reader *in);
 /* The current line is damaged and left out. */
 void reader_skip(struct reader *in, const char *format, ...) PRINTF_LIKE(2, 3);
 void reader_warn(struct reader *in, const char *format, ...) PRINTF_LIKE(2, 3);
+/*
+ * A warning that changes how the graph must be read, and that a collapser so
+ * also writes as a record. `kind` is a literal word, as folded(5) lists them.
+ * The text must name no folder.
+ */
+void reader_caution(struct reader *in, const char *kind, const char *format,
+		    ...) PRINTF_LIKE(3, 4);
 /*
  * Fails when most lines were skipped and hold control bytes: then the few that
  * parsed did so by chance.

@@ -50,8 +50,9 @@ static void end_entry(struct parser *p, struct span text)
 	}
 	if (span_to_u64(number, &value)) {
 		if (p->in->unterminated)
-			reader_warn(p->in, "the last line has no end; its "
-					   "value may be cut short");
+			reader_caution(p->in, "incomplete",
+				       "the last line has no end; its "
+				       "value may be cut short");
 		maps_end(p->maps, value);
 	} else if (span_is_digits(span_from(number, 1))) {
 		reader_skip(p->in,
@@ -87,13 +88,15 @@ static bool on_line(struct parser *p, struct span line)
 		return true;
 	if (take_opening(&text, &name)) {
 		if (p->in_entry)
-			reader_warn(p->in, "the entry before this one has no "
-					   "value and is left out");
+			reader_caution(p->in, "lost",
+				       "the entry before this one has no "
+				       "value and is left out");
 		p->in_entry = true;
 		maps_begin(p->maps, name);
 		on_keys(p, text);
 	} else if (span_starts(text, "Lost ") && span_ends(text, " events")) {
-		reader_warn(p->in, "bpftrace reports: %.*s", SPAN_ARG(text));
+		reader_caution(p->in, "lost", "bpftrace reports: %.*s",
+			       SPAN_ARG(text));
 	} else if (!p->in_entry) {
 		if (span_starts(text, "{\""))
 			return parse_json_line(p->maps, p->in, text);
@@ -127,7 +130,8 @@ bool parse_bpftrace(struct maps *maps, struct reader *in)
 			p.in_entry = true;
 	}
 	if (p.in_entry)
-		reader_warn(in, "cut short: the last entry has no value and is "
-				"left out");
+		reader_caution(in, "incomplete",
+			       "cut short: the last entry has no value and is "
+			       "left out");
 	return !in->failed;
 }

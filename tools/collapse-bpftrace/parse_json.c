@@ -77,7 +77,8 @@ static bool add_entry(struct maps *maps, struct reader *in, struct span name,
 	if (!json_is_integer(value))
 		maps_end_unweighable(maps);
 	else if (json_integer_value(value) < 0)
-		reader_warn(in, "left out a stack of negative value");
+		reader_caution(in, "lost",
+			       "left out a stack of negative value");
 	else
 		maps_end(maps, (uint64_t)json_integer_value(value));
 	return true;
@@ -123,15 +124,16 @@ bool parse_json_line(struct maps *maps, struct reader *in, struct span line)
 	bool ok = span_take(&text, "\"data\":");
 
 	if (ok && span_has(head, "\"lost_events\""))
-		reader_warn(in, "bpftrace reports lost events: %.*s",
-			    SPAN_ARG(span_trim(text)));
+		reader_caution(in, "lost", "bpftrace reports lost events: %.*s",
+			       SPAN_ARG(span_trim(text)));
 	if (ok && take_mark(&text, "{") &&
 	    span_starts(span_trim_left(text), "\"@"))
 		ok = take_map(maps, in, &text);
 	if (!ok)
-		reader_warn(in,
-			    "the JSON is malformed or cut short at byte %zu of "
-			    "the line; the rest of it is left out",
-			    line.len - text.len);
+		reader_caution(
+			in, "incomplete",
+			"the JSON is malformed or cut short at byte %zu of "
+			"the line; the rest of it is left out",
+			line.len - text.len);
 	return !in->failed;
 }

@@ -154,10 +154,11 @@ bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
 	if (!calls_make_stacks(&run->calls, c, root) || !add_all(run, c, first))
 		return false;
 	if (run->unknown || run->calls.orphans)
-		reader_warn(c->in,
-			    "the trace has lost chunks: their samples are "
-			    "missing, and later stacks that need their nodes "
-			    "start with [unknown]");
+		reader_caution(
+			c->in, "lost",
+			"the trace has lost chunks: their samples are "
+			"missing, and later stacks that need their nodes "
+			"start with [unknown]");
 	return true;
 }
 

@@ -183,9 +183,9 @@ void trace_collapse(struct input *in, bool bare)
 		add_event(&t, &event);
 	}
 	if (bare && next != ']')
-		reader_warn(reader,
-			    "no \"]\" follows the last event; the trace "
-			    "may be cut short");
+		reader_caution(reader, "incomplete",
+			       "no \"]\" follows the last event; the trace "
+			       "may be cut short");
 	if (!reader->failed)
 		add_streams(&t);
 	for (size_t i = 0; i < t.count; i++)

@@ -166,8 +166,9 @@ static bool on_counted(struct parser *p, struct span line,
 		return true;
 	}
 	if (p->in->unterminated)
-		reader_warn(p->in, "the last line has no end; its value may be "
-				   "cut short");
+		reader_caution(p->in, "incomplete",
+			       "the last line has no end; its value may be "
+			       "cut short");
 	p->trailing_keys |= row->keys.len > 0;
 	node = descend_stacks(p, descend_keys(p, p->root, row->keys));
 	clear_entry(p);
@@ -195,8 +196,8 @@ static void on_noise(struct parser *p, struct span text)
 {
 	if (span_starts(text, "dtrace: ")) {
 		if (span_has(text, " drop") || span_has(text, " error"))
-			reader_warn(p->in, "samples were lost: %.*s",
-				    SPAN_ARG(text));
+			reader_caution(p->in, "lost", "samples were lost: %.*s",
+				       SPAN_ARG(text));
 	} else if (p->lines.len) {
 		reader_skip(p->in, "expected an indented frame or a value");
 	}
@@ -305,18 +306,21 @@ static bool finish(struct parser *p)
 	bool held_key = p->holding && held_is_key(p);
 
 	if (p->lines.len || p->has_keys || held_key)
-		reader_warn(p->in, "cut short: the last stack has no value and "
-				   "is left out");
+		reader_caution(p->in, "incomplete",
+			       "cut short: the last stack has no value and "
+			       "is left out");
 	/* A value's padding, cut before its digits, looks like a blank line. */
 	else if (p->in->unterminated && (p->after_blank || p->holding))
-		reader_warn(p->in, "the last line has no end; the input may be "
-				   "cut short");
+		reader_caution(p->in, "incomplete",
+			       "the last line has no end; the input may be "
+			       "cut short");
 	if (p->unindented && p->noise_line) {
 		p->in->line = p->noise_line;
-		reader_warn(p->in,
-			    "the text has lost its indentation, so keys, and "
-			    "frames with no module, such as this line "
-			    "may be, are left out");
+		reader_caution(
+			p->in, "doubtful",
+			"the text has lost its indentation, so keys, and "
+			"frames with no module, such as this line "
+			"may be, are left out");
 	}
 	if (!p->has_stacks) {
 		p->in->line = 0;

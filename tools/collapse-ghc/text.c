@@ -94,9 +94,9 @@ static size_t infer_depth(struct parser *p, const struct row *row)
 			depth = i;
 	}
 	if (fitting != 1 && row->costs[p->weight])
-		reader_warn(p->in,
-			    "this cost centre has an empty label, so its "
-			    "caller is a guess");
+		reader_caution(p->in, "doubtful",
+			       "this cost centre has an empty label, so its "
+			       "caller is a guess");
 	return fitting ? depth : deepest;
 }
 
@@ -140,8 +140,9 @@ static bool fill_to(struct parser *p, size_t depth)
 		return stack_too_deep(p->in);
 	if (depth <= p->depth)
 		return true;
-	reader_warn(p->in, "the caller of this row is missing; it is shown as "
-			   "[unknown]");
+	reader_caution(p->in, "truncated",
+		       "the caller of this row is missing; it is shown as "
+		       "[unknown]");
 	p->levels = mem_grow(p->levels, &p->cap, depth, sizeof *p->levels);
 	for (; p->depth < depth; p->depth++)
 		p->levels[p->depth] = (struct level){
@@ -161,10 +162,11 @@ static bool is_share(enum weight weight)
 
 static void warn_total(struct parser *p, enum weight weight)
 {
-	reader_warn(p->in,
-		    "the rows add up to %" PRIu64 " %s, but the report's total "
-		    "is %" PRIu64 "; it is cut short or damaged",
-		    p->sums[weight], weight_names[weight], p->totals[weight]);
+	reader_caution(
+		p->in, "incomplete",
+		"the rows add up to %" PRIu64 " %s, but the report's total "
+		"is %" PRIu64 "; it is cut short or damaged",
+		p->sums[weight], weight_names[weight], p->totals[weight]);
 }
 
 /* Compares the rows with the totals, and starts afresh. */
@@ -184,8 +186,8 @@ static bool end_tree(struct parser *p)
 		warn_total(p, WEIGHT_BYTES);
 	if (missing >= SHORTFALL_SHOWN &&
 	    (is_share(p->weight) || !p->layout.has_ticks))
-		reader_warn(
-			p->in,
+		reader_caution(
+			p->in, "incomplete",
 			"%" PRIu64 ".%" PRIu64 "%% of the cost is in no row: "
 			"the report is cut short, or many rows round to 0.0 "
 			"(+RTS -P gives exact counts)",
@@ -248,7 +250,8 @@ bool ghc_parse_text(struct collapse *c, struct reader *in)
 				 "has \"COST CENTRE\" and \"entries\"; is "
 				 "this a whole GHC profile?");
 	else if (ok && !in->failed)
-		reader_warn(in, "the last report is cut short before its tree");
+		reader_caution(in, "incomplete",
+			       "the last report is cut short before its tree");
 	free(p.levels);
 	buf_deinit(&p.name);
 	return ok;

@@ -114,11 +114,11 @@ static bool read_lists(struct parser *p)
 		}
 	}
 	if (place != OUTSIDE && !p->scheme.in->failed)
-		reader_warn(p->scheme.in,
-			    "the file is cut short after %" PRIu64
-			    " whole samples; the earlier part of the run is "
-			    "missing",
-			    p->samples);
+		reader_caution(p->scheme.in, "incomplete",
+			       "the file is cut short after %" PRIu64
+			       " whole samples; the earlier part of the run is "
+			       "missing",
+			       p->samples);
 	return true;
 }
 

@@ -32,17 +32,18 @@ bool dumps_finish(struct dumps *d)
 
 	in->line = 0;
 	if (thread->rootless)
-		reader_warn(in,
-			    "%" PRIu64
-			    " sample%s 1,024 frames, where the JVM stops "
-			    "printing, and may lack the root; run java with "
-			    "-XX:MaxJavaStackTraceDepth=0",
-			    thread->rootless,
-			    thread->rootless == 1 ? " has" : "s have");
+		reader_caution(in, "truncated",
+			       "%" PRIu64
+			       " sample%s 1,024 frames, where the JVM stops "
+			       "printing, and may lack the root; run java with "
+			       "-XX:MaxJavaStackTraceDepth=0",
+			       thread->rootless,
+			       thread->rootless == 1 ? " has" : "s have");
 	if (thread->stateless)
-		reader_warn(in, "Thread.dump_to_file gives no states before "
-				"JDK 25, so a thread that is blocked on a "
-				"monitor counts as working");
+		reader_caution(in, "doubtful",
+			       "Thread.dump_to_file gives no states before "
+			       "JDK 25, so a thread that is blocked on a "
+			       "monitor counts as working");
 	thread->rootless = 0;
 	thread->stateless = false;
 	return d->threads ||

@@ -24,7 +24,8 @@ struct parser {
 static void begin_dump(struct parser *p, enum place place)
 {
 	if (p->place == PLACE_DUMP)
-		reader_warn(p->in, "the dump before this one is cut short");
+		reader_caution(p->in, "incomplete",
+			       "the dump before this one is cut short");
 	p->place = place;
 	dumps_begin(p->dumps, p->date);
 	p->date = 0;
@@ -166,10 +167,12 @@ bool parse_text(struct dumps *dumps, struct reader *in)
 	if (!ok || !thread_end(p.thread, dumps->time))
 		return false;
 	if (p.place == PLACE_DUMP || p.date)
-		reader_warn(in, "the last dump is cut short: threads, or the "
-				"root of its last stack, may be missing");
+		reader_caution(in, "incomplete",
+			       "the last dump is cut short: threads, or the "
+			       "root of its last stack, may be missing");
 	else if (p.place == PLACE_FILE && !p.after_blank)
-		reader_warn(in, "no empty line ends the last thread; the dump "
-				"may be cut short");
+		reader_caution(in, "incomplete",
+			       "no empty line ends the last thread; the dump "
+			       "may be cut short");
 	return !in->failed;
 }

@@ -84,14 +84,14 @@ static bool read_ending(struct addresses *addresses, const struct cpu *cpu)
 
 	if (!cpu->has_trailer) {
 		if (rest.len || !cpu->rewritten)
-			reader_warn(in,
-				    "cut short or damaged after %zu bytes of "
-				    "the CPU profile; later samples%s are "
-				    "missing",
-				    cpu->end * cpu->width,
-				    addresses->symbolized
-					    ? ""
-					    : " and the memory map");
+			reader_caution(
+				in, "incomplete",
+				"cut short or damaged after %zu bytes of "
+				"the CPU profile; later samples%s are "
+				"missing",
+				cpu->end * cpu->width,
+				addresses->symbolized ? ""
+						      : " and the memory map");
 		return true;
 	}
 	rest = span_from(rest, 3 * cpu->width);
@@ -101,10 +101,11 @@ static bool read_ending(struct addresses *addresses, const struct cpu *cpu)
 		return reader_fail(in, "binary data follows the memory map; if "
 				       "profiles were joined, name each file");
 	if (rest.len && !span_ends(rest, "\n"))
-		reader_warn(in, "the memory map is cut short");
+		reader_caution(in, "incomplete", "the memory map is cut short");
 	else if (!rest.len && !addresses->symbolized)
-		reader_warn(in, "no memory map follows the samples; the file "
-				"may be cut short");
+		reader_caution(in, "incomplete",
+			       "no memory map follows the samples; the file "
+			       "may be cut short");
 	addresses_read_map(addresses, rest);
 	return true;
 }
@@ -155,9 +156,10 @@ static bool add_records(struct addresses *addresses, const struct cpu *cpu,
 		suspect |= cpu->rewritten && count >> 31 == 1;
 	}
 	if (suspect)
-		reader_warn(in, "a count lies between 2^31 and 2^32; if pprof "
-				"was run with --base it is really negative, "
-				"and the graph wrong");
+		reader_caution(in, "lost",
+			       "a count lies between 2^31 and 2^32; if pprof "
+			       "was run with --base it is really negative, "
+			       "and the graph wrong");
 	return true;
 }
 

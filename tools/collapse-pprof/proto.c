@@ -166,11 +166,12 @@ static bool add_sums(struct proto *p)
 		}
 	}
 	if (negatives)
-		reader_warn(p->pprof->in,
-			    "left out %zu stack%s of negative weight, %.0f %s "
-			    "in all; folded-diff compares two profiles",
-			    negatives, negatives > 1 ? "s" : "", lost,
-			    c->profile.unit);
+		reader_caution(
+			p->pprof->in, "lost",
+			"left out %zu stack%s of negative weight, %.0f %s "
+			"in all; folded-diff compares two profiles",
+			negatives, negatives > 1 ? "s" : "", lost,
+			c->profile.unit);
 	return true;
 }
 

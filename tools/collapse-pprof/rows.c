@@ -173,16 +173,19 @@ static void check_ending(const struct rows *rows, struct span text)
 	       span_take_until(&ending, '\n', &line))
 		breaks++;
 	if (!breaks)
-		reader_warn(in, "the last line has no end; the profile may be "
-				"cut short");
+		reader_caution(in, "incomplete",
+			       "the last line has no end; the profile may be "
+			       "cut short");
 	else if (rows->has_names && breaks < 2 && !span_starts(last, "# "))
-		reader_warn(in, "no empty line ends the last stack; the "
-				"profile may be cut short");
+		reader_caution(in, "incomplete",
+			       "no empty line ends the last stack; the "
+			       "profile may be cut short");
 	in->line = 0;
 	if (rows->stack.len && !rows->has_names && !addresses->mapping_count &&
 	    !addresses->symbolized && !rows->may_be_bare)
-		reader_warn(in, "no names and no memory map follow the rows; "
-				"the profile may be cut short");
+		reader_caution(in, "incomplete",
+			       "no names and no memory map follow the rows; "
+			       "the profile may be cut short");
 }
 
 bool rows_read(struct pprof *pprof, struct addresses *addresses,

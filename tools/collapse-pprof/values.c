@@ -293,18 +293,20 @@ bool values_weigh(struct values *values, struct span numbers, uint64_t *weight)
 void values_finish(const struct values *values, struct reader *in)
 {
 	if (values->seen < values->promised)
-		reader_warn(in,
-			    "the rows hold %" PRIu64 " of the %" PRIu64
-			    " that the header counts; the profile is cut short",
-			    values->seen, values->promised);
+		reader_caution(
+			in, "incomplete",
+			"the rows hold %" PRIu64 " of the %" PRIu64
+			" that the header counts; the profile is cut short",
+			values->seen, values->promised);
 	if (has_multiples(values) && is_in_doubt(values))
-		reader_warn(
-			in,
+		reader_caution(
+			in, "doubtful",
 			"too few rows to tell if Go has scaled them: from Go "
 			"1.20 on, the weights here are %" PRIu64
 			" times too large; its profile.proto leaves no doubt",
 			values->period);
 	if (values->kind == VALUES_CONTENTION && values->type == DELAY &&
 	    !values->rate)
-		reader_warn(in, "no cycles/second line; assuming 2.8 GHz");
+		reader_caution(in, "doubtful",
+			       "no cycles/second line; assuming 2.8 GHz");
 }

@@ -230,10 +230,10 @@ static void end_open_frames(const struct track *t, struct evented *e,
 	struct json_number end;
 	int64_t from, to;
 
-	reader_warn(t->doc->in,
-		    "profile %" PRIu64 ": some frames are never closed; "
-		    "they end with the profile",
-		    t->number);
+	reader_caution(t->doc->in, "incomplete",
+		       "profile %" PRIu64 ": some frames are never closed; "
+		       "they end with the profile",
+		       t->number);
 	if (json_number_of(json_member(t->profile, "endValue"), &end) &&
 	    make_room(t, end) &&
 	    !(json_number_i64(e->last, power_of(t), &from) &&

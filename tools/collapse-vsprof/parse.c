@@ -116,9 +116,9 @@ static void check_fit(struct parser *p, uint64_t inclusive, uint64_t own)
 		return;
 	}
 	p->has_misfit = true;
-	reader_warn(p->in,
-		    "this row includes more than its caller has left; if "
-		    "rows were sorted or removed, the stacks are wrong");
+	reader_caution(p->in, "doubtful",
+		       "this row includes more than its caller has left; if "
+		       "rows were sorted or removed, the stacks are wrong");
 }
 
 static bool add_weight(struct parser *p, uint32_t node)
@@ -188,12 +188,13 @@ static void check_total(struct parser *p)
 						   : MAX_ROUNDING;
 	p->in->line = 0;
 	if (p->promised > p->seen && p->promised - p->seen > slack)
-		reader_warn(p->in,
-			    "the rows hold %" PRIu64 " of the %" PRIu64
-			    " %s that the top row includes; the tree is cut "
-			    "short or trimmed%s",
-			    p->seen, p->promised, p->measure->unit,
-			    slack ? ", or small rows were rounded to 0" : "");
+		reader_caution(p->in, "incomplete",
+			       "the rows hold %" PRIu64 " of the %" PRIu64
+			       " %s that the top row includes; the tree is cut "
+			       "short or trimmed%s",
+			       p->seen, p->promised, p->measure->unit,
+			       slack ? ", or small rows were rounded to 0"
+				     : "");
 }
 
 bool parse_vsprof(struct collapse *c, struct reader *in)

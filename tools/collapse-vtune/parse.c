@@ -248,14 +248,16 @@ bool parse_vtune(struct collapse *c, struct reader *in, bool modules)
 		p.totals.leaf_total = p.totals.leaf_time =
 			p.totals.top != 100000000;
 	if (ok && falls_short(&p.totals))
-		reader_warn(in, "the rows hold less than the top row's \"CPU "
-				"Time:Total\"; the report is cut short or "
-				"trimmed");
+		reader_caution(in, "incomplete",
+			       "the rows hold less than the top row's \"CPU "
+			       "Time:Total\"; the report is cut short or "
+			       "trimmed");
 	/* VTune lists no leaf without time, so callees are missing. */
 	else if (ok && p.timeless && !p.has_timeless_leaf &&
 		 p.outline.path.len > 1)
-		reader_warn(in, "the last row has neither time nor callees; "
-				"the report may be cut short");
+		reader_caution(in, "incomplete",
+			       "the last row has neither time nor callees; "
+			       "the report may be cut short");
 	ok = ok && csv_finish(&p.csv);
 	csv_deinit(&p.csv);
 	ids_deinit(&p.outline.path);

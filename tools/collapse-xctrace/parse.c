@@ -156,7 +156,8 @@ static bool finish(struct parser *p)
 	    error != XML_ERROR_UNCLOSED_TOKEN)
 		return fail_syntax(p);
 	note_line(p);
-	reader_warn(p->in, "cut short; only the complete rows are counted");
+	reader_caution(p->in, "incomplete",
+		       "cut short; only the complete rows are counted");
 	return !p->in->failed;
 }
 
