@@ -13,15 +13,18 @@ static int run(const struct files *files, const struct resolve_options *options)
 		return diag_usage("--timeout must be above 0");
 	if (options->save_symbols && !options->server)
 		return diag_usage("--save-symbols needs --server");
+	if (options->portable && options->keep)
+		return diag_usage("--embed and --locations exclude each other");
 	profile_init(&profile);
 	if (resolve_check_options(options) &&
 	    folded_read_files(&profile, files,
 			      FOLDED_LOCATIONS | FOLDED_PAIRS |
 				      FOLDED_FOLLOW_ORDER) &&
 	    resolve_profile(&profile, options))
-		status = folded_print(&profile, options->portable
-							? FOLDED_LOCATIONS
-							: FOLDED_META);
+		status = folded_print(&profile,
+				      options->portable || options->keep
+					      ? FOLDED_LOCATIONS
+					      : FOLDED_META);
 	profile_deinit(&profile);
 	return status;
 }
@@ -29,6 +32,7 @@ static int run(const struct files *files, const struct resolve_options *options)
 int main(int argc, char **argv)
 {
 	struct resolve_options s = RESOLVE_DEFAULTS;
+	bool locations = false;
 	const struct option_row options[] = {
 		{ "lines", 'l', NULL,
 		  "one frame per source line: \"work (main.c:17)\"",
@@ -40,6 +44,9 @@ int main(int argc, char **argv)
 		  &s.mark_inlined },
 		{ "no-demangle", 0, NULL, "leave linker names alone",
 		  option_unflag, &s.demangle },
+		{ "locations", 0, NULL,
+		  "keep each frame's binary, source file and line, as a tag",
+		  option_flag, &locations },
 		{ "embed", 0, NULL,
 		  "write a portable profile, which holds the symbols it uses",
 		  option_flag, &s.portable },
@@ -73,6 +80,7 @@ int main(int argc, char **argv)
 	struct files files;
 	int status = options_parse(&command, argc, argv, &files);
 
+	s.keep = locations ? KEEP_LINES : KEEP_NOTHING;
 	s.ask_server = server_name_sites;
 	if (status == OPTIONS_RUN)
 		status = run(&files, &s);

@@ -36,6 +36,7 @@ static const struct field {
 	{ "inlined", FLAG, AT(inlined_by_perf), "1" },
 	{ "source", STRING, AT(source), NULL },
 	{ "code", STRING, AT(code), NULL },
+	{ "pid", DECIMAL, AT(pid), NULL },
 };
 
 static const char *keep(struct strtab *strings, const char *text)

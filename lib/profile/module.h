@@ -34,6 +34,7 @@ struct module {
 	const char *build_id; /* lower-case hex */
 	const char *path;
 	struct optional code_hash, inode, bias;
+	struct optional pid; /* a process in whose /proc the file was found */
 	bool changed; /* the file at the path is known to be a later one */
 	/* The kernel: a symbol and its address, and where a module starts. */
 	const char *anchor, *release;

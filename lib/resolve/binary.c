@@ -93,8 +93,7 @@ static void add_go_calls(const struct go_table *go, struct target *target)
 						  span_of(calls[count].name))
 					: symbol,
 				strtab_intern(&target->strings,
-					      span_base_name(span_of(
-						      calls[count].file))),
+					      span_of(calls[count].file)),
 				calls[count].line,
 			};
 

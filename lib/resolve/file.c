@@ -28,6 +28,7 @@ static enum problem open_elf(struct binary *binary, const struct target *target,
 				   .dirs = dirs->at,
 				   .dir_count = dirs->len,
 				   .elsewhere = elsewhere,
+				   .pid = module->pid.value,
 				   .inode = module->inode.value };
 	enum verdict result = elf_open(&binary->elf, &query);
 

@@ -4,8 +4,10 @@
  */
 #include "lib/resolve/sources.h"
 
-#include "lib/folded/folded.h"
+#include "lib/base/hash.h"
+#include "lib/folded/notes.h"
 #include "lib/names/names.h"
+#include "lib/profile/code.h"
 
 struct symbol_row {
 	struct target *target;
@@ -120,15 +122,50 @@ void portable_read(struct targets *targets, const struct profile *profile)
 	buf_deinit(&r.value);
 }
 
+/* The part of a path after a user's home folder; all of it if it is in none. */
+static struct span after_home(struct span path)
+{
+	static const char *const homes[] = { "/home/", "/Users/", "C:\\Users\\",
+					     "C:/Users/" };
+	const char *own = getenv("HOME");
+	struct span rest = path;
+
+	if ((own && strlen(own) > 1 && span_take(&rest, own)) &&
+	    span_starts(rest, "/"))
+		return rest;
+	for (size_t i = 0; i < COUNT_OF(homes); i++) {
+		rest = path;
+		if (span_take(&rest, homes[i]))
+			return span_from(
+				rest,
+				span_find_char(rest,
+					       homes[i][strlen(homes[i]) - 1]));
+	}
+	return path;
+}
+
+void resolve_portable_path(struct buf *out, struct span path)
+{
+	struct span rest = after_home(path);
+
+	if (rest.len < path.len)
+		buf_char(out, '~');
+	buf_add(out, rest);
+}
+
 static void add_call(struct buf *fields, const struct target *target,
 		     struct call call)
 {
+	struct buf file = { 0 };
+
 	fields_add(fields, "name", strtab_get(&target->strings, call.name));
 	if (call.line) {
-		fields_add(fields, "file",
-			   strtab_get(&target->strings, call.file));
+		resolve_portable_path(&file,
+				      strtab_get(&target->strings, call.file));
+		fields_add(fields, "file", buf_span(&file));
 		fields_add_u64(fields, "line", call.line);
 	}
+	buf_deinit(&file);
 }
 
 /* A site with no name gets a record too, so that no reader looks for a file. */
@@ -139,10 +176,9 @@ static void write_target(const struct target *target, struct profile *profile)
 	for (size_t i = 0; i < target->site_count; i++) {
 		const struct site *site = &target->sites[i];
 
-		if (site->settled)
-			continue;
 		id.len = 0;
-		location_format(&id, target->module->key, site->address);
+		location_format(&id, profile->modules[target->portable].key,
+				site->address);
 		for (uint32_t depth = 0; !depth || depth < site->count;
 		     depth++) {
 			fields.len = 0;
@@ -160,8 +196,94 @@ static void write_target(const struct target *target, struct profile *profile)
 	buf_deinit(&fields);
 }
 
-void portable_write(const struct targets *targets, struct profile *profile)
+/*
+ * Tells a module from others of its name. With no build id, two builds at one
+ * path have one key, so the names that were found count too.
+ */
+static uint64_t origin_of(const struct module *module,
+			  const struct target *target)
 {
-	for (size_t i = 1; i < targets->count; i++)
-		write_target(&targets->at[i], profile);
+	struct buf text = { 0 };
+	uint64_t hash;
+
+	buf_hex(&text, module->key);
+	for (size_t i = 0; !*module->build_id && i < target->site_count; i++) {
+		const struct site *site = &target->sites[i];
+
+		buf_hex(&text, site->address);
+		for (uint32_t k = 0; k < site->count; k++)
+			add_call(&text, target, target->calls[site->first + k]);
+	}
+	hash = hash_stable(buf_span(&text));
+	buf_deinit(&text);
+	return hash;
+}
+
+/* A copy of the module with nothing that tells of the machine or its user. */
+static uint32_t portable_module(struct profile *profile, uint32_t index,
+				const struct target *target)
+{
+	struct module module = profile->modules[index];
+	struct span path = span_of(module.path), name = span_base_name(path);
+	struct span rest = span_of(module.fields_text), field;
+	struct buf fields = { 0 }, file = { 0 };
+
+	if (span_has(rest, "origin="))
+		return index;
+	while (span_take_word(&rest, &field)) {
+		if (span_starts(field, "debug-path=") ||
+		    span_starts(field, "inode=") ||
+		    span_starts(field, "pid=") || span_starts(field, "source="))
+			continue;
+		if (fields.len)
+			buf_char(&fields, ' ');
+		buf_add(&fields, field);
+	}
+	resolve_portable_path(&file, span_of(module.source));
+	if (file.len)
+		fields_add(&fields, "source", buf_span(&file));
+	if (name.len < path.len && !*module.code)
+		fields_add(&fields, "code", span_of(module_code_name(&module)));
+	fields_add(&fields, "origin", SPAN("0x"));
+	buf_hex(&fields, origin_of(&module, target));
+	module.path = name.ptr;
+	module.fields_text = buf_string(&fields);
+	index = profile_module(profile, &module);
+	buf_deinit(&fields);
+	buf_deinit(&file);
+	return index;
+}
+
+void portable_write(struct targets *targets, struct profile *profile)
+{
+	for (uint32_t i = 1; i < targets->count; i++) {
+		struct target *target = &targets->at[i];
+
+		target->portable = portable_module(profile, i, target);
+		if (!targets->modules[i].inlined_by_perf)
+			write_target(target, profile);
+	}
+}
+
+void portable_drop_records(struct profile *profile,
+			   const struct resolve_options *options)
+{
+	struct strtab kept = { 0 };
+	struct buf kind = { 0 }, text = { 0 };
+
+	for (uint32_t i = 0; i < profile->records.count; i++) {
+		struct span line = strtab_get(&profile->records, i);
+
+		if (span_starts(line, "# symbol "))
+			continue;
+		if (wants_retry(options) &&
+		    folded_parse_warning(line, &kind, &text) &&
+		    span_is(buf_span(&kind), "unnamed"))
+			continue;
+		strtab_intern(&kept, line);
+	}
+	strtab_deinit(&profile->records);
+	profile->records = kept;
+	buf_deinit(&kind);
+	buf_deinit(&text);
 }

@@ -1,3 +1,4 @@
+#include "lib/folded/notes.h"
 #include "lib/io/diag.h"
 #include "lib/object/stripped/xz.h"
 #include "lib/resolve/sources.h"
@@ -43,12 +44,14 @@ static const char *const messages[PROBLEM_COUNT] = {
 		"failed or passed --timeout; no inlined functions or lines",
 };
 
-static void add_path(struct strtab *paths, const struct module *module)
+static void add_path(struct strtab *paths, const struct module *module,
+		     bool whole)
 {
+	struct span path = span_of(module->path);
 	struct buf name = { 0 };
 
-	if (*module->path)
-		buf_str(&name, module->path);
+	if (path.len)
+		buf_add(&name, whole ? path : span_base_name(path));
 	else
 		buf_printf(&name, "module %08x", (unsigned)module->key);
 	strtab_intern(paths, buf_span(&name));
@@ -69,27 +72,58 @@ static void add_list(struct buf *out, struct strtab *paths)
 	free(order);
 }
 
+/* Replaces `list` with the modules that have the problem. False if none has. */
+static bool list_modules(struct buf *list, const struct targets *targets,
+			 enum problem problem, bool whole_paths)
+{
+	struct strtab paths = { 0 };
+
+	for (size_t i = 1; i < targets->count; i++)
+		if (targets->at[i].problem == problem)
+			add_path(&paths, targets->at[i].module, whole_paths);
+	list->len = 0;
+	add_list(list, &paths);
+	strtab_deinit(&paths);
+	return list->len;
+}
+
 void report_problems(const struct targets *targets,
 		     const struct resolve_options *options)
 {
-	for (unsigned problem = 1; problem < PROBLEM_COUNT; problem++) {
-		struct strtab paths = { 0 };
-		struct buf list = { 0 };
+	struct buf list = { 0 };
 
-		for (size_t i = 1; i < targets->count; i++)
-			if (targets->at[i].problem == problem)
-				add_path(&paths, targets->at[i].module);
-		add_list(&list, &paths);
-		if (paths.count && problem == PROBLEM_SYMBOLIZER)
+	for (enum problem problem = 1; problem < PROBLEM_COUNT; problem++) {
+		if (!list_modules(&list, targets, problem, true))
+			continue;
+		if (problem == PROBLEM_SYMBOLIZER)
 			diag_warn("%s: %s %s", buf_string(&list),
 				  options->symbolizer, messages[problem]);
-		else if (paths.count && problem == PROBLEM_MINI_DEBUG_INFO)
+		else if (problem == PROBLEM_MINI_DEBUG_INFO)
 			diag_warn("%s: %s: %s", buf_string(&list),
 				  messages[problem], xz_failure());
-		else if (paths.count)
+		else
 			diag_warn("%s: %s", buf_string(&list),
 				  messages[problem]);
-		strtab_deinit(&paths);
-		buf_deinit(&list);
 	}
+	buf_deinit(&list);
+}
+
+void record_problems(const struct targets *targets, struct profile *profile)
+{
+	struct buf list = { 0 };
+
+	for (enum problem problem = 1; problem < PROBLEM_COUNT; problem++) {
+		/* The remedy is for the one who ran the command. */
+		struct span text = span_of(messages[problem]);
+
+		if (list_modules(&list, targets, problem, false))
+			folded_warn(profile, "unnamed", "%s: %s%.*s",
+				    buf_string(&list),
+				    problem == PROBLEM_SYMBOLIZER
+					    ? "the symbolizer "
+					    : "",
+				    SPAN_ARG(span_head(text,
+						       span_find(text, " ("))));
+	}
+	buf_deinit(&list);
 }

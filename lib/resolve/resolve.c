@@ -161,6 +161,7 @@ bool resolve_profile(struct profile *profile,
 	options.terminal = os_mutex_new();
 	targets_init(&targets, profile, &options);
 	portable_read(&targets, profile);
+	portable_drop_records(profile, &options);
 	resolve_targets(&targets, &options);
 	diag_progress_end();
 	ok = !options.server || options.ask_server(&targets, &options);
@@ -168,6 +169,8 @@ bool resolve_profile(struct profile *profile,
 		use_made_names(&targets);
 		drop_repeated_inlines(&targets);
 		report_problems(&targets, &options);
+		if (options.portable || options.keep)
+			record_problems(&targets, profile);
 		if (options.portable)
 			portable_write(&targets, profile);
 		ok = profile->module_count < 2 ||

@@ -6,6 +6,13 @@
 
 struct targets;
 
+/* What a frame keeps of its location once it is named. */
+enum resolve_keep {
+	KEEP_NOTHING,
+	KEEP_LINES,	/* its binary, source file and line; see source.h */
+	KEEP_ADDRESSES, /* its address, which inlined functions share */
+};
+
 /* Start from RESOLVE_DEFAULTS. symbolize(1) describes most of these. */
 struct resolve_options {
 	/* llvm-symbolizer: its name or path, "none", or NULL to look for it. */
@@ -20,6 +27,7 @@ struct resolve_options {
 	bool lines;	  /* "work (a.c:9)" */
 	bool colon_lines; /* with `lines`: "work:a.c:9" instead */
 	bool portable;	  /* keep the locations, and add "# symbol" records */
+	enum resolve_keep keep; /* without `portable` */
 	/* Private. */
 	bool symbols_only;	   /* no debug info is read */
 	struct os_mutex *terminal; /* held while showing progress */
@@ -47,3 +55,5 @@ bool resolve_profile(struct profile *profile,
 uint32_t *resolve_symbols(const struct profile *profile,
 			  const struct resolve_options *options, bool warn,
 			  struct strtab *symbols);
+/* Appends a source file's path as a portable profile has it: "~/src/a.c". */
+void resolve_portable_path(struct buf *out, struct span path);

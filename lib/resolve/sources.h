@@ -25,8 +25,14 @@ bool kernel_release_matches(const struct target *target);
 
 /* Takes names from the profile's "# symbol" records. */
 void portable_read(struct targets *targets, const struct profile *profile);
-/* Adds such records for every site that did not come from one. */
-void portable_write(const struct targets *targets, struct profile *profile);
+/*
+ * Removes those records, and the warnings of unnamed frames if those are looked
+ * up again.
+ */
+void portable_drop_records(struct profile *profile,
+			   const struct resolve_options *options);
+/* Sets each target's `portable`, and adds such records for all its sites. */
+void portable_write(struct targets *targets, struct profile *profile);
 
 /* The steps that follow the lookups, in their order. */
 
@@ -37,6 +43,8 @@ void drop_repeated_inlines(struct targets *targets);
 /* One warning for each kind of problem, however many modules have it. */
 void report_problems(const struct targets *targets,
 		     const struct resolve_options *options);
+/* The same as records of the profile, which name no folder. */
+void record_problems(const struct targets *targets, struct profile *profile);
 /*
  * Replaces each located frame with its site's functions; under --embed only
  * renames it. False, after reporting, when a stack would get too deep.

@@ -64,21 +64,25 @@ void targets_init(struct targets *targets, const struct profile *profile,
 	bool check_returns = false;
 
 	for (uint32_t i = 0; i < profile->frame_count; i++)
-		if (profile->frames[i].module)
+		if (frame_has_site(profile, i))
 			ids_push(&located, i);
 	ids_sort(located.at, located.len, by_location, profile->frames);
 	*targets = (struct targets){
 		.at = mem_alloc(profile->module_count, sizeof *targets->at),
 		.count = profile->module_count,
+		.modules =
+			mem_alloc(profile->module_count, sizeof(struct module)),
 		.sites = mem_alloc(located.len, sizeof *targets->sites),
 		.site_of = mem_alloc(profile->frame_count, sizeof(uint32_t)),
 	};
+	memcpy(targets->modules, profile->modules,
+	       targets->count * sizeof(struct module));
 	for (size_t i = 0; i < located.len; i++) {
 		struct frame frame = profile->frames[located.at[i]];
 		struct target *target = &targets->at[frame.module];
 
 		if (!target->module)
-			target_init(target, &profile->modules[frame.module],
+			target_init(target, &targets->modules[frame.module],
 				    options, targets->sites + sites);
 		if (!target->site_count ||
 		    targets->sites[sites - 1].address != frame.address) {
@@ -110,6 +114,7 @@ void targets_deinit(struct targets *targets)
 		buf_deinit(&target->scratch);
 	}
 	free(targets->at);
+	free(targets->modules);
 	free(targets->sites);
 	free(targets->site_of);
 }

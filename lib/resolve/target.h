@@ -13,7 +13,7 @@
 
 /* A function at a site. The strings are in the target's `strings`; 0 is "". */
 struct call {
-	uint32_t name, file, line;
+	uint32_t name, file, line; /* the file's whole path */
 };
 
 /* A distinct address. */
@@ -66,6 +66,7 @@ struct target {
 	size_t call_count, call_cap;
 	struct strtab strings;
 	enum problem problem;
+	uint32_t portable; /* the module that stands for it under --embed */
 	unsigned name_flags;
 	/* Tests that return addresses follow calls, to detect a rebuilt file.
 	 */
@@ -80,9 +81,19 @@ struct target {
 struct targets {
 	struct target *at; /* by module index; some have no sites */
 	size_t count;
+	/* Copies: the profile's move when frames get their source lines. */
+	struct module *modules;
 	struct site *sites;
 	uint32_t *site_of; /* by frame; an index in `sites` */
 };
+
+/* Whether a frame has an address to look up, and so a site. */
+static inline bool frame_has_site(const struct profile *profile, uint32_t frame)
+{
+	uint32_t module = profile->frames[frame].module;
+
+	return module && profile->modules[module].kind != ADDRESS_LINE;
+}
 
 void targets_init(struct targets *targets, const struct profile *profile,
 		  const struct resolve_options *options);

@@ -9,8 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	size_t count;
 
 	while (llvm_take_reply(&text, 0x1000, rows, &count))
-		if (!count || span_has(rows[count - 1].function, "\n") ||
-		    span_has(rows[count - 1].file, "/"))
+		if (!count || span_has(rows[count - 1].function, "\n"))
 			__builtin_trap();
 	free(rows);
 	return 0;

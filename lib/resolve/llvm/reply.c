@@ -37,7 +37,7 @@ static bool parse_position(struct span text, struct llvm_row *row)
 	if (!take_last_number(&text, &column) ||
 	    !take_last_number(&text, &line) || line > UINT32_MAX)
 		return false;
-	row->file = known(span_base_name(text));
+	row->file = known(text);
 	row->line = (uint32_t)line;
 	return true;
 }
