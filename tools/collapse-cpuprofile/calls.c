@@ -21,13 +21,40 @@ void calls_link(struct calls *calls, uint64_t parent, uint64_t child)
 	calls->links[calls->link_count++] = (struct link){ parent, child };
 }
 
+static void push_tick(struct calls *calls, struct tick tick)
+{
+	calls->ticks = mem_grow(calls->ticks, &calls->tick_cap,
+				calls->tick_count + 1, sizeof tick);
+	calls->ticks[calls->tick_count++] = tick;
+}
+
+void calls_tick(struct calls *calls, uint32_t index, int64_t line,
+		int64_t ticks)
+{
+	struct call *call = &calls->at[index];
+	uint64_t before;
+
+	if (call->first_tick + call->tick_count != calls->tick_count) {
+		call->first_tick = (uint32_t)calls->tick_count;
+		call->tick_count = 0;
+	}
+	before = call->tick_count ? calls->ticks[calls->tick_count - 1].end : 0;
+	if (ticks <= 0 || before + (uint64_t)ticks > UINT32_MAX)
+		return;
+	call->tick_count++;
+	push_tick(calls, (struct tick){ before + (uint64_t)ticks, line });
+}
+
 void calls_append(struct calls *calls, const struct calls *more)
 {
 	for (size_t i = 0; i < more->len; i++) {
 		uint32_t index = calls_add(calls, NO_PARENT);
 
 		calls->at[index] = more->at[i];
+		calls->at[index].first_tick += (uint32_t)calls->tick_count;
 	}
+	for (size_t i = 0; i < more->tick_count; i++)
+		push_tick(calls, more->ticks[i]);
 	for (size_t i = 0; i < more->link_count; i++)
 		calls_link(calls, more->links[i].parent, more->links[i].child);
 }
@@ -41,7 +68,7 @@ static size_t usual_index(const struct calls *calls, uint64_t id)
 							       : SIZE_MAX;
 }
 
-static struct call *find(const struct calls *calls, uint64_t id)
+struct call *calls_find(const struct calls *calls, uint64_t id)
 {
 	size_t usual = usual_index(calls, id);
 	uint32_t index;
@@ -51,11 +78,6 @@ static struct call *find(const struct calls *calls, uint64_t id)
 	return map64_get(&calls->by_id, id, &index) ? &calls->at[index] : NULL;
 }
 
-const struct call *calls_find(const struct calls *calls, uint64_t id)
-{
-	return find(calls, id);
-}
-
 static bool index_ids(struct calls *calls, struct reader *in)
 {
 	for (uint32_t i = 0; i < calls->len; i++) {
@@ -63,7 +85,7 @@ static bool index_ids(struct calls *calls, struct reader *in)
 
 		if (usual_index(calls, id) == i)
 			continue;
-		if (find(calls, id))
+		if (calls_find(calls, id))
 			return reader_fail(in, "two nodes have the id %" PRIu64,
 					   id);
 		map64_set(&calls->by_id, id, i);
@@ -74,8 +96,8 @@ static bool index_ids(struct calls *calls, struct reader *in)
 static bool follow_link(struct calls *calls, struct reader *in,
 			struct link link)
 {
-	struct call *parent = find(calls, link.parent);
-	struct call *child = find(calls, link.child);
+	struct call *parent = calls_find(calls, link.parent);
+	struct call *child = calls_find(calls, link.child);
 	uint32_t index = parent ? (uint32_t)(parent - calls->at) : LOST_PARENT;
 
 	if ((!parent || !child) && !calls->may_lack)
@@ -139,6 +161,7 @@ void calls_deinit(struct calls *calls)
 {
 	free(calls->at);
 	free(calls->links);
+	free(calls->ticks);
 	map64_deinit(&calls->by_id);
 	*calls = (struct calls){ 0 };
 }

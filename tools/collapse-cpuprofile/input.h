@@ -5,11 +5,12 @@
 #include "lib/codec/json_stream.h"
 #include "lib/collapse/collapse.h"
 
-/* Set the first three members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 struct input {
 	struct json_stream json;
 	struct collapse *c;
 	bool sources; /* add each function's file and line to its name */
+	bool lines;   /* give frames their source lines */
 	/* Private to nodes.c. */
 	struct open_node *open;
 	size_t depth, cap;

@@ -7,6 +7,8 @@
  */
 #include "nodes.h"
 
+#include "lines.h"
+
 #include "lib/base/text.h"
 #include "lib/names/v8.h"
 #include "lib/profile/stack.h"
@@ -59,6 +61,25 @@ static void read_frame_member(struct input *in, struct open_node *node,
 	}
 }
 
+/* [{"line": 7, "ticks": 2}, ...] */
+static void read_ticks(struct input *in, struct calls *calls, uint32_t index)
+{
+	struct span key;
+
+	json_stream_enter(&in->json, '[', "\"positionTicks\"");
+	while (json_stream_item(&in->json) &&
+	       json_stream_enter(&in->json, '{', "a position")) {
+		int64_t line = 0, ticks = 0, other;
+
+		while (json_stream_member(&in->json, &key))
+			input_number(in, 0,
+				     span_is(key, "line")    ? &line
+				     : span_is(key, "ticks") ? &ticks
+							     : &other);
+		calls_tick(calls, index, line, ticks);
+	}
+}
+
 /* Any member but "children". */
 static void read_member(struct input *in, struct calls *calls,
 			struct open_node *node, struct span key)
@@ -74,6 +95,9 @@ static void read_member(struct input *in, struct calls *calls,
 	} else if (span_is(key, "hitCount")) {
 		if (input_has_value(in))
 			input_whole(in, "hitCount", &call->hits);
+	} else if (in->lines && span_is(key, "positionTicks")) {
+		if (input_has_value(in))
+			read_ticks(in, calls, node->index);
 	} else if (!span_is(key, "callFrame")) {
 		read_frame_member(in, node, key);
 	} else if (input_enter_object(in)) {
@@ -85,15 +109,21 @@ static void read_member(struct input *in, struct calls *calls,
 static uint32_t make_frame(struct input *in, const struct open_node *node)
 {
 	struct span function = text_of(in, node->function);
-	uint64_t line =
-		node->line < 0 ? 0 : (uint64_t)node->line + !node->counts_from_1;
+	uint64_t line = node->line < 0
+				? 0
+				: (uint64_t)node->line + !node->counts_from_1;
+	uint32_t frame;
 
 	if (span_is(function, "(root)"))
 		return PROFILE_NONE;
 	in->name.len = 0;
 	name_from_v8(&in->name, function, text_of(in, node->url), line,
 		     in->sources);
-	return profile_frame(&in->c->profile, buf_span(&in->name));
+	frame = profile_frame(&in->c->profile, buf_span(&in->name));
+	if (!in->lines)
+		return frame;
+	return lines_locate(&in->c->profile, &in->name, frame,
+			    text_of(in, node->url), line);
 }
 
 static bool open_node(struct input *in, struct calls *calls)

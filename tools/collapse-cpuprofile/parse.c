@@ -30,6 +30,7 @@ static bool read_object(struct input *in, struct part *part)
 static bool add_profile(struct collapse *c, struct part *part)
 {
 	struct run run = { 0 };
+	struct pace pace = { 0 };
 	bool ok;
 
 	if (!part->has_nodes && !part->has_head)
@@ -38,6 +39,7 @@ static bool add_profile(struct collapse *c, struct part *part)
 				   "\"nodes\", \"head\" or \"traceEvents\"");
 	ok = part_move(part, &run, c->in) &&
 	     run_collapse(&run, c, PROFILE_ROOT, run_first(&run));
+	run_describe(&run, c, run_first(&run), &pace);
 	run_deinit(&run);
 	return ok;
 }
@@ -47,7 +49,8 @@ bool cpuprofile_parse(struct collapse *c, struct reader *reader, void *arg)
 	const struct cpuprofile_options *options = arg;
 	struct input in = { .json = { .in = reader },
 			    .c = c,
-			    .sources = options->sources };
+			    .sources = options->sources,
+			    .lines = collapse_locations(c, false) };
 	struct part part = { 0 };
 	bool is_trace;
 

@@ -15,6 +15,8 @@ bool part_read_timing(struct part *part, struct input *in, struct span key)
 {
 	if (span_is(key, "timeDeltas"))
 		input_numbers(in, &part->deltas, false);
+	else if (in->lines && span_is(key, "lines"))
+		input_numbers(in, &part->lines, true);
 	else if (span_is(key, "startTime"))
 		read_time(in, &part->start, &part->start_e6);
 	else if (span_is(key, "endTime"))
@@ -94,6 +96,13 @@ bool part_move(struct part *part, struct run *run, struct reader *in)
 		run->calls = part->calls;
 		part->calls = (struct calls){ 0 };
 	}
+	/* V8 leaves the lines out of a chunk in which all are 0. */
+	if (part->lines.list.len &&
+	    part->lines.list.len == part->samples.list.len) {
+		while (run->lines.len < run->samples.len)
+			json_ints_push(&run->lines, 0);
+		move_numbers(&run->lines, &part->lines.list);
+	}
 	move_numbers(&run->samples, &part->samples.list);
 	return move_times(part, run, in);
 }
@@ -102,6 +111,7 @@ void part_deinit(struct part *part)
 {
 	calls_deinit(&part->calls);
 	free(part->samples.list.at);
+	free(part->lines.list.at);
 	free(part->deltas.list.at);
 	free(part->timestamps.list.at);
 }

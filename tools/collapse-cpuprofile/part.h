@@ -8,12 +8,12 @@
 struct part {
 	struct calls calls;
 	bool has_nodes, has_head;
-	struct numbers samples, deltas, timestamps;
+	struct numbers samples, deltas, timestamps, lines;
 	/* As written, and times a million for the form that has seconds. */
 	int64_t start, end, start_e6, end_e6;
 };
 
-/* Reads the value of `key` if it is a member that gives times. */
+/* Reads the value of `key` if it is a member that gives times or lines. */
 bool part_read_timing(struct part *part, struct input *in, struct span key);
 /* The same for every member of a profile. */
 bool part_read_member(struct part *part, struct input *in, struct span key);

@@ -1,6 +1,9 @@
 #include "run.h"
 
+#include "lines.h"
+
 #include <inttypes.h>
+#include <math.h>
 
 #define REPEATED "that a second profiler took of a thread at the same time"
 
@@ -42,35 +45,44 @@ void run_follow(struct run *run, int64_t *covered)
 	*covered = last;
 }
 
-static bool add(struct collapse *c, const struct call *call, uint64_t weight,
-		uint64_t samples, uint64_t time)
+static bool add(struct collapse *c, const struct call *call, int64_t line,
+		uint64_t weight, uint64_t samples, uint64_t time)
 {
 	if (call->idle && !c->idle) {
 		collapse_leave_out(c, COLLAPSE_IDLE, samples);
 		return true;
 	}
-	return collapse_add_timed(c, call->node, weight, samples, time);
+	return collapse_add_timed(
+		c, line ? lines_leaf(&c->profile, call, line) : call->node,
+		weight, samples, time);
+}
+
+static struct call *sampled(const struct run *run, size_t index)
+{
+	int64_t id = run->samples.at[index];
+
+	return id < 0 ? NULL : calls_find(&run->calls, (uint64_t)id);
 }
 
 static bool add_sample(struct run *run, struct collapse *c, size_t index,
 		       uint64_t weight, uint64_t time)
 {
-	int64_t id = run->samples.at[index];
-	const struct call *call =
-		id < 0 ? NULL : calls_find(&run->calls, (uint64_t)id);
-	struct call lost = { 0 };
+	struct call *call = sampled(run, index), lost = { 0 };
+	int64_t line = index < run->lines.len ? run->lines.at[index] : 0;
 
+	if (call && !line && call->tick_count)
+		line = lines_deal(&run->calls, call);
 	if (call)
-		return add(c, call, weight, 1, time);
+		return add(c, call, line, weight, 1, time);
 	if (!run->calls.may_lack)
 		return reader_fail(c->in,
 				   "samples[%" PRIu64 "] is out of range: no "
 				   "node has the id %" PRId64,
-				   (uint64_t)index, id);
+				   (uint64_t)index, run->samples.at[index]);
 	run->unknown++;
 	lost.node = profile_child(&c->profile, run->root,
 				  profile_frame(&c->profile, SPAN("")));
-	return add(c, &lost, weight, 1, time);
+	return add(c, &lost, 0, weight, 1, time);
 }
 
 static int by_time(uint32_t a, uint32_t b, void *arg)
@@ -119,9 +131,20 @@ static bool add_hits(const struct run *run, struct collapse *c)
 {
 	for (size_t i = 0; i < run->calls.len; i++) {
 		const struct call *call = &run->calls.at[i];
+		uint64_t done = 0, next;
 
-		if (call->hits && !add(c, call, call->hits, call->hits, 0))
-			return false;
+		for (uint32_t j = 0; done < call->hits; j++, done = next) {
+			bool ticked = j < call->tick_count;
+
+			next = ticked ? lines_share(&run->calls, call, j)
+				      : call->hits;
+			if (!add(c, call,
+				 ticked ? run->calls.ticks[call->first_tick + j]
+						  .line
+					: 0,
+				 next - done, next - done, 0))
+				return false;
+		}
 	}
 	return true;
 }
@@ -136,14 +159,18 @@ static bool has_hits(const struct run *run)
 
 static bool add_all(struct run *run, struct collapse *c, int64_t first)
 {
+	for (size_t i = 0; run->calls.ticks && i < run->samples.len; i++)
+		if (sampled(run, i))
+			sampled(run, i)->samples++;
 	if (!run_counts_time(c) && !collapse_needs_times(c) && !run->repeated)
 		return run->samples.len ? add_untimed(run, c)
 					: add_hits(run, c);
 	if (run->times.len < run->samples.len ||
 	    (!run->samples.len && has_hits(run)))
 		return reader_fail(
-			c->in, "has no time for some samples, which --from, "
-			       "--to, --time-order and --weight time need");
+			c->in,
+			"has no time for some samples, which --from, "
+			"--to, --times, --time-order and --weight time need");
 	return add_timed(run, c, first);
 }
 
@@ -162,9 +189,33 @@ bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
 	return true;
 }
 
+void run_describe(const struct run *run, struct collapse *c, int64_t first,
+		  struct pace *pace)
+{
+	struct recording *recording = &c->recording;
+	int64_t last = first;
+
+	recording->profiler = "v8";
+	if (run->times.len < 2)
+		return;
+	for (size_t i = 0; i < run->times.len; i++)
+		if (run->times.at[i] > last)
+			last = run->times.at[i];
+	if ((uint64_t)(last - first) * 1000 > recording->span)
+		recording->span = (uint64_t)(last - first) * 1000;
+	/* The file does not state a rate, and V8 falls short of the one asked.
+	 */
+	pace->gaps += (double)run->times.len - 1;
+	pace->microseconds += (double)(last - run_first(run));
+	if (pace->microseconds)
+		recording->rate =
+			round(pace->gaps * 1e7 / pace->microseconds) / 10;
+}
+
 void run_deinit(struct run *run)
 {
 	calls_deinit(&run->calls);
 	free(run->samples.at);
 	free(run->times.at);
+	free(run->lines.at);
 }

@@ -9,7 +9,8 @@
 struct run {
 	struct calls calls;
 	struct json_ints samples, times;
-	int64_t start, end; /* `end` is 0 when unknown */
+	struct json_ints lines; /* of the samples; may be shorter */
+	int64_t start, end;	/* `end` is 0 when unknown */
 	/* Private. */
 	size_t repeated; /* its earliest samples, which another run covers */
 	uint32_t root;
@@ -35,6 +36,15 @@ void run_follow(struct run *run, int64_t *covered);
 /* Adds the samples under `root`. --from and --to count from `first`. */
 bool run_collapse(struct run *run, struct collapse *c, uint32_t root,
 		  int64_t first);
+
+/* The gaps between samples in all runs so far, and their length. */
+struct pace {
+	double gaps, microseconds;
+};
+
+/* Adds the run to what c->recording says of the rate and the span. */
+void run_describe(const struct run *run, struct collapse *c, int64_t first,
+		  struct pace *pace);
 void run_deinit(struct run *run);
 
 /* Whether the options ask for microseconds rather than samples. */

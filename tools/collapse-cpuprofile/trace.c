@@ -8,6 +8,7 @@
 struct stream {
 	struct run run;
 	uint64_t thread; /* as from thread_key */
+	int64_t pid, tid;
 	int64_t first;	 /* the time of its first sample */
 	int64_t written; /* the time of its latest chunk; 0 if unknown */
 	bool started;	 /* its "Profile" event has come */
@@ -28,11 +29,19 @@ static uint64_t thread_key(const struct trace_event *event)
 	return (uint64_t)event->pid << 32 ^ (uint64_t)event->tid;
 }
 
+static void set_thread(struct stream *stream, const struct trace_event *event)
+{
+	stream->thread = thread_key(event);
+	stream->pid = event->pid < 0 ? THREAD_NO_ID : event->pid;
+	stream->tid = event->tid < 0 ? THREAD_NO_ID : event->tid;
+}
+
 static uint32_t add_stream(struct trace *t, const struct trace_event *event)
 {
 	t->streams =
 		mem_grow(t->streams, &t->cap, t->count + 1, sizeof *t->streams);
-	t->streams[t->count] = (struct stream){ .thread = thread_key(event) };
+	t->streams[t->count] = (struct stream){ 0 };
+	set_thread(&t->streams[t->count], event);
 	return (uint32_t)t->count++;
 }
 
@@ -78,7 +87,7 @@ static void add_event(struct trace *t, struct trace_event *event)
 	index = stream_of(t, event);
 	stream = &t->streams[index];
 	if (event->kind != EVENT_CHUNK) {
-		stream->thread = thread_key(event);
+		set_thread(stream, event);
 		stream->started = true;
 	} else if (event->time > stream->written &&
 		   run_time_fits(event->time)) {
@@ -87,14 +96,19 @@ static void add_event(struct trace *t, struct trace_event *event)
 	part_move(&event->data, &stream->run, t->c->in);
 }
 
-static uint32_t thread_root(struct trace *t, uint64_t thread)
+/* Makes it the current thread, and returns the node that its stacks go under.
+ */
+static uint32_t enter_thread(struct trace *t, const struct stream *stream)
 {
 	struct profile *profile = &t->c->profile;
 	uint32_t frame;
+	bool named = map64_get(&t->thread_frames, stream->thread, &frame);
 
+	collapse_thread(t->c, stream->pid, stream->tid,
+			named ? profile_name(profile, frame) : SPAN(""));
 	if (!t->c->threads)
 		return PROFILE_ROOT;
-	if (!map64_get(&t->thread_frames, thread, &frame))
+	if (!named)
 		frame = profile_frame(profile, SPAN("[unnamed thread]"));
 	return profile_child(profile, PROFILE_ROOT, frame);
 }
@@ -152,6 +166,7 @@ static void mend(struct trace *t, struct stream *stream)
 static void add_streams(struct trace *t)
 {
 	int64_t first = INT64_MAX;
+	struct pace pace = { 0 };
 
 	if (!t->count)
 		reader_fail(t->c->in,
@@ -164,9 +179,13 @@ static void add_streams(struct trace *t)
 			first = t->streams[i].first;
 	}
 	drop_overlaps(t);
-	for (size_t i = 0; i < t->count && !t->c->in->failed; i++)
-		run_collapse(&t->streams[i].run, t->c,
-			     thread_root(t, t->streams[i].thread), first);
+	for (size_t i = 0; i < t->count && !t->c->in->failed; i++) {
+		struct stream *stream = &t->streams[i];
+
+		run_collapse(&stream->run, t->c, enter_thread(t, stream),
+			     first);
+		run_describe(&stream->run, t->c, first, &pace);
+	}
 }
 
 void trace_collapse(struct input *in, bool bare)

@@ -27,6 +27,7 @@ bool weight_choose(struct collapse *c, bool has_ticks, enum weight *weight)
 				   "program with +RTS -P, or use --%s",
 				   weight_names[*weight],
 				   *weight == WEIGHT_TICKS ? "time" : "alloc");
+	c->recording.profiler = "ghc";
 	return collapse_unit(c, units[*weight]);
 }
 
@@ -40,6 +41,12 @@ bool weight_check_ticks(struct collapse *c, enum weight weight, uint64_t ticks)
 	return ticks || !counts_time(weight) ||
 	       reader_fail(c->in, "the run was too short for a single tick; "
 				  "run it longer, or use --alloc or --entry");
+}
+
+void weight_note_tick(struct collapse *c, uint64_t microseconds)
+{
+	if (microseconds)
+		c->recording.rate = 1e6 / (double)microseconds;
 }
 
 uint32_t centre_frame(struct collapse *c, struct buf *scratch,

@@ -22,6 +22,8 @@ extern const char *const weight_names[WEIGHT_COUNT + 1];
 bool weight_choose(struct collapse *c, bool has_ticks, enum weight *weight);
 /* Fails, with the remedy, for a run that ended before its first tick. */
 bool weight_check_ticks(struct collapse *c, enum weight weight, uint64_t ticks);
+/* Notes the time between two ticks, which is 0 if unknown. */
+void weight_note_tick(struct collapse *c, uint64_t microseconds);
 
 /* The frame "Module.label". */
 uint32_t centre_frame(struct collapse *c, struct buf *scratch,

@@ -93,6 +93,8 @@ static bool read_profile(struct parser *p)
 		return reader_fail(p->doc.in,
 				   "unknown layout: GHC's JSON has "
 				   "\"cost_centres\" and \"profile\"");
+	weight_note_tick(p->c, (uint64_t)json_integer_value(
+				       json_member(root, "tick_interval")));
 	return weight_choose(p->c, true, &p->weight) &&
 	       json_member_u64(&p->doc, root, "total_ticks", "the profile",
 			       &p->total) &&

@@ -51,6 +51,11 @@ static bool read_total(struct parser *p, struct span line)
 		p->totals[WEIGHT_TICKS] = grouped_number(
 			span_from(line, span_find_char(line, '(')));
 		p->has_total_ticks = true;
+		if (span_has(line, " us"))
+			weight_note_tick(
+				p->c,
+				grouped_number(span_from(
+					line, span_find_char(line, '@'))));
 		return true;
 	}
 	if (!span_take(&line, "total alloc "))

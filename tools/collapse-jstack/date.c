@@ -1,7 +1,5 @@
 #include "date.h"
 
-#define SECOND UINT64_C(1000000000)
-
 static bool take_part(struct span *text, uint64_t least, uint64_t most,
 		      const char *then, uint64_t *part)
 {

@@ -9,17 +9,20 @@ void dumps_begin(struct dumps *d, uint64_t date)
 	d->dated = date && date >= d->first_date;
 	if (d->dated)
 		d->time = date - d->first_date;
+	d->undated += !d->dated;
+	d->count++;
 }
 
 bool dumps_begin_thread(struct dumps *d, struct span name, struct span details)
 {
 	struct collapse *c = d->thread->c;
 
-	if (!d->dated && collapse_has_span(c))
-		return reader_fail(c->in,
-				   "this dump has no date, or one before the "
-				   "first dump's, so --from and --to cannot "
-				   "place it");
+	if (!d->dated && (c->times || collapse_has_span(c)))
+		return reader_fail(
+			c->in,
+			"this dump has no date, or one before the "
+			"first dump's, so --from, --to and --times cannot "
+			"place it");
 	d->threads++;
 	thread_begin(d->thread, name, details);
 	return true;
@@ -31,6 +34,14 @@ bool dumps_finish(struct dumps *d)
 	struct reader *in = thread->c->in;
 
 	in->line = 0;
+	thread->c->recording.profiler = "jstack";
+	if (!d->undated && d->time) {
+		thread->c->recording.span = d->time;
+		/* Dates in whole seconds are too coarse for a shorter span. */
+		if (d->time >= 10 * SECOND || d->time % SECOND)
+			thread->c->recording.rate = (double)(d->count - 1) *
+						    SECOND / (double)d->time;
+	}
 	if (thread->rootless)
 		reader_caution(in, "truncated",
 			       "%" PRIu64

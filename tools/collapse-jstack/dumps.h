@@ -9,7 +9,7 @@ struct dumps {
 	struct thread *thread;
 	uint64_t time; /* of the current dump: nanoseconds after the first */
 	/* Private. */
-	uint64_t first_date, threads;
+	uint64_t first_date, threads, count, undated;
 	bool dated;
 };
 

@@ -2,6 +2,7 @@
 
 #include "java.h"
 #include "lib/names/pool.h"
+#include "lib/profile/source.h"
 #include "lib/profile/stack.h"
 
 /* The default of -XX:MaxJavaStackTraceDepth. */
@@ -32,6 +33,19 @@ static enum state state_of_header(struct span details)
 	return STATE_RUNNABLE;
 }
 
+/* "nid=0x1a2b", and in later releases "nid=6699". 0 if there is none. */
+static uint64_t native_id(struct span details)
+{
+	uint64_t id = 0;
+
+	details = span_from(details, span_find(details, " nid="));
+	if (span_take(&details, " nid=0x"))
+		span_take_hex(&details, &id);
+	else if (span_take(&details, " nid="))
+		span_take_u64(&details, &id);
+	return id;
+}
+
 void thread_name(struct thread *t, struct span name)
 {
 	t->name.len = 0;
@@ -49,13 +63,35 @@ void thread_begin(struct thread *t, struct span name, struct span details)
 {
 	t->open = true;
 	t->from_file = false;
-	t->id = t->stack.len = t->carrier = 0;
+	t->id = t->c->times ? native_id(details) : 0;
+	t->stack.len = t->carrier = 0;
 	thread_name(t, name);
 	t->hint = state_of_header(details);
 	/* Waiting for a class's initializer is reported as RUNNABLE. */
 	t->state = span_has(details, " in Object.wait()") ? STATE_WAITING
 							  : STATE_UNSTATED;
 	t->compiling = false;
+}
+
+/* For "a.b.App.spin" at "java.base@17/App.java:5", line 5 of a/b/App.java. */
+static uint32_t locate(struct thread *t, uint32_t frame, struct span place)
+{
+	struct span package = profile_name(&t->c->profile, frame), file;
+	uint64_t line;
+
+	place = span_base_name(place);
+	if (!span_take_until(&place, ':', &file) ||
+	    !span_to_u64(place, &line) || line > UINT32_MAX)
+		return frame;
+	package = span_head(package, span_find_last(package, '.'));
+	package = span_head(package, span_find_last(package, '.') + 1);
+	t->scratch.len = 0;
+	for (size_t i = 0; i < package.len; i++)
+		buf_char(&t->scratch,
+			 (char)(package.ptr[i] == '.' ? '/' : package.ptr[i]));
+	buf_add(&t->scratch, file);
+	return profile_at_line(&t->c->profile, frame, 0, buf_span(&t->scratch),
+			       (uint32_t)line);
 }
 
 /* "App.spin(App.java:5)" */
@@ -72,6 +108,8 @@ bool thread_frame(struct thread *t, struct span text)
 			java_method(&t->scratch, span_trim(text));
 			frame = profile_frame(&t->c->profile,
 					      buf_span(&t->scratch));
+			if (collapse_locations(t->c, false))
+				frame = locate(t, frame, place);
 		}
 		ids_push(&t->line_frames, frame);
 	}
@@ -170,6 +208,10 @@ bool thread_end(struct thread *t, uint64_t time)
 	}
 	t->rootless += t->stack.len - t->carrier == MAX_PRINTED;
 	t->stateless |= t->from_file && !t->state && !c->idle;
+	collapse_thread(c, THREAD_NO_ID,
+			t->id && t->id <= INT64_MAX ? (int64_t)t->id
+						    : THREAD_NO_ID,
+			buf_span(&t->name));
 	if (c->threads)
 		node = profile_child(profile, node, root_frame(t));
 	node = stack_node(profile, node, &t->stack, 0, t->carrier);

@@ -191,6 +191,11 @@ bool cpu_read(struct pprof *pprof, struct addresses *addresses,
 				   "a period of %" PRIu64 " microseconds gives "
 				   "no time; use --weight samples",
 				   cpu.period);
+	pprof->c->recording.profiler = "gperftools";
+	if (cpu.period && !cpu.rewritten) {
+		pprof->c->recording.event = "cpu";
+		pprof->c->recording.rate = 1e6 / (double)cpu.period;
+	}
 	ok = add_records(addresses, &cpu, scale, &stack);
 	ids_deinit(&stack);
 	return ok;

@@ -1,6 +1,7 @@
 #include "rows.h"
 
 #include "lib/base/text.h"
+#include "lib/profile/source.h"
 #include "lib/profile/stack.h"
 #include "values.h"
 
@@ -50,14 +51,26 @@ static bool is_allocator(const struct rows *rows, uint64_t address)
 static bool push_named(struct rows *rows, struct span line)
 {
 	struct pprof *pprof = rows->pprof;
-	uint64_t address;
+	struct span name, place, offset;
+	uint64_t address, number;
+	uint32_t frame;
+	size_t colon;
 
 	if (!take_address(&line, &address))
 		return true;
-	line = span_trim(span_head(line, span_find(line, "+0x")));
-	return stack_push(pprof->in, &rows->stack,
-			  line.len ? collapse_symbol(pprof->c, line)
-				   : mapping_hex_frame(pprof->c, address));
+	name = span_trim(span_head(line, span_find(line, "+0x")));
+	place = span_from(line, span_find(line, "+0x"));
+	frame = name.len ? collapse_symbol(pprof->c, name)
+			 : mapping_hex_frame(pprof->c, address);
+	span_take_word(&place, &offset);
+	colon = span_find_last(place, ':');
+	if (colon != SPAN_NONE &&
+	    span_to_u64(span_from(place, colon + 1), &number) &&
+	    number <= UINT32_MAX && collapse_locations(pprof->c, false))
+		frame = profile_at_line(&pprof->c->profile, frame, 0,
+					span_trim(span_head(place, colon)),
+					(uint32_t)number);
+	return stack_push(pprof->in, &rows->stack, frame);
 }
 
 /* Go names a row's frames under it, less those that its pprof would hide. */

@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "lib/codec/protobuf.h"
+#include "lib/profile/source.h"
 #include "lib/profile/stack.h"
 
 #include <inttypes.h>
@@ -20,8 +21,10 @@ enum {
 	LOCATION_ADDRESS = 3,
 	LOCATION_LINE = 4,
 	LINE_FUNCTION = 1,
+	LINE_NUMBER = 2,
 	FUNCTION_NAME = 2,
 	FUNCTION_SYSTEM_NAME = 3,
+	FUNCTION_FILE = 4,
 	FIELDS = 7,
 };
 
@@ -154,15 +157,40 @@ static bool read_mappings(struct tables *t)
 	return true;
 }
 
+/* What the profile says of its recording. `period_type` is a ValueType. */
+static bool read_facts(struct tables *t, struct span period_type,
+		       const uint64_t *numbers)
+{
+	struct collapse *c = t->pprof->c;
+	uint64_t fields[FIELDS], period = numbers[PROTO_PERIOD];
+	struct span name, unit;
+
+	if (!protobuf_numbers(period_type, fields, FIELDS))
+		return tables_damaged(t, "period type");
+	if (!get_string(t, fields[TYPE_NAME], &name) ||
+	    !get_string(t, fields[TYPE_UNIT], &unit))
+		return false;
+	if ((int64_t)numbers[PROTO_DURATION] > 0)
+		c->recording.length = numbers[PROTO_DURATION];
+	if (span_is(unit, "nanoseconds") && (int64_t)period > 1) {
+		c->recording.event = profile_string(&c->profile, name);
+		c->recording.rate = 1e9 / (double)period;
+	}
+	return true;
+}
+
 bool tables_init(struct tables *t, struct pprof *pprof, struct span bytes)
 {
 	uint64_t fields[PROTO_DEFAULT_SAMPLE_TYPE + 1] = { 0 };
+	struct span period_type = SPAN("");
 	struct protobuf_field field;
 
 	*t = (struct tables){ .pprof = pprof };
 	while (protobuf_take_field(&bytes, &field)) {
 		if (field.number < COUNT_OF(fields))
 			fields[field.number] = field.value;
+		if (field.number == PROTO_PERIOD_TYPE)
+			period_type = field.bytes;
 		if (field.type == PROTOBUF_BYTES && !index_field(t, &field))
 			return false;
 	}
@@ -179,6 +207,7 @@ bool tables_init(struct tables *t, struct pprof *pprof, struct span bytes)
 	for (size_t i = 0; i < t->locations.len; i++)
 		t->frames[i] = PROFILE_NONE;
 	return read_types(t) && read_mappings(t) &&
+	       read_facts(t, period_type, fields) &&
 	       get_string(t, fields[PROTO_DEFAULT_SAMPLE_TYPE],
 			  &t->default_type) &&
 	       get_string(t, fields[PROTO_DROP_FRAMES], &t->drop_frames) &&
@@ -221,8 +250,31 @@ static bool function_frame(struct tables *t, uint32_t index, uint32_t *frame)
 	return true;
 }
 
+/* Gives a function's frame its line, if the profile names its file. */
+static bool locate_line(struct tables *t, uint32_t function, uint64_t line,
+			struct mapping *mapping, uint32_t *frame)
+{
+	struct collapse *c = t->pprof->c;
+	uint64_t fields[FIELDS];
+	struct span file;
+
+	protobuf_numbers(t->functions.at[function], fields, FIELDS);
+	if (!get_string(t, fields[FUNCTION_FILE], &file))
+		return false;
+	if (!file.len)
+		return true;
+	/* This makes the mapping's module. */
+	if (mapping && !mapping->module)
+		mapping_locate(c, *frame, mapping, mapping->start);
+	*frame = profile_at_line(&c->profile, *frame,
+				 mapping ? mapping->module : 0, file,
+				 line <= UINT32_MAX ? (uint32_t)line : 0);
+	return true;
+}
+
 /* Adds the frame of a Line, unless its function has no name. */
-static bool add_line(struct tables *t, struct span line)
+static bool add_line(struct tables *t, struct span line,
+		     struct mapping *mapping)
 {
 	uint64_t fields[FIELDS];
 	uint32_t index, frame;
@@ -234,8 +286,12 @@ static bool add_line(struct tables *t, struct span line)
 		       missing(t, "function", fields[LINE_FUNCTION]);
 	if (!function_frame(t, index, &frame))
 		return false;
-	if (frame != PROFILE_NONE)
-		ids_push(&t->runs, frame);
+	if (frame == PROFILE_NONE)
+		return true;
+	if (collapse_locations(t->pprof->c, false) &&
+	    !locate_line(t, index, fields[LINE_NUMBER], mapping, &frame))
+		return false;
+	ids_push(&t->runs, frame);
 	return true;
 }
 
@@ -251,18 +307,20 @@ static bool add_run(struct tables *t, struct span location, uint32_t *frames)
 	bool named;
 
 	protobuf_numbers(location, fields, FIELDS);
-	while (protobuf_take_field(&location, &field))
-		if (field.number == LOCATION_LINE && !add_line(t, field.bytes))
-			return false;
 	address = fields[LOCATION_ADDRESS];
 	if (find(&t->mappings, fields[LOCATION_MAPPING], &index) &&
 	    address >= t->mapped[index].start && address < t->mapped[index].end)
 		mapping = &t->mapped[index];
+	while (protobuf_take_field(&location, &field))
+		if (field.number == LOCATION_LINE &&
+		    !add_line(t, field.bytes, mapping))
+			return false;
 	named = t->runs.len > first;
 	if (!named)
 		ids_push(&t->runs, mapping_unnamed(pprof->c, mapping, address));
 	/* symbolize would repeat the inlined calls for each located frame. */
 	if (address && t->runs.len == first + 1 &&
+	    !pprof->c->profile.frames[t->runs.at[first]].module &&
 	    collapse_locations(pprof->c, !named))
 		t->runs.at[first] = mapping_locate(pprof->c, t->runs.at[first],
 						   mapping, address);

@@ -2,6 +2,8 @@
 
 #include "track.h"
 
+#include "lib/profile/source.h"
+
 #include <inttypes.h>
 
 #define NO_START INT64_MAX
@@ -46,6 +48,7 @@ static bool add_frame(struct parser *p, const json_t *frame)
 {
 	struct span file = json_text(json_member(frame, "file"));
 	json_int_t line = json_integer_value(json_member(frame, "line"));
+	uint32_t made;
 
 	if (!json_is_string(json_member(frame, "name")))
 		return reader_fail(p->doc.in, "frame %" PRIu64 " has no name",
@@ -59,7 +62,12 @@ static bool add_frame(struct parser *p, const json_t *frame)
 			buf_printf(&p->name, ":%" PRIu64, (uint64_t)line);
 		buf_char(&p->name, ')');
 	}
-	ids_push(&p->frames, profile_frame(&p->c->profile, buf_span(&p->name)));
+	made = profile_frame(&p->c->profile, buf_span(&p->name));
+	if (collapse_locations(p->c, false))
+		made = profile_at_line(
+			&p->c->profile, made, 0, file,
+			line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0);
+	ids_push(&p->frames, made);
 	return true;
 }
 
@@ -168,7 +176,8 @@ static size_t choose(struct parser *p, const char *kind, bool *count_samples)
 	return chosen;
 }
 
-static uint32_t root_of(struct parser *p, size_t index)
+/* Takes a profile for a thread. Returns the node that its stacks go under. */
+static uint32_t enter_thread(struct parser *p, size_t index, bool with_root)
 {
 	struct profile *profile = &p->c->profile;
 
@@ -177,6 +186,9 @@ static uint32_t root_of(struct parser *p, size_t index)
 		json_text(json_member(p->entries[index].profile, "name")));
 	if (!p->name.len)
 		buf_printf(&p->name, "profile %" PRIu64, (uint64_t)index + 1);
+	collapse_thread(p->c, THREAD_NO_ID, THREAD_NO_ID, buf_span(&p->name));
+	if (!with_root)
+		return PROFILE_ROOT;
 	return profile_child(profile, PROFILE_ROOT,
 			     profile_frame(profile, buf_span(&p->name)));
 }
@@ -189,10 +201,10 @@ static bool set_unit(struct parser *p, const char *kind, struct track *track)
 		if (p->entries[i].wanted && !p->entries[i].unit->power)
 			track->step = 1;
 	track->is_time = track->count_samples || strcmp(kind, "time") == 0;
-	if (!track->is_time && collapse_has_span(p->c))
+	if (!track->is_time && (p->c->times || collapse_has_span(p->c)))
 		return reader_fail(p->doc.in,
-				   "counts %s and has no times, which --from "
-				   "and --to need",
+				   "counts %s and has no times, which --from, "
+				   "--to and --times need",
 				   kind);
 	if (strcmp(kind, "time") == 0)
 		kind = track->step == 1 ? "nanoseconds" : "microseconds";
@@ -222,8 +234,7 @@ static bool add_profiles(struct parser *p)
 			continue;
 		track.profile = entry->profile;
 		track.number = i + 1;
-		track.root = chosen > 1 && p->c->threads ? root_of(p, i)
-							 : PROFILE_ROOT;
+		track.root = enter_thread(p, i, chosen > 1 && p->c->threads);
 		track.power = entry->unit->power;
 		track.start = (uint64_t)entry->start - (uint64_t)first;
 		if (!(entry->evented ? track_add_evented(&track)
@@ -245,6 +256,7 @@ static bool read_file(struct parser *p)
 {
 	const json_t *shared = json_member(p->doc.root, "shared");
 	const json_t *profiles = json_member(p->doc.root, "profiles");
+	struct span exporter;
 
 	if (!shared || !profiles)
 		return reader_fail(p->doc.in,
@@ -254,6 +266,12 @@ static bool read_file(struct parser *p)
 		       add_frame) ||
 	    !read_each(p, profiles, "\"profiles\"", add_entry))
 		return false;
+	/* "py-spy@0.4.0" */
+	exporter = json_text(json_member(p->doc.root, "exporter"));
+	if (!span_starts(exporter, "folded-export"))
+		p->c->recording.profiler = profile_string(
+			&p->c->profile,
+			span_head(exporter, span_find_char(exporter, '@')));
 	if (p->options->profile > p->count)
 		return reader_fail(p->doc.in,
 				   "has no profile %" PRIu64

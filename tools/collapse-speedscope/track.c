@@ -40,7 +40,7 @@ static uint64_t in_steps(const struct track *t, uint64_t time)
 static bool add_weight(const struct track *t, uint32_t node, uint64_t weight,
 		       uint64_t time)
 {
-	struct sample sample = { .time = time, .weight = weight, .node = node };
+	struct sample sample = { time, weight, node, t->c->thread };
 
 	return !weight || profile_add_sample(&t->c->profile, sample) ||
 	       collapse_overflow(t->c);
@@ -48,13 +48,14 @@ static bool add_weight(const struct track *t, uint32_t node, uint64_t weight,
 
 /*
  * Adds the part of an interval that --from and --to keep. Its ends are rounded,
- * not its length, so that short intervals still add up.
+ * not its length, so that short intervals still add up. --times spreads its
+ * weight over its length, unless it is `one_sample`.
  */
 static bool add_time(const struct track *t, uint32_t node, uint64_t from,
-		     uint64_t length)
+		     uint64_t length, bool one_sample)
 {
 	struct collapse *c = t->c;
-	uint64_t to;
+	uint64_t to, weight;
 
 	if (__builtin_add_overflow(from, length, &to))
 		return collapse_overflow(c);
@@ -68,21 +69,24 @@ static bool add_time(const struct track *t, uint32_t node, uint64_t from,
 		collapse_leave_out(c, COLLAPSE_OUTSIDE, 1);
 		return true;
 	}
-	return add_weight(t, node, in_steps(t, to) - in_steps(t, from), from);
+	weight = in_steps(t, to) - in_steps(t, from);
+	return one_sample ? add_weight(t, node, weight, from)
+			  : collapse_add_interval(c, node, weight, from,
+						  to - from);
 }
 
 /*
  * Adds an interval and moves `at` past it. Other axes than time give an order.
  */
 static bool add_stretch(const struct track *t, uint32_t node, uint64_t *at,
-			uint64_t length)
+			uint64_t length, bool one_sample)
 {
 	uint64_t from = *at;
 
 	if (!t->is_time)
 		return add_weight(t, node, length, t->number);
 	*at += length;
-	return add_time(t, node, from, length);
+	return add_time(t, node, from, length, one_sample);
 }
 
 static bool find_node(const struct track *t, const struct json_ints *stack,
@@ -126,11 +130,13 @@ static bool add_sample(const struct track *t, struct sampled *s, size_t index)
 		return fail(t, "weights", index, "is negative or out of range");
 	if (!index)
 		s->first_length = length;
+	if (t->count_samples && length)
+		t->c->recording.rate = 1e9 / (double)length;
 	if (t->count_samples && length != s->first_length)
 		return fail(t, "weights", index,
 			    "differs from the first, so an entry need not be "
 			    "one sample; use --weight time");
-	return add_stretch(t, node, &s->at, length);
+	return add_stretch(t, node, &s->at, length, length == s->first_length);
 }
 
 /* "samples": [[0, 1], [0, 2]], "weights": [0.01, 0.01] */
@@ -177,7 +183,7 @@ static bool advance(const struct track *t, struct evented *e,
 	e->last = next;
 	if (e->nodes.len && to > from)
 		return add_stretch(t, e->nodes.at[e->nodes.len - 1], &e->at,
-				   (uint64_t)(to - from));
+				   (uint64_t)(to - from), false);
 	e->at += (uint64_t)(to - from);
 	return true;
 }
@@ -253,6 +259,10 @@ bool track_add_evented(const struct track *t)
 		continue;
 	if (e.nodes.len && !t->doc->in->failed)
 		end_open_frames(t, &e, events.count);
+	/* A sampled profile's weights leave out the time between its samples.
+	 */
+	if (t->is_time && events.count && e.at > t->c->recording.span)
+		t->c->recording.span = e.at;
 	json_items_deinit(&events);
 	ids_deinit(&e.frames);
 	ids_deinit(&e.nodes);

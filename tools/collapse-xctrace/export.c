@@ -82,16 +82,24 @@ void export_attribute(struct attributes *attributes, struct span name,
  * "Main Thread  0x8480c1 (App, pid: 49374)", later with "(0x8480c1)", becomes
  * "Main Thread (App)": every process has a thread of that name.
  */
-static uint32_t thread_frame(struct export *x, struct span name)
+static void read_thread(struct export *x, struct span name, struct item *item)
 {
-	struct span process = SPAN(""), rest, tid;
+	struct span process = SPAN(""), rest, word;
+	uint64_t pid = UINT64_MAX, tid = UINT64_MAX;
 
-	if (span_has(name, ", pid: ") && span_take_last_parens(&name, &process))
-		process = span_head(process, span_find(process, ", pid: "));
+	if (span_has(name, ", pid: ") &&
+	    span_take_last_parens(&name, &process)) {
+		rest = span_from(process, span_find(process, ", pid: "));
+		process.len -= rest.len;
+		if (span_take(&rest, ", pid: "))
+			span_take_u64(&rest, &pid);
+	}
 	rest = name;
-	if (span_take_last_word(&rest, &tid) &&
-	    (span_starts(tid, "0x") || span_starts(tid, "(0x")))
+	if (span_take_last_word(&rest, &word) &&
+	    (span_take(&word, "0x") || span_take(&word, "(0x"))) {
+		span_take_hex(&word, &tid);
 		name = rest;
+	}
 	name = span_trim(name);
 	x->text.len = 0;
 	buf_add(&x->text, name.len ? name : process);
@@ -100,7 +108,11 @@ static uint32_t thread_frame(struct export *x, struct span name)
 		buf_add(&x->text, process);
 		buf_char(&x->text, ')');
 	}
-	return profile_frame(&x->c->profile, buf_span(&x->text));
+	item->value = profile_frame(&x->c->profile, buf_span(&x->text));
+	item->count = collapse_thread(
+		x->c, pid > INT64_MAX ? THREAD_NO_ID : (int64_t)pid,
+		tid > INT64_MAX ? THREAD_NO_ID : (int64_t)tid,
+		buf_span(&x->text));
 }
 
 static struct span or_empty(struct span value)
@@ -163,7 +175,7 @@ bool export_open(struct export *x, enum element_kind kind,
 		element->item.value = collapse_symbol(
 			x->c, a->name.len ? a->name : or_empty(a->addr));
 	} else if (kind == ELEMENT_THREAD) {
-		element->item.value = thread_frame(x, or_empty(a->fmt));
+		read_thread(x, or_empty(a->fmt), &element->item);
 	} else if (kind != ELEMENT_BACKTRACE) {
 		x->wants_text = true;
 		x->text.len = 0;
@@ -293,6 +305,21 @@ static uint32_t row_node(struct export *x)
 	return node;
 }
 
+static void note_facts(struct export *x, uint64_t time)
+{
+	struct recording *recording = &x->c->recording;
+	uint64_t interval = x->row[ELEMENT_WEIGHT].value;
+
+	recording->profiler = "xctrace";
+	if (time > recording->span)
+		recording->span = time;
+	/* There is a rate only if every row has one weight. */
+	if (x->rows == 1 && interval)
+		recording->rate = 1e9 / (double)(x->interval = interval);
+	else if (interval != x->interval)
+		recording->rate = 0;
+}
+
 static bool add_row(struct export *x)
 {
 	struct collapse *c = x->c;
@@ -305,10 +332,12 @@ static bool add_row(struct export *x)
 	}
 	if (!x->rows++)
 		x->first_time = time;
-	if (!x->row[ELEMENT_TIME].kind && collapse_has_span(c))
+	if (!x->row[ELEMENT_TIME].kind && (c->times || collapse_has_span(c)))
 		return reader_fail(x->in, "a row has no <sample-time>, which "
-					  "--from and --to need");
+					  "--from, --to and --times need");
 	time = time > x->first_time ? time - x->first_time : 0;
+	note_facts(x, time);
+	c->thread = x->row[ELEMENT_THREAD].count;
 	if (x->weight && !x->row[x->weight].kind)
 		return reader_fail(x->in, "a row has no <%s> for --weight %s",
 				   x->weight == ELEMENT_WEIGHT ? "weight"

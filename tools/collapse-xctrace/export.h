@@ -38,7 +38,7 @@ struct export
 	struct map64 nodes;	  /* by the thread's node and a run's start */
 	enum element_kind weight; /* ELEMENT_OTHER counts samples */
 	bool foreign;		  /* the current table is no profile */
-	uint64_t rows, foreign_rows, first_time;
+	uint64_t rows, foreign_rows, first_time, interval;
 };
 
 bool export_init(struct export *x, struct collapse *c);

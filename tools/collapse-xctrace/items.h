@@ -21,7 +21,7 @@ enum element_kind {
 /* An element's value: a frame, a number, or a run of frames. */
 struct item {
 	enum element_kind kind;
-	uint32_t count; /* of a run */
+	uint32_t count; /* of a run; of a thread, its index */
 	uint64_t value; /* of a run: where it starts in `runs` */
 };
 

@@ -129,7 +129,13 @@ ROWS = [
         {"inferno": 'inferno-collapse-ghcprof --ticks "$INPUT"'},
         [at_most(1, "cpu", "inferno")],
     ),
-    Row("collapse-cpuprofile", "collapse 50 MB of V8's JSON", converted(cpuprofile), 'collapse-cpuprofile "$INPUT"'),
+    Row(
+        "collapse-cpuprofile",
+        "collapse 50 MB of V8's JSON",
+        converted(cpuprofile),
+        'collapse-cpuprofile "$INPUT"',
+        targets=[at_most(5, "cpu", "md5sum")],
+    ),
     Row(
         "collapse-speedscope",
         "collapse 50 MB of speedscope's JSON",
