@@ -1,4 +1,4 @@
-/* flamegraph/assets/shorten.js takes the same steps; a test compares them. */
+/* The viewer's shorten.js takes the same steps; a test compares them. */
 #include "lib/view/shorten.h"
 
 #include "lib/base/mem.h"
@@ -205,6 +205,15 @@ static bool is_not_a_scope(struct span rest)
 	return span_take(&word, "func") && span_is_digits(word);
 }
 
+/* The "$" of Java's "Outer$Inner". */
+static bool starts_inner_class(struct span text, size_t at)
+{
+	char next = char_at(text, at + 1);
+
+	return text.ptr[at] == '$' && at && is_word(text.ptr[at - 1]) &&
+	       next >= 'A' && next <= 'Z';
+}
+
 struct scopes {
 	struct span text;
 	size_t at;
@@ -216,13 +225,17 @@ static bool take_separator(struct scopes *s)
 {
 	char c = s->text.ptr[s->at], next;
 	bool colons = starts_at(s->text, s->at, "::");
+	bool inner = starts_inner_class(s->text, s->at);
 
 	s->at = colons ? s->at + 2 : token_end(s->text, s->at);
 	s->past_first_word |= c == ' ';
-	if (!colons && (s->past_first_word || !is_one_of(c, ".:`!")))
+	if (!colons && (s->past_first_word || !(inner || is_one_of(c, ".:`!"))))
 		return false;
-	/* V8 marks its tiers, "JS:~f", but "::~T" is a destructor. */
-	while (is_one_of(char_at(s->text, s->at), colons ? ":*^+" : ":*^+~"))
+	/*
+	 * Java's "Class:.method" has one separator. V8 marks its tiers,
+	 * "JS:~f", but "::~T" is a destructor.
+	 */
+	while (is_one_of(char_at(s->text, s->at), colons ? ".:*^+" : ".:*^+~"))
 		s->at++;
 	next = char_at(s->text, s->at);
 	if (!next || next == ' ' || char_is_digit(next))
@@ -317,6 +330,8 @@ void name_shorten(struct buf *out, struct span name, size_t columns)
 		forms[i % 2].len = 0;
 		steps[i](&forms[i % 2], name, columns);
 		name = buf_span(&forms[i % 2]);
+		while (name.len > 1 && is_one_of(name.ptr[0], ".:`!"))
+			name = span_from(name, 1);
 	}
 	name_cut(out, name, columns);
 	buf_deinit(&forms[0]);

@@ -4,6 +4,8 @@
 const OPERATOR = /operator(?:\(\)|\[\]|[-<>=/*!]+)/y;
 /** No step treats these one by one, so they pass as one token. */
 const LETTERS = /\w+/y;
+/** The "$" of Java's "Outer$Inner". */
+const INNER_CLASS = /(?<=\w)\$[A-Z]/y;
 const WORD = /[\w$\u0080-\uffff]/;
 /** What follows a dot without being a function: clones, closures, file types. */
 const NOT_A_SCOPE =
@@ -116,9 +118,11 @@ function scopeStarts(text) {
 		const colons = text.startsWith("::", at);
 		end = colons ? at + 2 : tokenEnd(text, at);
 		if (c === " ") firstWord = false;
-		if (!colons && !(firstWord && ".:`!".includes(c))) continue;
-		// V8 marks its tiers, "JS:~f", but "::~T" is a destructor.
-		while (end < text.length && (colons ? ":*^+" : ":*^+~").includes(text[end])) end++;
+		const separator = ".:`!".includes(c) || (c === "$" && matchLength(INNER_CLASS, text, at) > 0);
+		if (!colons && !(firstWord && separator)) continue;
+		// Java's "Class:.method" has one separator. V8 marks its tiers, "JS:~f",
+		// but "::~T" is a destructor.
+		while (end < text.length && (colons ? ".:*^+" : ".:*^+~").includes(text[end])) end++;
 		if (end >= text.length || /[\d ]/.test(text[end])) continue;
 		if (c === "!" && /^_\d/.test(text.slice(end, end + 2))) continue;
 		if (c === "." && matchLength(NOT_A_SCOPE, text, end)) continue;
@@ -169,6 +173,6 @@ export function shorten(name, columns) {
 		(text) => dropScopes(text, columns, 1),
 	];
 	let text = name;
-	for (const step of steps) if (text.length > columns) text = step(text);
+	for (const step of steps) if (text.length > columns) text = step(text).replace(/^[.:`!]+(?=.)/, "");
 	return cutRight(text, columns);
 }
