@@ -5,6 +5,8 @@
 #include "lib/base/mem.h"
 #include "lib/folded/count.h"
 #include "lib/folded/folded.h"
+#include "lib/os/lock.h"
+#include "lib/os/os.h"
 #include "paint.h"
 
 #define PALETTE_MAP "palette.map"
@@ -101,17 +103,22 @@ static void arrange(struct graph *graph, enum side side, struct buf *embedded)
 static bool paint(struct graph *graph)
 {
 	struct palette_map map = { 0 };
+	int lock;
 	bool ok;
 
 	if (!graph->settings->consistent) {
 		paint_init(graph, NULL);
 		return true;
 	}
+	/* Runs under make -j each add their names. */
+	lock = os_lock_folder();
 	ok = palette_map_read(&map, PALETTE_MAP);
 	if (ok) {
 		paint_init(graph, &map);
-		ok = palette_map_write(&map, PALETTE_MAP);
+		palette_map_write(&map, PALETTE_MAP);
 	}
+	if (lock >= 0)
+		os_close(lock);
 	palette_map_deinit(&map);
 	return ok;
 }

@@ -17,6 +17,7 @@ void palette_map_deinit(struct palette_map *map)
 {
 	strtab_deinit(&map->names);
 	ids_deinit(&map->colors);
+	buf_deinit(&map->others);
 }
 
 uint32_t palette_map_keep(struct palette_map *map, struct span name,
@@ -61,11 +62,19 @@ bool palette_map_read(struct palette_map *map, const char *path)
 	reader_init_fd(&in, path, fd);
 	while (reader_next(&in, &line)) {
 		line = span_trim_right(line);
-		if (parse_entry(line, &entry))
-			palette_map_keep(map, entry.name, entry.color);
-		else if (line.len)
+		if (parse_entry(line, &entry)) {
+			if (palette_map_keep(map, entry.name, entry.color) ==
+			    entry.color)
+				continue;
+		} else if (!line.len) {
+			continue;
+		} else if (line.ptr[0] != '#') {
 			reader_skip(&in, "expected NAME->rgb(R,G,B)");
+		}
+		buf_add(&map->others, line);
+		buf_char(&map->others, '\n');
 	}
+	map->stored = map->names.count;
 	/* Rewriting some other file of this name would destroy it. */
 	if (in.skipped && !map->names.count)
 		reader_fail(&in, "no line holds a colour; remove the file to "
@@ -86,10 +95,13 @@ static int compare_entries(const void *a, const void *b)
 bool palette_map_write(const struct palette_map *map, const char *path)
 {
 	uint32_t count = map->names.count;
-	struct entry *entries = mem_alloc(count, sizeof *entries);
+	struct entry *entries;
 	struct buf text = { 0 };
 	bool ok;
 
+	if (count == map->stored)
+		return true;
+	entries = mem_alloc(count, sizeof *entries);
 	for (uint32_t i = 0; i < count; i++)
 		entries[i] = (struct entry){ strtab_get(&map->names, i),
 					     map->colors.at[i] };
@@ -100,8 +112,13 @@ bool palette_map_write(const struct palette_map *map, const char *path)
 		color_rgb(&text, entries[i].color);
 		buf_char(&text, '\n');
 	}
-	ok = os_replace_file(path, buf_span(&text)) ||
-	     diag_error("cannot write %s: %s", path, strerror(errno));
+	buf_add(&text, buf_span(&map->others));
+	ok = os_replace_file(path, buf_span(&text));
+	if (!ok)
+		diag_warn("cannot write %s: %s; the colours of %u new names "
+			  "are not kept",
+			  path, strerror(errno),
+			  (unsigned)(count - map->stored));
 	buf_deinit(&text);
 	free(entries);
 	return ok;
