@@ -2,13 +2,14 @@
 
 ASSETS = flamegraph/assets
 ASSETS_OUT = $(BUILD)/gen/flamegraph
-# Keeps the bytes of the viewer the same wherever a file lies.
-by_name = $(foreach name,$(sort $(notdir $1)),$(filter %/$(name),$1))
-# The modules become one script, so their top-level names must differ. Only
-# main.js runs anything as it loads, and it comes last.
-VIEWER_MODULES = $(call by_name,$(filter-out %/main.js,$(wildcard $(ASSETS)/*/*.js))) \
+# The modules become one script, so their top-level names must differ. As it
+# loads, a module may use only those before it: boxes.js comes before view.js,
+# which extends it, and main.js, which starts the viewer, comes last.
+VIEWER_MODULES = $(sort $(filter-out %/main.js,$(wildcard $(ASSETS)/*/*.js))) \
 	$(ASSETS)/ui/main.js
-VIEWER_STYLES = $(call by_name,$(filter-out %/page.css,$(wildcard $(ASSETS)/*/*.css)))
+# The rules for small windows override the others, so they come last.
+VIEWER_STYLES = $(sort $(filter-out %/page.css %/sizes.css,$(wildcard $(ASSETS)/style/*.css))) \
+	$(ASSETS)/style/sizes.css
 # Every SVG carries a copy, so comments and indentation stay behind.
 ASSETS_STRIP = sed -e 's/^[[:space:]]*//' -e '/^\/\//d' -e '/^\/\*.*\*\/$$/d' \
 	-e '/^\/\*\*$$/,/^\*\/$$/d' -e '/^\/\*$$/,/^\*\/$$/d' -e '/^$$/d'
@@ -21,7 +22,7 @@ $(ASSETS_OUT)/viewer.js: $(VIEWER_MODULES) flamegraph/build.mk
 $(ASSETS_OUT)/viewer.css: $(VIEWER_STYLES) flamegraph/build.mk
 	$(call step,GEN) $(ASSETS_STRIP) $(VIEWER_STYLES) >$@
 
-$(ASSETS_OUT)/page.css: $(ASSETS)/draw/page.css flamegraph/build.mk
+$(ASSETS_OUT)/page.css: $(ASSETS)/style/page.css flamegraph/build.mk
 	$(call step,GEN) $(ASSETS_STRIP) $< >$@
 
 ASSETS_EMBEDDED = $(addprefix $(ASSETS_OUT)/,page.css viewer.css viewer.js)

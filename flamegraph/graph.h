@@ -1,8 +1,8 @@
 /* All that goes into one SVG, and the parts that write it. */
 #pragma once
 
-#include "layout.h"
 #include "lib/io/writer.h"
+#include "lib/view/layout.h"
 #include "nameattr.h"
 #include "palette_map.h"
 #include "settings.h"
@@ -38,8 +38,8 @@ struct graph {
 	enum color_by color_by;
 	uint32_t *colors, *waker_colors; /* by frame; the second may be NULL */
 	uint32_t root_color;
-	uint64_t largest_change;
-	bool marks; /* colour does not tell kernel and inlined frames apart */
+	double sample_weight; /* for change_beyond_noise */
+	bool marks;	      /* kernel and inlined frames are underlined */
 	struct key keys[PALETTE_MAX_KEYS + 2];
 	size_t key_count;
 };

@@ -1,12 +1,18 @@
 #include "paint.h"
 
+#include <math.h>
+
 #include "lib/base/mem.h"
+#include "lib/base/units.h"
 #include "lib/names/names.h"
 
 #define PAPER 0xfcfbf9
 #define DARK_INK 0x24221f
 #define LIGHT_INK 0xe9e7e3
 #define WAKER_KEY 1
+#define FEWEST_SAMPLES 1000
+/* No profiler takes more: larger counts are periods. */
+#define MOST_SAMPLES 100000000
 
 bool paint_follows_system(const struct settings *settings)
 {
@@ -32,7 +38,7 @@ uint32_t paint_ink(const struct settings *settings)
 	return color_is_dark(paint_background(settings)) ? LIGHT_INK : DARK_INK;
 }
 
-/* A kind of frame that has both a colour and a mark shows them in one key. */
+/* The legend's entry with this label, added if it is new. */
 static struct key *key_of(struct graph *graph, const char *label)
 {
 	for (size_t i = 0; i < graph->key_count; i++)
@@ -99,43 +105,53 @@ const uint64_t *paint_counts(const struct graph *graph, const struct box *box)
 
 	if (graph->color_by != BY_SELF_CHANGE)
 		return counts->total;
-	/* Reversed, the running frames are the first row and the rest call. */
+	/* With --reverse, only the first row has self weight. */
 	if (graph->settings->reverse)
 		return box->depth == 1 ? counts->total : nothing;
 	return counts->self;
 }
 
-static uint64_t distance(const uint64_t *counts)
+/*
+ * The weight of one sample. Where the input does not say, it is at most that of
+ * the lightest stack, and the profile is taken to have a thousand or more.
+ */
+static double sample_weight(const struct graph *graph)
 {
-	return counts[AFTER] > counts[BEFORE] ? counts[AFTER] - counts[BEFORE]
-					      : counts[BEFORE] - counts[AFTER];
-}
+	const struct profile *profile = &graph->profile;
+	const struct layout *layout = &graph->layout;
+	struct sampling sampling = profile->sampling;
+	double least = (double)graph->whole / FEWEST_SAMPLES;
 
-static void find_largest_change(struct graph *graph)
-{
-	for (uint32_t i = 0; i < graph->layout.box_count; i++) {
-		uint64_t change =
-			distance(paint_counts(graph, &graph->layout.boxes[i]));
-
-		if (change > graph->largest_change)
-			graph->largest_change = change;
-	}
+	if (sampling.samples && sampling.weight)
+		return (double)sampling.weight / (double)sampling.samples;
+	if (profile->unit && strcmp(profile->unit, "bytes") == 0)
+		return 0;
+	if (!profile->decimals && graph->whole <= MOST_SAMPLES &&
+	    !units_is_measure(profile->unit))
+		return 1;
+	for (size_t i = 0; i < layout->step_count; i++)
+		for (int side = AFTER; side <= BEFORE; side++)
+			if (layout->steps[i].weight[side])
+				least = fmin(
+					least,
+					(double)layout->steps[i].weight[side]);
+	return least;
 }
 
 void paint_init(struct graph *graph, struct palette_map *map)
 {
 	const struct settings *settings = graph->settings;
 
+	graph->sample_weight = sample_weight(graph);
 	if (graph->profile.tree.before) {
 		graph->color_by = settings->self_change ? BY_SELF_CHANGE
 							: BY_TOTAL_CHANGE;
-		find_largest_change(graph);
 	} else if (settings->diffusion) {
 		graph->color_by = BY_WIDTH;
 	} else {
 		paint_names(graph, map);
 	}
-	/* A kept colour may come from another palette. */
+	/* A colour from palette.map says nothing of a frame's kind. */
 	graph->marks = graph->color_by != BY_NAME ||
 		       !settings->palette->shows_kinds || map;
 	if (graph->marks && has_mark(graph, 'i'))
@@ -147,13 +163,11 @@ void paint_init(struct graph *graph, struct palette_map *map)
 static double change_of(const struct graph *graph, const struct box *box)
 {
 	const uint64_t *counts = paint_counts(graph, box);
-	bool grew = counts[AFTER] > counts[BEFORE];
-	double size = (double)distance(counts);
+	double change = change_beyond_noise((double)counts[BEFORE],
+					    (double)counts[AFTER],
+					    graph->sample_weight);
 
-	if (!graph->largest_change)
-		return 0;
-	return (grew != graph->settings->negate ? size : -size) /
-	       (double)graph->largest_change;
+	return graph->settings->negate ? -change : change;
 }
 
 uint32_t paint_box(const struct graph *graph, const struct box *box, bool waker)

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 
-#include "color.h"
 #include "lib/base/mem.h"
 #include "lib/io/diag.h"
 #include "lib/io/reader.h"
 #include "lib/os/os.h"
+#include "lib/view/color.h"
 
 struct entry {
 	struct span name;

@@ -6,6 +6,8 @@
 
 #define DEFAULT_FONT                                                           \
 	"Inter, system-ui, -apple-system, 'Segoe UI', Verdana, sans-serif"
+/* In pixels; nobody can read smaller text. */
+#define SMALLEST_LABEL 5
 
 static int parse(struct settings *s, int argc, char **argv, struct files *files)
 {
@@ -43,7 +45,7 @@ static int parse(struct settings *s, int argc, char **argv, struct files *files)
 		{ "factor", 0, "F", "multiply the counts that are shown",
 		  value_factor, &s->factor },
 		{ "negate", 0, NULL,
-		  "two counts: swap the colours and signs of changes",
+		  "two counts: swap the colours of growing and shrinking",
 		  option_flag, &s->negate },
 		{ "diff-self", 0, NULL,
 		  "two counts: colour by the change in self, not in total",
@@ -152,6 +154,9 @@ int settings_parse(struct settings *s, int argc, char **argv,
 				  "leave out --colors");
 	if (!s->palette)
 		s->palette = palette_find("warm");
+	s->label_size = s->font_size <= s->row_height + 1 ? s->font_size
+			: s->row_height > SMALLEST_LABEL  ? s->row_height - 1
+							  : 0;
 	if (!s->title)
 		s->title = s->chart	 ? "Flame Chart"
 			   : s->inverted ? "Icicle Graph"

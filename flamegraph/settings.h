@@ -1,9 +1,9 @@
 /* What the command line asks for. */
 #pragma once
 
-#include "color.h"
 #include "lib/cli/options.h"
-#include "palette.h"
+#include "lib/view/color.h"
+#include "lib/view/palette.h"
 
 /* On either side of the boxes, in pixels. */
 #define MARGIN 10
@@ -26,6 +26,7 @@ struct settings {
 	double width;	   /* 0: fluid */
 	double font_width; /* 0: not given */
 	double row_height, font_size;
+	double label_size; /* the font size within a box; 0 for no labels */
 	struct min_width min_width;
 	uint64_t max_frames;
 

@@ -10,7 +10,7 @@
 #include "lib/view/shorten.h"
 #include "numbers.h"
 
-/* A name stands once in the embedded tree, but in a tooltip for each box. */
+/* Tooltips cut names here, since each box of a frame repeats its name. */
 #define LONGEST_NAME 2000
 #define PADDING 4
 /* A cut name needs three characters and its ellipsis to say anything. */
@@ -87,13 +87,12 @@ static void write_label(struct pen *pen, double x, double y, double width,
 			char mark, bool on_dark)
 {
 	const struct settings *s = pen->graph->settings;
-	double columns = floor(width - 1.75 * PADDING) /
-			 (s->font_size *
-			  (s->font_width ? s->font_width : DEFAULT_FONT_WIDTH));
+	double column = s->label_size *
+			(s->font_width ? s->font_width : DEFAULT_FONT_WIDTH);
+	double columns = column ? floor(width - 1.75 * PADDING) / column : 0;
 	double guess;
 
-	/* Text taller than its row would run into the next one. */
-	if (columns < 1 || s->font_size > s->row_height + 1)
+	if (columns < 1)
 		return;
 	fit_label(pen, columns);
 	while (!s->font_width &&
@@ -107,7 +106,7 @@ static void write_label(struct pen *pen, double x, double y, double width,
 	start_line(pen, "<text");
 	numbers_attribute(pen->out, "x", x + PADDING);
 	numbers_attribute(pen->out, "y",
-			  y + box_height(pen) / 2 + 0.35 * s->font_size);
+			  y + box_height(pen) / 2 + 0.35 * s->label_size);
 	if (on_dark)
 		buf_str(pen->out, " fill=\"#fff\"");
 	if (mark == 'i')
@@ -163,7 +162,8 @@ static void write_rect(struct pen *pen, double x, double y, double width,
 	buf_str(pen->out, " fill=\"");
 	color_rgb(pen->out, color);
 	buf_char(pen->out, '"');
-	/* The background between wide boxes, with their widths left true. */
+	/* An outline in the page's colour parts boxes and keeps their widths.
+	 */
 	if (pen->graph->settings->stroke_color != COLOR_NONE)
 		color_attribute(pen->out, "stroke",
 				pen->graph->settings->stroke_color);
@@ -218,7 +218,7 @@ static bool is_drawn(const struct pen *pen, const struct box *box)
 			       box->depth < pen->selection.rows);
 }
 
-/* Narrow boxes on one parent that no bar stands for yet. */
+/* Neighbouring narrow boxes whose grey bar is not drawn yet. */
 struct run {
 	uint64_t weight, end;
 };
@@ -289,7 +289,7 @@ void boxes_write(struct buf *out, const struct graph *graph,
 		.scale = (page_width - 2 * MARGIN) / (double)graph->whole,
 		.top = top,
 	};
-	/* Of the "--" frame that the last box stands on, if there is one. */
+	/* The depth of a "--" frame on the current stack, if it has one. */
 	uint32_t separator_depth = UINT32_MAX;
 
 	if (!graph->settings->min_width.given)

@@ -9,7 +9,8 @@
 #include "lib/view/shorten.h"
 #include "numbers.h"
 
-/* In font sizes; the first is generous, as nothing here can measure text. */
+/* A character's width (generous, as it is a guess) and a line's height, in em.
+ */
 #define COLUMN 0.6
 #define LINE 1.6
 #define RAMP_STEPS 9
@@ -43,7 +44,7 @@ static void put_text(struct flow *flow, const char *attributes)
 	buf_deinit(&clean);
 }
 
-/* Starts an item of flow->text and `extra` font sizes besides. */
+/* Makes room for flow->text and `extra` em more, on a new line if need be. */
 static void start_item(struct flow *flow, double extra)
 {
 	double columns = (double)name_columns(buf_span(&flow->text));
@@ -98,7 +99,7 @@ static void put_ramp(struct flow *flow, const struct graph *graph)
 	bool widths = graph->color_by == BY_WIDTH;
 	bool negate = graph->settings->negate;
 
-	buf_str(&flow->text, widths ? "narrow" : negate ? "grew" : "shrank");
+	buf_str(&flow->text, widths ? "narrow" : negate ? "doubled" : "halved");
 	start_item(flow, RAMP_STEPS + 5);
 	put_text(flow, "");
 	flow->x += 0.2 * flow->size;
@@ -107,18 +108,16 @@ static void put_ramp(struct flow *flow, const struct graph *graph)
 
 		put_swatch(flow,
 			   widths ? color_of_width(share * share)
-				  : color_of_change(t * fabs(t)),
+				  : color_of_change(t),
 			   0);
 	}
 	flow->x += 0.4 * flow->size;
-	buf_str(&flow->text, widths ? "wide" : negate ? "shrank" : "grew");
+	buf_str(&flow->text, widths ? "wide" : negate ? "halved" : "doubled");
 	put_text(flow, "");
 	if (widths)
 		return;
-	buf_printf(&flow->text, "by up to ");
-	numbers_count(&flow->text, graph, graph->largest_change);
-	buf_str(&flow->text,
-		graph->color_by == BY_SELF_CHANGE ? " of self" : " in total");
+	buf_printf(&flow->text, "by its %s; grey is within noise",
+		   graph->color_by == BY_SELF_CHANGE ? "self" : "total");
 	put_note(flow);
 }
 

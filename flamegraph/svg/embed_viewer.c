@@ -1,4 +1,4 @@
-/* The settings of the viewer, as assets/data.js reads them. */
+/* The settings of the viewer, as its settings.js reads them. */
 #include "embed.h"
 
 #include "flamegraph/paint.h"
@@ -28,14 +28,7 @@ static void write_settings(struct buf *out, const struct graph *graph)
 	static const char *const color_by[] = { "name", "width", "total-change",
 						"self-change" };
 	const struct settings *s = graph->settings;
-	struct buf note = { 0 };
 
-	embed_warning(&note, graph);
-	add_text(out, "warning", buf_string(&note));
-	note.len = 0;
-	numbers_unseen(&note, &graph->layout);
-	add_text(out, "unseen", buf_string(&note));
-	buf_deinit(&note);
 	add_text(out, "title", s->title);
 	add_text(out, "subtitle", s->subtitle);
 	add_text(out, "name-type", s->name_type);
@@ -52,16 +45,18 @@ static void write_settings(struct buf *out, const struct graph *graph)
 			   s->min_width.value);
 	add_text(out, "font", s->font);
 	add_number(out, "font-size", s->font_size);
+	add_number(out, "label-size", s->label_size);
 	add_number(out, "font-width", s->font_width);
 	add_flag(out, "cut-right", s->cut_right);
 	add_flag(out, "inverted", s->inverted);
+	add_flag(out, "chart", s->chart);
 	add_flag(out, "reversed", s->reverse);
 	add_flag(out, "before-widths", graph->layout.side == BEFORE);
 
 	add_text(out, "color-by", color_by[graph->color_by]);
 	add_flag(out, "negate", s->negate);
 	add_flag(out, "marks", graph->marks);
-	xml_attribute_u64(out, "largest-change", graph->largest_change);
+	add_number(out, "sample-weight", graph->sample_weight);
 	add_flag(out, "follows-system", paint_follows_system(s));
 	color_attribute(out, "background", paint_background(s));
 	color_attribute(out, "ui-color", s->ui_color);
@@ -109,9 +104,16 @@ static void write_attributes(struct buf *out, const struct graph *graph,
 
 void embed_viewer(struct buf *out, const struct graph *graph)
 {
+	struct buf note = { 0 };
+
 	buf_str(out, "<pep:viewer");
 	write_settings(out, graph);
 	buf_str(out, ">\n");
+	embed_warning(&note, graph);
+	if (note.len)
+		buf_printf(out, "<pep:warning>%s</pep:warning>\n",
+			   buf_string(&note));
+	buf_deinit(&note);
 	if (graph->color_by == BY_NAME)
 		write_colors(out, graph, "colors", graph->colors);
 	if (graph->waker_colors)

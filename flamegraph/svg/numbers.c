@@ -40,20 +40,25 @@ void numbers_count(struct buf *out, const struct graph *graph, uint64_t weight)
 	buf_str(out, settings->count_name);
 }
 
-/* "; +57.14%; before 10 samples, after 30 samples" */
+/* "; +200.00%, +20.00% of all; before 10 samples, after 30 samples" */
 static void add_change(struct buf *out, const struct graph *graph,
 		       const struct box *box)
 {
 	const uint64_t *counts = paint_counts(graph, box);
 	uint64_t after = counts[AFTER], before = counts[BEFORE];
+	uint64_t size = after > before ? after - before : before - after;
+	const char *sign = after > before ? "+" : "-";
 
-	buf_str(out, "; ");
-	if (after != before)
-		buf_char(out, (after > before) != graph->settings->negate
-				      ? '+'
-				      : '-');
-	units_percent(out, after > before ? after - before : before - after,
-		      graph->whole);
+	buf_str(out, !size ? "; no change" : before ? "; " : "; new");
+	if (size && before) {
+		buf_str(out, sign);
+		units_percent(out, size, before);
+	}
+	if (size) {
+		buf_printf(out, ", %s", sign);
+		units_percent(out, size, graph->whole);
+		buf_str(out, " of all");
+	}
 	buf_str(out, graph->color_by == BY_SELF_CHANGE ? "; self before "
 						       : "; before ");
 	numbers_count(out, graph, before);

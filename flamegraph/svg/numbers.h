@@ -1,4 +1,4 @@
-/* Numbers as the page has them. assets/format.js words counts alike. */
+/* Numbers as text. The viewer's format.js must give the same words. */
 #pragma once
 
 #include "flamegraph/graph.h"
@@ -10,7 +10,7 @@ void numbers_count(struct buf *out, const struct graph *graph, uint64_t weight);
 /* "533 samples, 53.30%", and what changed if the graph is differential. */
 void numbers_of_box(struct buf *out, const struct graph *graph,
 		    const struct box *box);
-/* Says how much of the other count is in boxes of no width, if any is. */
+/* Appends a note on the weight of frames that only the other side has. */
 void numbers_unseen(struct buf *out, const struct layout *layout);
 /* Appends a length, to a hundredth of a pixel. */
 void numbers_pixels(struct buf *out, double pixels);

@@ -66,7 +66,10 @@ static double write_picture(struct buf *out, const struct graph *graph,
 	top = caption_heading(out, graph, width);
 	height = caption_footer(out, graph, selection, width,
 				top + selection.rows * settings->row_height);
-	buf_str(out, "</g>\n<g id=\"frames\">\n");
+	buf_str(out, "</g>\n<g id=\"frames\"");
+	if (settings->label_size != settings->font_size)
+		numbers_attribute(out, "font-size", settings->label_size);
+	buf_str(out, ">\n");
 	boxes_write(out, graph, selection, width, top);
 	buf_str(out, "</g>\n</g>\n");
 

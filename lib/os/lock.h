@@ -3,7 +3,7 @@
 
 /*
  * Waits until no other process holds the lock. Returns a descriptor that holds
- * it until os_close, or -1 where the folder cannot be locked. Advisory: it stops
- * only those who ask for it.
+ * it until os_close, or -1 where the folder cannot be locked. Advisory: it
+ * stops only those who ask for it.
  */
 int os_lock_folder(void);

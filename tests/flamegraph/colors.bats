@@ -130,7 +130,7 @@ hues() {
 	draw --cp
 	same "$(rect all fill) $(rect main fill)" 'rgb(217,213,205) rgb(229,96,21)'
 	same "$(rect 'Ptr::operator->' fill) $(rect read fill)" 'rgb(1,2,3) rgb(160,188,227)'
-	cmp palette.map "$ROOT/tests/stored/palette.map"
+	tr -d '\r' <palette.map | cmp - "$ROOT/tests/stored/palette.map"
 }
 
 @test "--cp skips a damaged line, and leaves another kind of file alone" {
@@ -148,6 +148,36 @@ hues() {
 	[ -s palette.map ]
 }
 
+@test "--cp keeps comments and the lines that it cannot read" {
+	printf '# mine\nmain->rgb(1,2,3)\nsave->blue\nmain->rgb(4,5,6)\n' >palette.map
+	draw -q --cp
+	same "$(tail -n 3 palette.map)" $'# mine\nsave->blue\nmain->rgb(4,5,6)'
+	draw -q --cp
+	same "$(rect main fill)" 'rgb(1,2,3)'
+}
+
+@test "runs of --cp at the same time all add their names" {
+	for run in a b c; do
+		seq -f "$run%g 1" 20000 | flamegraph --cp >"$run.svg" &
+	done
+	wait
+	same "$(grep -c '^[abc]' palette.map)" 60000
+}
+
+@test "--cp writes nothing without a new name, and draws when it cannot write" {
+	draw --cp
+	ln palette.map same-file
+	draw --cp
+	[ palette.map -ef same-file ]
+	# Unlike a folder's mode, a name with no room for a suffix stops root too.
+	long=$(printf 'p%.0s' {1..255})
+	mv palette.map "$long"
+	ln -s "$long" palette.map
+	run -0 --separate-stderr flamegraph --cp <<<'main;fresh 1'
+	has "$stderr" 'the colours of 1 new names are not kept'
+	has "$output" 'fresh (1 sample'
+}
+
 changes() {
 	stacks 'main;grew;leaf 10 25' 'main;gone 30 0' 'main;same 20 20' 'main;shrank 40 20' 'main;grew;leaf 0 35'
 }
@@ -156,17 +186,34 @@ changes() {
 	changes
 	draw
 	same "$(hue grew) $(hue leaf) $(hue same) $(hue shrank) $(hue main)" 'orange orange grey blue grey'
-	has "$(tooltips)" 'grew (60 samples, 60.00%; +50.00%; before 10 samples, after 60 samples)'
-	has "$(tooltips)" 'same (20 samples, 20.00%; 0.00%; before'
+	has "$(tooltips)" 'grew (60 samples, 60.00%; +500.00%, +50.00% of all; before 10 samples, after 60 samples)'
+	has "$(tooltips)" 'same (20 samples, 20.00%; no change; before'
 	has "$(captions)" '30.00% of before, in frames that vanished'
 }
 
-@test "--negate swaps colours, signs and the legend" {
+@test "a frame that doubled has full colour beside a larger mover, and noise none" {
+	stacks 'mover 10000 50000' 'doubled 1000 2000' 'noise 1000 1050' 'few 1 3' 'slight 10000 11000'
+	draw --minwidth 0
+	same "$(rect doubled fill)" "$(rect mover fill)"
+	same "$(hue doubled) $(hue noise) $(hue few)" 'orange grey grey'
+	[ "$(rect slight fill)" != "$(rect noise fill)" ]
+	[ "$(rect slight fill)" != "$(rect doubled fill)" ]
+	stacks '# meta profile unit=nanoseconds 0' '# meta sampling samples=1 weight=1000000 lost=0 0' \
+		'few 1000000 3000000' 'many 100000000 300000000'
+	draw
+	same "$(hue few) $(hue many)" 'grey orange'
+	stacks '# meta profile unit=bytes 0' 'heap 3 6'
+	draw
+	same "$(hue heap)" orange
+	has "$(tooltips)" 'heap (6 B, 100.00%; +100.00%, +50.00% of all;'
+}
+
+@test "--negate swaps the colours and the legend, and no number" {
 	changes
 	draw --negate
 	same "$(hue grew) $(hue shrank)" 'blue orange'
-	has "$(tooltips)" 'grew (60 samples, 60.00%; -50.00%;'
-	has "$(captions)" $'grew\nshrank'
+	has "$(tooltips)" 'grew (60 samples, 60.00%; +500.00%, +50.00% of all;'
+	has "$(captions)" $'doubled\nhalved'
 }
 
 @test "--diff-self colours only by a frame's own change" {
@@ -178,7 +225,7 @@ changes() {
 @test "--diff-before shows what vanished, as does a graph with nothing after" {
 	changes
 	draw --diff-before
-	has "$(tooltips)" 'gone (30 samples, 30.00%; -30.00%;'
+	has "$(tooltips)" 'gone (30 samples, 30.00%; -100.00%, -30.00% of all;'
 	stacks 'main;gone 30 0'
 	draw
 	same "$(names)" 'all main gone'

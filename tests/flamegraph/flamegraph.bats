@@ -140,6 +140,8 @@ write (40 samples, 40.00%)'
 	lacks "$(xpath '/*/@class')" pep-fluid
 	draw
 	has "$(xpath '/*/@class')" pep-fluid
+	draw --height 10
+	same "$(label main) $(xpath '//*[@id="frames"]/@font-size')" 'main 9'
 	draw --height 4
 	empty "$(label main)"
 }

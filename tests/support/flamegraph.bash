@@ -15,7 +15,7 @@ draw() {
 # Prints the boxes, one to a line, with XML's escapes undone.
 boxes() {
 	sed -n -e 's/&lt;/</g; s/&gt;/>/g; s/&quot;/"/g; s/&amp;/\&/g' \
-		-e '/<g id="frames">/,$ { /<title>/p; }' out.svg
+		-e '/<g id="frames"/,$ { /<title>/p; }' out.svg
 }
 
 tooltips() {

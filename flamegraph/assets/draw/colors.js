@@ -1,13 +1,14 @@
 // The colour of each box. Colours by name come from flamegraph; those that
-// depend on the view are worked out here, on the ramps of flamegraph/color.c.
+// depend on the view are worked out here, on the ramps of lib/view/color.c.
 
-/** @import { Settings } from "../model/data.js" */
+/** @import { Settings } from "../model/settings.js" */
 
 const GROWN = 0xf0703c;
 const SHRUNK = 0x4a9be0;
 const NARROW = 0xfbe9b4;
 const WIDE = 0xee5f4a;
 const UNCHANGED = { light: 0xe2e0dc, dark: 0x44464c };
+const RUN_GREY = 0x8c8880;
 /** As in page.css. */
 const DARK_PAPER = 0x191a1d;
 
@@ -16,7 +17,7 @@ export function parseColor(hex) {
 	return parseInt(hex.slice(-6), 16);
 }
 
-/** @type {Map<number, string>} A canvas parses a string that it has seen only once. */
+/** @type {Map<number, string>} Reused, since a canvas parses each new string anew. */
 const cssColors = new Map();
 
 /** @param {number} color */
@@ -31,11 +32,12 @@ export function cssColor(color) {
  * @param {number} to
  * @param {number} share Of the second colour, from 0 to 1.
  */
-function mix(from, to, share) {
+export function mix(from, to, share) {
 	const step = Math.round(share * 255) / 255;
-	const channel = (/** @type {number} */ shift) =>
-		Math.round(((from >> shift) & 255) * (1 - step) + ((to >> shift) & 255) * step) << shift;
-	return channel(16) | channel(8) | channel(0);
+	let mixed = 0;
+	for (let shift = 0; shift < 24; shift += 8)
+		mixed |= Math.round(((from >> shift) & 255) * (1 - step) + ((to >> shift) & 255) * step) << shift;
+	return mixed;
 }
 
 /**
@@ -60,12 +62,14 @@ export class Colors {
 		this.match = parseColor(settings.searchColor);
 		const list = (/** @type {string} */ digits) =>
 			(digits.match(/.{6}/g) ?? []).map((hex) => this.toned(parseColor(hex)));
+		/** Of the bar that stands for boxes too narrow to draw. */
+		this.run = mix(this.paper, RUN_GREY, 0.35);
 		this.frames = list(settings.colors);
 		this.wakerFrames = list(settings.wakerColors);
 	}
 
 	/**
-	 * Takes the glare off a colour on a dark page.
+	 * Dims a colour a little on a dark page.
 	 * @param {number} color
 	 */
 	toned(color) {
@@ -73,7 +77,7 @@ export class Colors {
 	}
 
 	/**
-	 * Moves a colour back, behind what matters now.
+	 * A paler colour, for boxes below the zoom or outside the search.
 	 * @param {number} color
 	 */
 	faded(color) {
@@ -88,10 +92,10 @@ export class Colors {
 		return (waker ? this.wakerFrames : this.frames)[frame];
 	}
 
-	/** @param {number} change From -1, the largest fall, to 1. */
+	/** @param {number} change From -1, halved, to 1, doubled. */
 	ofChange(change) {
 		const from = UNCHANGED[this.dark ? "dark" : "light"];
-		return mix(from, change > 0 ? GROWN : SHRUNK, Math.sqrt(Math.min(Math.abs(change), 1)));
+		return mix(from, change > 0 ? GROWN : SHRUNK, Math.abs(change));
 	}
 
 	/** @param {number} share */

@@ -3,14 +3,17 @@
 import { html } from "./dom.js";
 import { cutRight, shorten } from "../model/shorten.js";
 
-/** @import { Settings } from "../model/data.js" */
+/** @import { Settings } from "../model/settings.js" */
 
 /** A cut name needs three characters and its ellipsis to say anything. */
 const FEWEST_COLUMNS = 4;
 
 export class Labels {
-	/** @param {Settings} settings */
-	constructor(settings) {
+	/**
+	 * @param {Settings} settings
+	 * @param {number} size Of the font.
+	 */
+	constructor(settings, size) {
 		this.settings = settings;
 		this.fit = settings.cutRight ? cutRight : shorten;
 		/** @type {Map<string, string[]>} Labels by name and by room. */
@@ -18,12 +21,12 @@ export class Labels {
 		/** The width of each ASCII character, and last the ellipsis's. */
 		this.advances = new Float64Array(128);
 		this.ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
-		this.ruler.font = `${settings.fontSize}px sans-serif`;
+		this.ruler.font = `${size}px sans-serif`;
 		// A family that CSS cannot parse changes nothing.
-		this.ruler.font = `${settings.fontSize}px ${settings.font}`;
+		this.ruler.font = `${size}px ${settings.font}`;
 		const sample = "std::vector::push_back";
 		/** A little narrow, so that the first try is rather too long than too short. */
-		this.column = settings.fontWidth * settings.fontSize ||
+		this.column = settings.fontWidth * size ||
 			(0.92 * this.ruler.measureText(sample).width) / sample.length;
 	}
 
@@ -45,8 +48,9 @@ export class Labels {
 	 */
 	label(name, pixels) {
 		const room = Math.floor(pixels);
-		const labels = this.known.get(name) ?? [];
-		this.known.set(name, labels);
+		if (name.length > FEWEST_COLUMNS && room < FEWEST_COLUMNS * this.column) return "";
+		let labels = this.known.get(name);
+		if (!labels) this.known.set(name, (labels = []));
 		return (labels[room] ??= this.search(name, room));
 	}
 

@@ -1,92 +1,65 @@
-// Draws placed boxes. They are SVG elements like the static ones, but for the
-// narrower ones of a crowded graph, which a canvas draws several times faster.
+// Draws a pane's cells. They are SVG elements like the static boxes, but for the
+// narrower ones of a crowded graph, which go on a canvas.
 
+import { BoxCanvas } from "./canvas.js";
 import { cssColor, isDark } from "./colors.js";
 import { html, setAttributes, svg } from "./dom.js";
-import { tooltipOf } from "../model/format.js";
-import { BoxCanvas, LABEL_PADDING, boxElement } from "./shapes.js";
+import { LABEL_PADDING, boxElement } from "./shapes.js";
 
 /** @import { App } from "../ui/app.js" */
-/** @import { Placed } from "./layout.js" */
+/** @import { Cell, Pane } from "./pane.js" */
 /** @import { Look } from "./shapes.js" */
-/** @import { Box, View } from "../model/view.js" */
 
-/** Up to this many boxes, all are elements. Beyond, only the wide ones. */
-const FEW_BOXES = 400;
-const WIDE_SHARE = 1 / 8;
+/** Up to this many cells, all are elements. Beyond, only the wide ones. */
+const FEW_CELLS = 400;
+const WIDE_SHARE = 1 / 4;
 const GAP = 1;
-const THINNEST_RUN = 0.3;
-const RUN_COLOR = "rgba(140,136,128,.35)";
+/** Narrower boxes have no gap after them, and no mark. */
+const NARROW_PIXELS = 3;
 
 export class Painter {
 	/** @param {App} app */
 	constructor(app) {
 		this.app = app;
-		const { font, fontSize, rowHeight } = app.settings;
+		const { font, labelSize, rowHeight } = app.settings;
 		this.height = rowHeight > 3 ? rowHeight - 1 : rowHeight;
 		this.canvas = new BoxCanvas(app.settings);
-		this.frames = svg("g", { "font-family": font, "font-size": fontSize });
+		this.frames = svg("g", { "font-family": font, "font-size": labelSize });
+		/** For what a pane lays over its boxes. */
+		this.overlay = svg("g", { class: "pep-overlay" });
 		this.selection = svg("rect", { class: "pep-selection", rx: 2, display: "none" });
 		this.hover = svg("rect", { class: "pep-hover", rx: 2, display: "none" });
-		this.layer = svg("svg", {}, this.frames, this.selection, this.hover);
+		this.layer = svg("svg", {}, this.frames, this.overlay, this.selection, this.hover);
 		this.element = html("div", { class: "pep-layers" }, this.canvas.element, this.layer);
 	}
 
 	/** Spares the browser a layout of boxes that are about to go. */
 	empty() {
 		this.frames.replaceChildren();
+		this.overlay.replaceChildren();
 		this.element.style.top = "0";
 	}
 
-	/**
-	 * @param {View} view
-	 * @param {Box} box
-	 */
-	ownColor(view, box) {
-		const { colors, model, settings } = this.app;
-		if (settings.colorBy === "width") return colors.ofWidth(box[view.side] / model.whole);
-		if (settings.colorBy !== "name") {
-			const { before, after } = model.counts(view, box);
-			const change = (after - before) / (settings.largestChange || 1);
-			return colors.ofChange(settings.negate ? -change : change);
-		}
-		let waker = false;
-		if (settings.wakerColors)
-			for (let at = box.parent; at && !waker; at = at.parent)
-				waker = model.profile.frames[at.frame].id === "--";
-		return colors.ofFrame(box.frame, waker);
+	/** @param {number} width Of a cell. */
+	inkedWidth(width) {
+		return width > NARROW_PIXELS && !this.app.settings.strokeColor ? width - GAP : width;
 	}
 
 	/**
-	 * @param {View} view
-	 * @param {Box} box
-	 * @param {Box} zoom
-	 */
-	colorOf(view, box, zoom) {
-		const { colors, model: { search } } = this.app;
-		if (search?.matches[box.frame]) return colors.match;
-		const color = this.ownColor(view, box);
-		return search?.weight || box.depth < zoom.depth ? colors.faded(color) : color;
-	}
-
-	/**
-	 * @param {View} view
-	 * @param {Box} zoom
-	 * @param {Placed} placed
+	 * @param {Cell} cell
 	 * @param {number} y
+	 * @param {number} color
 	 * @returns {Look}
 	 */
-	lookOf(view, zoom, { box, x, width }, y) {
+	lookOf({ frame, x, width }, y, color) {
 		const { labels, model, settings } = this.app;
-		const { label, kind } = model.profile.frames[box.frame];
-		const color = this.colorOf(view, box, zoom);
-		const labelled = width > 2 * LABEL_PADDING && settings.fontSize <= settings.rowHeight + 1;
-		const text = labelled ? labels.label(label, width - 1.75 * LABEL_PADDING) : "";
-		const mark = settings.marks && (kind === "k" || kind === "i") && width > 3 ? kind : "";
+		const { label, kind } = model.profile.frames[frame];
+		const text = width > 2 * LABEL_PADDING && settings.labelSize ? labels.label(label, width - 1.75 * LABEL_PADDING) : "";
+		const mark = settings.marks && (kind === "k" || kind === "i") && width > NARROW_PIXELS ? kind : "";
 		return {
 			x,
 			y,
-			width: width > 3 && !settings.strokeColor ? width - GAP : width,
+			width: this.inkedWidth(width),
 			height: this.height,
 			fill: cssColor(color),
 			ink: (text || mark) && isDark(color) ? "#fff" : "#000",
@@ -96,48 +69,38 @@ export class Painter {
 		};
 	}
 
-	/**
-	 * @param {View} view
-	 * @param {Box} zoom
-	 * @param {Placed[]} placed
-	 * @param {{ width: number, height: number }} size
-	 * @param {(depth: number) => number} topOf
-	 */
-	paint(view, zoom, placed, size, topOf) {
-		const { colors, model, settings } = this.app;
+	/** @param {Pane} pane */
+	paint(pane) {
+		const { colors, settings } = this.app;
 		const { canvas, height } = this;
-		const narrowest = placed.length > FEW_BOXES ? size.width * WIDE_SHARE : 0;
+		const { cells, drawn, rowHeight } = pane;
+		const rows = drawn.last - drawn.first + 1;
+		const size = { width: drawn.width, height: rows * rowHeight };
+		const narrowestElement = cells.length > FEW_CELLS ? size.width * WIDE_SHARE : 0;
+		const narrowestDecorated = settings.strokeColor ? 0 : settings.marks ? NARROW_PIXELS : 2 * LABEL_PADDING;
 		const elements = document.createDocumentFragment();
-		/** @type {Placed[]} */
-		const matches = [];
-		/** The width of runs that were too narrow to draw; it joins the next run on their parent. */
-		let owed = 0;
-		/** @type {Box | null} */
-		let owner = null;
+		/** @type {Look[]} */
+		const decorated = [];
 
-		canvas.clear(size, cssColor(colors.paper));
+		canvas.clear(size, rows, colors.paper);
 		setAttributes(this.layer, size);
-		for (const item of placed) {
-			const { box, x, width, run } = item;
-			const y = topOf(box.depth);
-			if (run) {
-				owed = width + (box.parent === owner ? owed : 0);
-				owner = box.parent;
-				if (owed >= THINNEST_RUN) {
-					canvas.fill(RUN_COLOR, x + width - owed, y, owed, height);
-					owed = 0;
-				}
-				if (run.some((narrow) => model.search?.leadsToMatch(view, narrow))) matches.push(item);
-			} else if (width >= narrowest || settings.attributes.has(box.frame)) {
-				const look = this.lookOf(view, zoom, item, y);
-				elements.append(boxElement(look, tooltipOf(model, view, box), settings, box.frame));
-			} else {
-				canvas.box(this.lookOf(view, zoom, item, y));
+		for (const cell of cells) if (cell.until) canvas.span(pane.lineOf(cell.row), cell.x, cell.width, colors.run);
+		for (const cell of cells) {
+			if (cell.until) continue;
+			const line = pane.lineOf(cell.row);
+			const color = pane.content.colorOf(cell);
+			if (cell.width >= narrowestElement || (settings.attributes.size && settings.attributes.has(cell.frame))) {
+				elements.append(boxElement(this.lookOf(cell, line * rowHeight, color), pane.content.tooltipOf(cell), settings, cell.frame));
+				continue;
 			}
+			canvas.span(line, cell.x, this.inkedWidth(cell.width), color);
+			if (cell.width > narrowestDecorated) decorated.push(this.lookOf(cell, line * rowHeight, color));
 		}
+		canvas.stretch(rowHeight, height, colors.paper);
+		for (const look of decorated) canvas.decorate(look);
 		// A match that is too narrow to draw still shows where to zoom in.
-		for (const { box, x, width } of matches)
-			canvas.fill(cssColor(colors.match), x, topOf(box.depth) + height / 3, Math.max(width, 1), height / 3);
+		for (const { lit, x, width, row } of cells)
+			if (lit) canvas.fill(cssColor(colors.match), x, pane.lineOf(row) * rowHeight + height / 3, Math.max(width, 1), height / 3);
 		this.frames.replaceChildren(elements);
 	}
 

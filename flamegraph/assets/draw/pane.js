@@ -1,158 +1,191 @@
-// One scrolling graph. Only the rows near the window are drawn, so the depth
-// of a stack costs nothing.
+// One scrolling graph: what a flame graph and the time order view have in common.
+// Only the rows near the window are drawn, so the depth of a stack costs nothing.
 
-import { html } from "./dom.js";
-import { tooltipOf } from "../model/format.js";
-import { boxUnder, placeBoxes } from "./layout.js";
-import { isWithin, pathTo } from "../model/view.js";
+import { button, html } from "./dom.js";
 
-/** @import { App } from "../ui/app.js" */
-/** @import { Placed } from "./layout.js" */
+/** @import { App, Subject } from "../ui/app.js" */
 /** @import { Painter } from "./painter.js" */
-/** @import { Box, View } from "../model/view.js" */
 
-const SPARE_ROWS = 4;
-/** The narrowest box, in pixels. Only a small profile has time for the finer. */
-const NARROWEST = { fine: 0.25, coarse: 1 };
-const SMALL_PROFILE = 10000;
+/**
+ * @typedef {object} Cell A box at its place in the pane.
+ * @property {number} frame
+ * @property {number} row Counted from the root's side.
+ * @property {number} x
+ * @property {number} width
+ * @property {number} box What it shows, as the kind of pane numbers that.
+ * @property {number} until Not 0 if this is a run: one grey bar for the siblings
+ *   from `box` up to `until`, each too narrow to draw. A gap would read as their
+ *   parent's own time.
+ * @property {boolean} lit Whether such a run leads to a match of the search.
+ *
+ * @typedef {object} Content What a kind of pane shows, and how it answers.
+ * @property {(first: number, last: number, width: number) => Cell[]} place
+ * @property {(cell: Cell) => number} colorOf
+ * @property {(cell: Cell) => string} tooltipOf
+ * @property {(cell: Cell, x: number) => Cell} narrowed The one box of a run at `x`.
+ * @property {(cell: Cell) => Subject} subjectOf
+ * @property {(subject: Subject) => { x: number, row: number, width: number } | null} placeOf
+ * @property {(first: number, last: number) => boolean[]} matchesBeyond Whether
+ *   matches lie before the first row, and after the last.
+ */
+
+const SPARE_ROWS = 2;
 
 export class Pane {
 	/**
 	 * @param {App} app
-	 * @param {View} view
+	 * @param {Content} content
 	 * @param {Painter} painter
 	 * @param {boolean} rising Whether the root is at the bottom.
 	 * @param {string} name For screen readers.
 	 */
-	constructor(app, view, painter, rising, name) {
+	constructor(app, content, painter, rising, name) {
 		this.app = app;
-		this.view = view;
+		this.content = content;
 		this.rising = rising;
-		this.zoom = view.root;
 		this.rowHeight = app.settings.rowHeight;
-		this.rows = view.deepest(view.root) + 1;
-		/** @type {Placed[]} */
-		this.placed = [];
+		this.rows = 1;
+		/** @type {Cell[]} */
+		this.cells = [];
 		/** What was last drawn. */
 		this.drawn = { first: 0, last: -1, width: 0 };
 
 		this.painter = painter;
 		painter.empty();
-		this.sheet = html("div", { class: "pep-sheet" }, this.painter.element);
-		this.sheet.style.height = `${this.rows * this.rowHeight}px`;
-		this.element = html("div", {
+		this.sheet = html("div", { class: "pep-sheet" }, painter.element);
+		this.scroller = html("div", {
 			class: `pep-pane ${rising ? "pep-rising" : ""}`,
 			tabindex: 0,
 			role: "group",
 			"aria-label": name,
 		}, this.sheet, html("div", { class: "pep-fade" }));
+		/** Toward the root, and away from it. */
+		this.signs = [rising, !rising].map((below, far) => button(below ? "\u2193 Matches below" : "\u2191 Matches above",
+			{ class: `pep-sign pep-sign-${below ? "below" : "above"}`, hidden: "", tabindex: -1 }, () => this.seekMatch(far)));
+		this.element = html("div", { class: "pep-frame" }, this.scroller, ...this.signs);
 		this.listen();
 	}
 
 	listen() {
-		const { app, element, sheet } = this;
-		element.addEventListener("scroll", () => this.refresh());
-		element.addEventListener("focus", () => {
-			if (app.selected?.pane !== this) app.select(this.subject(this.zoom));
+		const { app, scroller, sheet } = this;
+		scroller.addEventListener("scroll", () => {
+			this.refresh();
+			app.pointer.scrolled();
 		});
-		sheet.addEventListener("mousemove", (event) => {
-			const box = this.boxOf(event);
-			// Boxes on the canvas have no <title> of their own.
-			sheet.title = box ? tooltipOf(app.model, this.view, box) : "";
-			sheet.style.cursor = box ? "pointer" : "";
-			app.hover(box && this.subject(box));
-		});
-		sheet.addEventListener("mouseleave", () => app.hover(null));
+		sheet.addEventListener("mousemove", (event) => app.pointer.moved(event, () => this.hoverAt(event)));
+		sheet.addEventListener("mouseleave", (event) => app.pointer.left(event));
 		sheet.addEventListener("click", (event) => {
-			const box = this.boxOf(event);
-			if (box && !app.settings.attributes.get(box.frame)?.link) app.zoomTo(this, box);
+			const subject = this.subjectAt(event);
+			if (subject && !app.settings.attributes.get(subject.frame)?.link) app.pointer.clicked(event, subject);
 		});
 		sheet.addEventListener("contextmenu", (event) => {
-			const box = this.boxOf(event);
-			if (box) app.popups.openMenu(event, this.subject(box));
+			const subject = this.subjectAt(event);
+			if (subject) app.popups.openMenu(event, subject);
 		});
 	}
 
-	/** @param {Box} box */
-	subject(box) {
-		return { frame: box.frame, pane: this, box };
+	/** @param {number} rows */
+	setRows(rows) {
+		this.rows = rows;
+		this.sheet.style.height = `${rows * this.rowHeight}px`;
 	}
 
 	/** @param {MouseEvent} event */
-	boxOf({ clientX, clientY }) {
+	cellAt({ clientX, clientY }) {
 		const { left, top, bottom } = this.sheet.getBoundingClientRect();
 		const row = Math.floor((this.rising ? bottom - clientY : clientY - top) / this.rowHeight);
-		return boxUnder(this.placed, this.view, row, clientX - left);
+		const x = clientX - left;
+		const cell = this.cells.find((each) => each.row === row && x >= each.x && x < each.x + each.width);
+		return cell?.until ? this.content.narrowed(cell, x) : cell;
+	}
+
+	/** @param {MouseEvent} event */
+	subjectAt(event) {
+		const cell = this.cellAt(event);
+		return cell ? this.content.subjectOf(cell) : null;
+	}
+
+	/** @param {MouseEvent} event */
+	hoverAt(event) {
+		const cell = this.cellAt(event);
+		// Boxes on the canvas have no <title> of their own.
+		this.sheet.title = cell ? this.content.tooltipOf(cell) : "";
+		this.sheet.style.cursor = cell ? "pointer" : "";
+		return cell ? this.content.subjectOf(cell) : null;
 	}
 
 	/** The rows in the window. A rising pane scrolls from the bottom. */
 	visibleRows() {
-		const offset = Math.abs(this.element.scrollTop);
-		return {
-			first: Math.floor(offset / this.rowHeight),
-			last: Math.min(Math.floor((offset + this.element.clientHeight) / this.rowHeight), this.rows - 1),
-		};
+		const offset = Math.abs(this.scroller.scrollTop);
+		const last = Math.min(Math.ceil((offset + this.scroller.clientHeight) / this.rowHeight), this.rows) - 1;
+		return { first: Math.min(Math.floor(offset / this.rowHeight), this.rows - 1), last: Math.max(last, 0) };
 	}
 
 	/** Draws again if scrolling or resizing has uncovered something. */
 	refresh() {
 		const { first, last } = this.visibleRows();
 		const { drawn } = this;
-		if (first < drawn.first || last > drawn.last || this.sheet.clientWidth !== drawn.width) this.draw();
-		else this.markOverflow(last);
+		const covered = first >= drawn.first && (last < drawn.last || drawn.last === this.rows - 1);
+		if (covered && this.sheet.clientWidth === drawn.width) this.markEdges(first, last);
+		else this.draw();
 	}
 
 	/**
-	 * Scroll bars are often hidden, so an edge that cuts boxes off fades.
-	 * @param {number} last The last row in the window.
+	 * Scroll bars are often hidden, so an edge that cuts boxes off fades, and a
+	 * sign says where matches are.
+	 * @param {number} first The rows in the window.
+	 * @param {number} last
 	 */
-	markOverflow(last) {
-		this.element.classList.toggle("pep-more", this.placed.some(({ box }) => box.depth > last));
+	markEdges(first, last) {
+		this.scroller.classList.toggle("pep-more", this.cells.some(({ row }) => row > last));
+		this.content.matchesBeyond(first, last).forEach((any, i) => (this.signs[i].hidden = !any));
+	}
+
+	/**
+	 * Scrolls by whole windows until one shows a match, or none lies further.
+	 * @param {number} far 1 for away from the root, 0 for toward it.
+	 */
+	seekMatch(far) {
+		const { scroller } = this;
+		const matches = this.app.model.search?.matches;
+		for (let from = NaN; from !== scroller.scrollTop && !this.signs[far].hidden;) {
+			from = scroller.scrollTop;
+			scroller.scrollTop += (Boolean(far) === this.rising ? -0.75 : 0.75) * scroller.clientHeight;
+			this.refresh();
+			const { first, last } = this.visibleRows();
+			if (this.cells.some(({ row, frame, lit }) => row > first && row < last && (lit || matches?.[frame]))) break;
+		}
 	}
 
 	draw() {
-		const { hasMinWidth, minPixels, minShare } = this.app.settings;
 		const visible = this.visibleRows();
 		const first = Math.max(visible.first - SPARE_ROWS, 0);
 		const last = Math.min(visible.last + SPARE_ROWS, this.rows - 1);
 		const width = this.sheet.clientWidth;
-		const height = (last - first + 1) * this.rowHeight;
-		const small = this.view.tree.frame.length <= SMALL_PROFILE && !this.view.sources;
-		const narrowest = hasMinWidth ? minPixels + minShare * width : NARROWEST[small ? "fine" : "coarse"];
-
 		this.drawn = { first, last, width };
-		this.placed = placeBoxes(this.view, this.zoom, { ...this.drawn, narrowest, runs: !hasMinWidth });
+		this.cells = this.content.place(first, last, width);
 		this.painter.element.style.top = `${(this.rising ? this.rows - 1 - last : first) * this.rowHeight}px`;
-		this.painter.paint(this.view, this.zoom, this.placed, { width, height }, (depth) => this.topOf(depth));
-		this.markOverflow(visible.last);
+		this.painter.paint(this);
+		this.markEdges(visible.first, visible.last);
 		this.outline();
 	}
 
-	/** @param {number} depth */
-	topOf(depth) {
-		return (this.rising ? this.drawn.last - depth : depth - this.drawn.first) * this.rowHeight;
-	}
-
 	/**
-	 * Where a box is at this zoom, or null if it lies outside.
-	 * @param {Box} box
+	 * A row's place among those that are drawn, from the top.
+	 * @param {number} row
 	 */
-	placeOf(box) {
-		const { zoom, view: { side }, drawn: { width } } = this;
-		const y = this.topOf(box.depth);
-		if (isWithin(zoom, box)) return { x: 0, y, width };
-		if (!isWithin(box, zoom)) return null;
-		const scale = width / zoom[side];
-		return { x: (box.start - zoom.start) * scale, y, width: box[side] * scale };
+	lineOf(row) {
+		return this.rising ? this.drawn.last - row : row - this.drawn.first;
 	}
 
 	outline() {
-		const { painter, app: { hovered, selected, showsSelection } } = this;
-		painter.outline(painter.hover, hovered?.pane === this && hovered.box ? this.placeOf(hovered.box) : null);
-		painter.outline(
-			painter.selection,
-			showsSelection && selected?.pane === this && selected.box ? this.placeOf(selected.box) : null,
-		);
+		const { painter, content, app: { hovered, selected, showsSelection } } = this;
+		const placeOf = (/** @type {Subject | null} */ subject) => {
+			const place = subject?.graph?.pane === this ? content.placeOf(subject) : null;
+			return place && { x: place.x, y: this.lineOf(place.row) * this.rowHeight, width: place.width };
+		};
+		painter.outline(painter.hover, placeOf(hovered));
+		painter.outline(painter.selection, showsSelection ? placeOf(selected) : null);
 	}
 
 	/**
@@ -161,35 +194,10 @@ export class Pane {
 	 * @param {number} headroom The share of the window to leave for those.
 	 */
 	reveal(row, headroom) {
-		const { element, rowHeight } = this;
+		const { scroller, rowHeight } = this;
 		const latest = Math.max(row - 2, 0) * rowHeight;
-		const earliest = (row + 1) * rowHeight - element.clientHeight * (1 - headroom);
-		const offset = Math.max(Math.min(Math.abs(element.scrollTop), latest), earliest);
-		element.scrollTop = this.rising ? -offset : offset;
-	}
-
-	/**
-	 * The box one step away, for the arrow keys.
-	 * @param {Box} box
-	 * @param {string} key
-	 * @returns {Box | null}
-	 */
-	neighbour(box, key) {
-		const { view, zoom } = this;
-		const { side } = view;
-		if (key === "ArrowUp" || key === "ArrowDown") {
-			if ((key === "ArrowUp") !== this.rising) return box.parent;
-			if (box.depth < zoom.depth) return pathTo(zoom)[box.depth + 1];
-			return view.children(box).reduce(
-				(best, child) => (child[side] > (best?.[side] ?? 0) ? child : best),
-				/** @type {Box | null} */ (null),
-			);
-		}
-		if (!box.parent || box.depth <= zoom.depth) return null;
-		const direction = key === "ArrowRight" ? 1 : -1;
-		const cousins = this.placed.filter((item) => item.box.depth === box.depth).map((item) => item.box);
-		return [...view.children(box.parent), ...cousins]
-			.filter((other) => other[side] > 0 && (other.start - box.start) * direction > 0)
-			.sort((a, b) => (a.start - b.start) * direction)[0] ?? null;
+		const earliest = (row + 1) * rowHeight - scroller.clientHeight * (1 - headroom);
+		const offset = Math.max(Math.min(Math.abs(scroller.scrollTop), latest), earliest);
+		scroller.scrollTop = this.rising ? -offset : offset;
 	}
 }

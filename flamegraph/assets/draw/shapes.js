@@ -1,8 +1,8 @@
-// One box, as an SVG element or on a canvas. The two must look alike.
+// One box as an SVG element. canvas.js must draw one alike.
 
-import { html, setAttributes, svg } from "./dom.js";
+import { svg } from "./dom.js";
 
-/** @import { Settings } from "../model/data.js" */
+/** @import { Settings } from "../model/settings.js" */
 
 /**
  * @typedef {object} Look
@@ -53,8 +53,8 @@ export function markOf(kind, x, bottom, width, ink) {
  * @param {Look} look
  * @param {Settings} settings
  */
-function baselineOf({ y, height }, { fontSize }) {
-	return Math.round(y + height / 2 + 0.35 * fontSize);
+export function baselineOf({ y, height }, { labelSize }) {
+	return Math.round(y + height / 2 + 0.35 * labelSize);
 }
 
 /**
@@ -76,71 +76,4 @@ export function boxElement(look, tooltip, settings, frame) {
 		group.append(label);
 	}
 	return extra?.link ? adopt(svg("a", {}, group), extra.link) : group;
-}
-
-export class BoxCanvas {
-	/** @param {Settings} settings */
-	constructor(settings) {
-		this.settings = settings;
-		this.element = html("canvas");
-		this.pen = /** @type {CanvasRenderingContext2D} */ (this.element.getContext("2d", { alpha: false }));
-		this.ratio = 1;
-		/** @type {boolean | null} Of the pen's font, which is slow to set. */
-		this.italic = null;
-	}
-
-	/**
-	 * @param {{ width: number, height: number }} size
-	 * @param {string} paper
-	 */
-	clear(size, paper) {
-		const { element, pen } = this;
-		const ratio = (this.ratio = window.devicePixelRatio);
-		const [width, height] = [size.width, size.height].map((length) => Math.ceil(length * ratio));
-		if (element.width !== width || element.height !== height) setAttributes(element, { width, height });
-		element.style.width = `${width / ratio}px`;
-		element.style.height = `${height / ratio}px`;
-		this.italic = null;
-		pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-		pen.strokeStyle = this.settings.strokeColor;
-		this.fill(paper, 0, 0, width / ratio, height / ratio);
-	}
-
-	/**
-	 * Fills whole device pixels, which is sharper and faster, unless that could
-	 * leave nothing.
-	 * @param {string} color
-	 * @param {number} x
-	 * @param {number} y
-	 * @param {number} width
-	 * @param {number} height
-	 */
-	fill(color, x, y, width, height) {
-		const { pen, ratio } = this;
-		const left = Math.round(x * ratio);
-		const top = Math.round(y * ratio);
-		const across = Math.round((x + width) * ratio) - left;
-		const down = Math.round((y + height) * ratio) - top;
-		pen.fillStyle = color;
-		if (width < 1) pen.fillRect(x, top / ratio, width, down / ratio);
-		else pen.fillRect(left / ratio, top / ratio, across / ratio, down / ratio);
-	}
-
-	/** @param {Look} look */
-	box(look) {
-		const { pen, settings } = this;
-		const { x, y, width, height, ink, text, mark, italic } = look;
-		this.fill(look.fill, x, y, width, height);
-		if (settings.strokeColor) pen.strokeRect(x, y, width, height);
-		if (mark) {
-			const [dash, step] = mark === "i" ? [2, 5] : [width, width];
-			for (let at = 1; at < width - 1; at += step)
-				this.fill(`${ink}8`, x + at, y + height - 1.5, Math.min(dash, width - 1 - at), 1.5);
-		}
-		if (!text) return;
-		if (italic !== this.italic) pen.font = `${italic ? "italic " : ""}${settings.fontSize}px ${settings.font}`;
-		this.italic = italic;
-		pen.fillStyle = ink;
-		pen.fillText(text, x + LABEL_PADDING, baselineOf(look, settings));
-	}
 }

@@ -1,5 +1,11 @@
-// Reads what flamegraph embedded: the profile, which flamegraph(1) documents,
-// and the settings, which are private to one version of the viewer.
+// Reads <pep:profile>, which flamegraph(1) documents, into typed arrays.
+
+import { decodeName, elementsOf, linesOf, textOf } from "./embedded.js";
+import { readPlaces, readSources } from "./places.js";
+import { readSamples } from "./samples.js";
+
+/** @import { Place, Sources } from "./places.js" */
+/** @import { Samples } from "./samples.js" */
 
 /**
  * @typedef {object} Frame A distinct name in the profile.
@@ -10,64 +16,31 @@
  * @property {number} fn The frame that stands for this function. Inlined and
  *   compiled calls of one function share it.
  *
- * @typedef {object} Stacks A tree in preorder, and the stacks that end in it.
- * @property {number[]} parent By node. Node 0 is the root.
- * @property {number[]} frame By node.
- * @property {number[]} leaf By stack, in the order of the file.
- * @property {number[]} line By stack: its place in the file, whatever is dropped.
- * @property {number[]} before By stack.
- * @property {number[]} after By stack.
+ * @typedef {object} Stacks The file's call tree in preorder, and the stacks
+ *   that end in it. Siblings may have the same frame.
+ * @property {Int32Array} parent By node. Node 0 is the root.
+ * @property {Int32Array} frame By node.
+ * @property {Int32Array | null} place By node, where each has its source line.
+ * @property {Int32Array} leaf By stack, in the order of the file: its node.
+ * @property {Float64Array} before By stack.
+ * @property {Float64Array} after By stack.
  *
  * @typedef {object} Profile
  * @property {Frame[]} frames In byte order, but for the root, which is last.
+ * @property {Int32Array} fn By frame, as in `frames`, for the inner loops.
  * @property {Map<string, number>} ids Frames by their id.
+ * @property {number} waiting The frame that ends a waiting stack, or -1.
  * @property {Stacks} stacks
+ * @property {Place[]} places
+ * @property {Sources} sources
+ * @property {Samples | null} samples Null if the profile has no times.
  * @property {boolean} differential
- * @property {boolean} timed Whether the order of the stacks means time.
+ * @property {boolean} ordered Whether the stacks are in a flame chart's order.
  * @property {number} decimals Weights are scaled by ten to this power.
- *
- * @typedef {ReturnType<typeof readSettings>} Settings
  */
 
-const PEP = "urn:pep-profile";
-
-/**
- * @param {Element} parent
- * @param {string} name
- */
-function elementsOf(parent, name) {
-	return [...parent.getElementsByTagNameNS(PEP, name)];
-}
-
-/**
- * Not trim(): a name may start or end with any other kind of space.
- * @param {string} line
- */
-function trimSpaces(line) {
-	return line[0] === " " || line.endsWith(" ") ? line.replace(/^ +| +$/g, "") : line;
-}
-
-/**
- * Long lists are spread over several elements, to stay within parsers' limits.
- * @param {Element} parent
- * @param {string} name
- */
-function linesOf(parent, name) {
-	const text = elementsOf(parent, name).map((part) => part.textContent).join("\n");
-	return text.split("\n").map(trimSpaces).filter(Boolean);
-}
-
-/**
- * Undoes %XX. A byte that is not text becomes a line break, which no name has,
- * and two hex digits, so that different names stay different.
- * @param {string} name
- */
-function decodeName(name) {
-	return name.replace(/%([0-9A-F]{2})/g, (_, hex) => {
-		const byte = parseInt(hex, 16);
-		return byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : `\n${hex.toLowerCase()}`;
-	});
-}
+const NEWLINE = 10;
+const DIGIT_0 = 48;
 
 /**
  * @param {string[]} names
@@ -97,108 +70,78 @@ function readFrames(names) {
 }
 
 /**
- * @param {string[]} lines Each "KEEP FRAME... [BEFORE] COUNT".
+ * @param {string} text Lines of "KEEP FRAME... [BEFORE] COUNT".
  * @param {number} counts How many counts a line has.
- * @param {number} root The root's frame.
  * @returns {Stacks}
  */
-function readStacks(lines, counts, root) {
-	/** @type {Stacks} */
-	const stacks = { parent: [-1], frame: [root], leaf: [], line: [], before: [], after: [] };
+function readStacks(text, counts) {
+	const bytes = new TextEncoder().encode(`${text}\n`);
+	// Upper bounds: a number takes two bytes or more, and a line two numbers.
+	const [parent, frame] = [0, 1].map(() => new Int32Array((bytes.length >> 1) + 1));
+	const leaf = new Int32Array((bytes.length >> 2) + 1);
+	const [before, after] = [0, 1].map(() => new Float64Array(leaf.length));
 	const path = [0];
-	for (const line of lines) {
-		const fields = line.split(" ");
-		const end = fields.length - counts;
-		let depth = Number(fields[0]);
-		for (let i = 1; i < end; i++) {
-			stacks.parent.push(path[depth]);
-			path[++depth] = stacks.frame.push(Number(fields[i])) - 1;
-		}
-		stacks.line.push(stacks.leaf.push(path[depth]) - 1);
-		stacks.before.push(counts === 2 ? Number(fields[end]) : 0);
-		stacks.after.push(Number(fields[fields.length - 1]));
-	}
-	return stacks;
-}
+	const fields = [0.5];
+	let [nodes, stacks, used, value] = [1, 0, 0, -1];
 
-/**
- * @param {Element} svg
- * @returns {Profile}
- */
-export function readProfile(svg) {
-	const [element] = elementsOf(svg, "profile");
-	const counts = Number(element.getAttribute("counts"));
-	const frames = readFrames(linesOf(element, "names"));
+	for (let at = 0; at < bytes.length; at++) {
+		const digit = bytes[at] - DIGIT_0;
+		if (digit >= 0) {
+			value = value < 0 ? digit : value * 10 + digit;
+			continue;
+		}
+		if (value >= 0) fields[used++] = value;
+		value = -1;
+		if (bytes[at] !== NEWLINE || !used) continue;
+		let depth = fields[0] | 0;
+		for (let i = 1; i < used - counts; i++) {
+			parent[nodes] = path[depth];
+			frame[nodes] = fields[i];
+			path[++depth] = nodes++;
+		}
+		if (counts === 2) before[stacks] = fields[used - 2];
+		after[stacks] = fields[used - 1];
+		leaf[stacks++] = path[depth];
+		used = 0;
+	}
 	return {
-		frames,
-		ids: new Map(frames.slice(0, -1).map((frame, i) => [frame.id, i])),
-		stacks: readStacks(linesOf(element, "stacks"), counts, frames.length - 1),
-		differential: counts === 2,
-		timed: element.getAttribute("order") === "time",
-		decimals: Number(element.getAttribute("decimals")),
+		parent: parent.slice(0, nodes),
+		frame: frame.slice(0, nodes),
+		place: null,
+		leaf: leaf.slice(0, stacks),
+		before: before.slice(0, stacks),
+		after: after.slice(0, stacks),
 	};
 }
 
-/** @param {Element} svg */
-export function readSettings(svg) {
-	const [element] = elementsOf(svg, "viewer");
-	const text = (/** @type {string} */ name) => element.getAttribute(name) ?? "";
-	const number = (/** @type {string} */ name) => Number(text(name));
-	const flag = (/** @type {string} */ name) => element.hasAttribute(name);
+/**
+ * @param {Element} metadata
+ * @returns {Profile}
+ */
+export function readProfile(metadata) {
+	const [element] = elementsOf(metadata, "profile");
+	const counts = Number(element.getAttribute("counts"));
+	const frames = readFrames(linesOf(element, "names"));
+	const ids = new Map(frames.slice(0, -1).map((frame, i) => [frame.id, i]));
+	const places = readPlaces(element);
+	const located = textOf(element, "located");
+	const stacks = readStacks(located || textOf(element, "stacks"), counts);
+	if (located) {
+		stacks.place = stacks.frame;
+		stacks.frame = stacks.place.map((place) => places[place].frame);
+	}
+	stacks.frame[0] = frames.length - 1;
 	return {
-		title: text("title"),
-		subtitle: text("subtitle"),
-		warning: text("warning"),
-		/** What the first view of a differential graph has no box for. */
-		unseen: text("unseen"),
-		nameType: text("name-type"),
-		countName: element.getAttribute("count-name"),
-		unit: text("unit") || "samples",
-		factor: number("factor"),
-		/** What --total adds to the sum of the stacks. */
-		padding: number("padding"),
-		/** Zero when the width is fluid. */
-		width: number("width"),
-		rowHeight: number("row-height"),
-		hasMinWidth: flag("min-pixels") || flag("min-percent"),
-		minPixels: number("min-pixels"),
-		minShare: number("min-percent") / 100,
-		font: text("font"),
-		fontSize: number("font-size"),
-		/** Zero unless --fontwidth was given. */
-		fontWidth: number("font-width"),
-		cutRight: flag("cut-right"),
-		inverted: flag("inverted"),
-		reversed: flag("reversed"),
-		beforeWidths: flag("before-widths"),
-		/** "name", "width", "total-change" or "self-change". */
-		colorBy: text("color-by"),
-		negate: flag("negate"),
-		largestChange: number("largest-change"),
-		/** Whether kernel and inlined frames need a mark besides their colour. */
-		marks: flag("marks"),
-		followsSystem: flag("follows-system"),
-		background: text("background"),
-		uiColor: text("ui-color"),
-		searchColor: text("search-color"),
-		strokeColor: text("stroke-color"),
-		/** Six hex digits a frame. */
-		colors: linesOf(element, "colors").join(""),
-		/** The same for frames past a "--" frame; empty if no different. */
-		wakerColors: linesOf(element, "waker-colors").join(""),
-		legend: elementsOf(element, "key").map((key) => ({
-			label: key.getAttribute("label") ?? "",
-			color: key.getAttribute("color") ?? "",
-			mark: key.getAttribute("mark") ?? "",
-		})),
-		/** What --nameattr says, by frame. */
-		attributes: new Map(elementsOf(element, "frame").map((frame) => [
-			Number(frame.getAttribute("index")),
-			{
-				title: frame.getAttribute("title"),
-				group: elementsOf(frame, "group").at(0),
-				link: elementsOf(frame, "link").at(0),
-			},
-		])),
+		frames,
+		fn: Int32Array.from(frames, ({ fn }) => fn),
+		ids,
+		waiting: ids.get("[waiting]") ?? -1,
+		stacks,
+		places,
+		sources: readSources(element),
+		samples: readSamples(element, stacks.leaf.length),
+		differential: counts === 2,
+		ordered: element.getAttribute("order") === "time",
+		decimals: Number(element.getAttribute("decimals")),
 	};
 }

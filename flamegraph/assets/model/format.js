@@ -2,7 +2,8 @@
 // word them for the static boxes.
 
 /** @import { Model } from "./model.js" */
-/** @import { Box, View } from "./view.js" */
+/** @import { Span, Thread } from "./samples.js" */
+/** @import { View } from "./view.js" */
 
 const TIME_UNITS = ["nanoseconds", "microseconds", "milliseconds", "seconds"];
 const TIME_SYMBOLS = ["ns", "\u00b5s", "ms", "s"];
@@ -61,36 +62,74 @@ export function formatPercent(part, whole) {
 }
 
 /**
- * A change with its sign, as a count or as a share of the whole graph.
- * @param {Model} model
- * @param {number} before
- * @param {number} after
- * @param {"count" | "share"} form
+ * "1.24 s"
+ * @param {number} nanoseconds
  */
-export function formatChange(model, before, after, form) {
-	const sign = after > before === model.settings.negate ? "-" : "+";
+export function formatDuration(nanoseconds) {
+	return scaled(nanoseconds, 1000, TIME_SYMBOLS, 0);
+}
+
+/**
+ * A moment in seconds, "12.5 s", with the digits that `precision` needs.
+ * @param {number} nanoseconds
+ * @param {number} precision
+ */
+export function formatMoment(nanoseconds, precision) {
+	const decimals = Math.min(Math.max(Math.ceil(9 - Math.log10(precision) - 1e-9), 0), 9);
+	return `${grouped(Math.round(nanoseconds / 10 ** (9 - decimals)), decimals)} s`;
+}
+
+/**
+ * "1.2 to 1.45 s"
+ * @param {Span} span
+ */
+export function formatSpan({ from, to }) {
+	const precision = (to - from) / 100;
+	return `${formatMoment(from, precision).slice(0, -2)} to ${formatMoment(to, precision)}`;
+}
+
+/**
+ * "worker 4242"
+ * @param {Thread} thread
+ */
+export function formatThread({ name, tid }) {
+	return `${name} ${tid}`.trim() || "All threads";
+}
+
+/**
+ * A change with its sign: as a count, as a share of what the frame was before,
+ * or as a share of the whole graph.
+ * @param {Model} model
+ * @param {{ before: number, after: number }} counts
+ * @param {"count" | "own" | "whole"} form
+ */
+export function formatChange(model, { before, after }, form) {
+	const sign = after > before ? "+" : after < before ? "-" : "";
 	const size = Math.abs(after - before);
-	return (size ? sign : "") + (form === "count" ? formatCount(model, size) : formatPercent(size, model.whole));
+	if (form === "count") return sign + formatCount(model, size);
+	if (form === "whole") return `${sign}${formatPercent(size, model.whole)} of all`;
+	return !size ? "no change" : before ? sign + formatPercent(size, before) : "new";
 }
 
 /**
  * "work (533 samples, 53.30%)"
  * @param {Model} model
  * @param {View} view
- * @param {Box} box
+ * @param {number} box
  */
 export function tooltipOf(model, view, box) {
 	const { profile, settings, whole } = model;
-	const custom = settings.attributes.get(box.frame)?.title;
+	const custom = settings.attributes.get(view.frame[box])?.title;
 	if (custom) return custom;
-	const { id, label } = profile.frames[box.frame];
-	const weight = box[view.side];
+	const { id, label } = profile.frames[view.frame[box]];
+	const weight = view.weight(box);
 	let text = `${formatCount(model, weight)}, ${id ? formatPercent(weight, whole) : "100%"}`;
-	if (profile.differential) {
-		const { before, after } = model.counts(view, box);
-		const what = settings.colorBy === "self-change" ? "self before" : "before";
-		text += `; ${formatChange(model, before, after, "share")}; ${what} ${formatCount(model, before)}`;
-		text += `, after ${formatCount(model, after)}`;
+	if (model.differential) {
+		const counts = model.counts(view, box);
+		const what = model.colorBy === "self-change" ? "self before" : "before";
+		text += `; ${formatChange(model, counts, "own")}`;
+		if (counts.before !== counts.after) text += `, ${formatChange(model, counts, "whole")}`;
+		text += `; ${what} ${formatCount(model, counts.before)}, after ${formatCount(model, counts.after)}`;
 	}
 	return `${label} (${text})`;
 }

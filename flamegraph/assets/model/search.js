@@ -1,77 +1,101 @@
 // Search over the whole tree, so that frames too thin to draw count too.
 
-/** @import { Side, Tree } from "./tree.js" */
-/** @import { Box, View } from "./view.js" */
+import { SIDES } from "./tree.js";
 
-/** @typedef {(label: string) => boolean} Matcher */
+/** @import { Frame } from "./data.js" */
+/** @import { Shape } from "./shape.js" */
+/** @import { Side, Tree } from "./tree.js" */
+/** @import { View } from "./view.js" */
+
+/** @typedef {(frame: Frame) => boolean} Matcher */
 
 /**
- * @param {string} text
+ * Spaces around plain text are left out, as they come with a pasted name. Text
+ * that ends in a suffix such as "_[k]" finds the frames that have it.
+ * @param {string} query
  * @param {boolean} regex
  * @param {boolean} matchCase
  * @returns {Matcher | null} Null if the text is not a regular expression.
  */
-export function compileQuery(text, regex, matchCase) {
+export function compileQuery(query, regex, matchCase) {
 	if (!regex) {
-		const lower = text.toLowerCase();
-		return matchCase ? (label) => label.includes(text) : (label) => label.toLowerCase().includes(lower);
+		const fold = (/** @type {string} */ text) => (matchCase ? text : text.toLowerCase());
+		const text = fold(query.trim() || query);
+		const [, bare, kind] = /^(.*)_\[([a-z])\]$/i.exec(text) ?? [];
+		return (frame) => fold(frame.label).includes(text) || (fold(frame.kind) === kind && fold(frame.label).endsWith(bare));
 	}
 	try {
-		const pattern = new RegExp(text, matchCase ? "" : "i");
+		const pattern = new RegExp(query, matchCase ? "" : "i");
 		// One that is too large fails only when it is first used.
 		pattern.test("");
-		return (label) => pattern.test(label);
+		return ({ label }) => pattern.test(label);
 	} catch {
 		return null;
 	}
 }
 
+/** What matches in a shape, whatever the weights are. */
 export class Search {
 	/**
-	 * @param {Tree} tree
+	 * @param {Shape} shape
 	 * @param {Matcher} matcher
-	 * @param {Side} side
 	 */
-	constructor(tree, matcher, side) {
-		const { frames, frame, parent } = tree;
-		const total = tree.total[side];
-		this.tree = tree;
-		this.side = side;
+	constructor(shape, matcher) {
+		const { frame, parent, profile: { frames } } = shape;
 		/** By frame. */
-		this.matches = frames.map(({ label }) => matcher(label));
-		this.matches[frame[0]] = false;
-		/** By node: whether it or one of its callers matches. */
-		this.covered = new Uint8Array(frame.length);
-		/** By node: the weight of its stacks that match in it or above it. */
-		this.above = new Float64Array(frame.length);
+		const matches = (this.matches = new Uint8Array(frames.length));
+		for (let i = 0; i < frames.length - 1; i++) if (matcher(frames[i])) matches[i] = 1;
+		/** By node: the outermost match among it and its callers, or 0. */
+		const outermost = (this.outermost = new Int32Array(frame.length));
+		for (let node = 1; node < frame.length; node++)
+			outermost[node] = outermost[parent[node]] || (matches[frame[node]] ? node : 0);
+	}
+}
 
-		const functions = new Set();
-		for (let node = 1; node < frame.length; node++) {
-			const matches = this.matches[frame[node]];
-			this.covered[node] = matches ? 1 : this.covered[parent[node]];
-			if (matches && total[node] > 0) functions.add(frames[frame[node]].fn);
+/** How much matches, and where, for the weights of a tree. */
+export class Found {
+	/**
+	 * @param {Search} search
+	 * @param {Tree} tree
+	 * @param {boolean} differential
+	 */
+	constructor({ matches, outermost }, tree, differential) {
+		const { frame, parent } = tree.shape;
+		this.matches = matches;
+		this.outermost = outermost;
+		this.tree = tree;
+		/** By node: the weight of its stacks that match in it or above it. */
+		this.above = { before: new Float64Array(frame.length), after: new Float64Array(frame.length) };
+		for (const side of SIDES.slice(differential ? 0 : 1)) {
+			const [above, total] = [this.above[side], tree.total[side]];
+			for (let node = frame.length - 1; node > 0; node--) {
+				if (matches[frame[node]]) above[node] = total[node];
+				above[parent[node]] += above[node];
+			}
 		}
-		for (let node = frame.length - 1; node > 0; node--) {
-			if (this.matches[frame[node]]) this.above[node] = total[node];
-			this.above[parent[node]] += this.above[node];
-		}
-		this.functionCount = functions.size;
-		/** Of all stacks that hold a match. Each counts once. */
-		this.weight = this.above[0];
 	}
 
 	/**
-	 * The weight of a box's stacks that hold a match anywhere.
-	 * @param {View} view
-	 * @param {Box} box
+	 * The weight of all stacks that hold a match. Each counts once.
+	 * @param {Side} side
 	 */
-	weightIn({ sources, fn }, box) {
-		const total = this.tree.total[this.side];
+	weight(side) {
+		return this.above[side][0];
+	}
+
+	/**
+	 * The same for the stacks of one box.
+	 * @param {View} view
+	 * @param {number} box
+	 */
+	weightIn(view, box) {
+		const { sources, fn, side } = view;
+		const weights = (sources?.weights ?? this.tree.total)[side];
 		let weight = 0;
-		for (const item of box.items) {
+		for (const item of view.itemsOf(box)) {
 			const node = sources ? sources.node[item] : item;
-			if (this.covered[node]) weight += sources ? sources[this.side][item] : total[node];
-			else if (!sources || fn >= 0) weight += this.above[node];
+			if (this.outermost[node]) weight += weights[item];
+			else if (!sources || fn >= 0) weight += this.above[side][node];
 		}
 		return weight;
 	}
@@ -79,77 +103,73 @@ export class Search {
 	/**
 	 * Whether a box or any box on top of it matches.
 	 * @param {View} view
-	 * @param {Box} box
+	 * @param {number} box
 	 */
 	leadsToMatch(view, box) {
-		const { sources, side } = view;
-		if (box[side] === 0) return false;
-		if (this.matches[box.frame]) return true;
-		if (!sources) return box.items.some((node) => this.above[node] > 0);
-		// A source's place moves on as boxes are made, so count the steps again.
-		const { parent } = this.tree;
-		const steps = view.fn < 0 ? box.depth : box.depth + 1;
-		return box.items.some((item) => {
-			let node = sources.node[item];
-			if (sources[side][item] === 0) return false;
-			for (let i = 0; i < steps && this.covered[node]; i++) node = parent[node];
-			return this.covered[node] === 1;
-		});
+		const { sources, side, items } = view;
+		const { depth } = this.tree.shape;
+		if (view.weight(box) === 0) return false;
+		if (this.matches[view.frame[box]]) return true;
+		/** Upward: how many callers lie between a source and this box. */
+		const steps = view.depth[box] - (view.fn < 0 ? 1 : 0);
+		const weights = sources ? sources.weights[side] : this.above[side];
+		for (let at = view.from[box]; at < view.to[box]; at++) {
+			if (weights[items[at]] === 0) continue;
+			if (!sources) return true;
+			const node = sources.node[items[at]];
+			if (this.outermost[node] && depth[this.outermost[node]] <= depth[node] - steps) return true;
+		}
+		return false;
 	}
 
 	/**
-	 * The matching box after or before another in preorder, wrapping around.
-	 * The view must have one.
+	 * The matching box after or before another in preorder, or -1 at the end.
 	 * @param {View} view
-	 * @param {Box} from
+	 * @param {number} from A box, or -1 to start at an end.
 	 * @param {1 | -1} direction
 	 */
 	step(view, from, direction) {
 		let box = from;
 		do box = direction > 0 ? this.following(view, box) : this.preceding(view, box);
-		while (!this.matches[box.frame]);
+		while (box >= 0 && !(this.matches[view.frame[box]] && view.weight(box) > 0));
 		return box;
 	}
 
 	/**
+	 * The nearest child of a box that leads to a match, or -1.
 	 * @param {View} view
-	 * @param {Box} parent
-	 * @param {number} index The first child to try.
+	 * @param {number} parent
 	 * @param {1 | -1} direction
+	 * @param {number} [past] A child to start beyond.
 	 */
-	childWithMatch(view, parent, index, direction) {
-		const children = view.children(parent);
-		for (let i = index; i >= 0 && i < children.length; i += direction)
-			if (this.leadsToMatch(view, children[i])) return children[i];
-		return null;
+	childWithMatch(view, parent, direction, past) {
+		const first = view.children(parent);
+		const end = view.end[parent];
+		for (let child = (past ?? (direction > 0 ? first - 1 : end)) + direction; child >= first && child < end; child += direction)
+			if (this.leadsToMatch(view, child)) return child;
+		return -1;
 	}
 
 	/**
 	 * @param {View} view
-	 * @param {Box} box
+	 * @param {number} box
 	 */
 	following(view, box) {
-		let next = this.childWithMatch(view, box, 0, 1);
-		for (let at = box; !next && at.parent; at = at.parent)
-			next = this.childWithMatch(view, at.parent, at.index + 1, 1);
-		return next ?? view.root;
+		if (box < 0) return 0;
+		let next = this.childWithMatch(view, box, 1);
+		for (let at = box; next < 0 && at > 0; at = view.parent[at]) next = this.childWithMatch(view, view.parent[at], 1, at);
+		return next;
 	}
 
 	/**
 	 * @param {View} view
-	 * @param {Box} box
+	 * @param {number} box
 	 */
 	preceding(view, box) {
-		let last = box;
-		if (box.parent) {
-			const sibling = this.childWithMatch(view, box.parent, box.index - 1, -1);
-			if (!sibling) return box.parent;
-			last = sibling;
-		}
-		for (;;) {
-			const child = this.childWithMatch(view, last, view.children(last).length - 1, -1);
-			if (!child) return last;
-			last = child;
-		}
+		if (box === 0) return -1;
+		let last = box < 0 ? 0 : this.childWithMatch(view, view.parent[box], -1, box);
+		if (last < 0) return view.parent[box];
+		for (let child = last; child >= 0; child = this.childWithMatch(view, last, -1)) last = child;
+		return last;
 	}
 }

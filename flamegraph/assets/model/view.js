@@ -1,42 +1,24 @@
 // A view arranges the tree as boxes: top-down, bottom-up, or outward from one
-// function. A box makes its children when first asked, so the cost of a view
-// follows what is on the screen, not the size of the profile.
+// function. A box gets its children when they are first asked for, so the cost
+// of a view follows what is on the screen, not the size of the profile.
 
-/** @import { Side, Tree } from "./tree.js" */
+import { Boxes } from "./boxes.js";
+import { otherSide } from "./tree.js";
+
+/** @import { Side, Tree, Weights } from "./tree.js" */
 
 /**
  * @typedef {"name" | "width" | "time"} Order
  *
- * @typedef {object} Box
- * @property {number} frame
- * @property {Box | null} parent
- * @property {number} depth
- * @property {number} index Among its siblings.
- * @property {number} start The weight to the left of the box.
- * @property {number} before
- * @property {number} after
- * @property {number[]} items Tree nodes, or in an upward view its sources.
- * @property {Box[] | null} children
- *
- * @typedef {object} Sources Where the weight of an upward view comes from.
- * @property {number[]} node
- * @property {number[]} before
- * @property {number[]} after
+ * @typedef {object} Sources Where the weight of an upward view comes from: the
+ *   stacks, or the calls of the view's function.
+ * @property {Int32Array} node
+ * @property {Weights} weights
  * @property {Int32Array} next The node that names the source's next box.
  */
 
-/**
- * @param {number} frame
- * @param {Box | null} parent
- * @param {number} start
- * @returns {Box}
- */
-function newBox(frame, parent, start) {
-	const depth = parent ? parent.depth + 1 : 0;
-	return { frame, parent, depth, index: 0, start, before: 0, after: 0, items: [], children: null };
-}
-
-export class View {
+/** A box stands for items: nodes of the tree, or in an upward view its sources. */
+export class View extends Boxes {
 	/**
 	 * @param {Tree} tree
 	 * @param {object} options
@@ -47,192 +29,171 @@ export class View {
 	 * @param {number} options.padding Weight that the root has beyond its stacks.
 	 */
 	constructor(tree, { upward, fn, order, side, padding }) {
+		const { shape, total } = tree;
+		super(shape.profile.frames.length, Math.max(shape.parent.length, shape.leaf.length));
 		this.tree = tree;
 		this.fn = fn;
 		this.order = order;
 		this.side = side;
-		this.root = newBox(fn < 0 ? tree.frame[0] : fn, null, 0);
-		/** Each frame's box among the children being made. */
-		this.slots = new Int32Array(tree.frames.length);
 
-		const nodes = fn < 0 ? [0] : this.callsOf(fn);
-		for (const node of nodes) {
-			this.root.before += tree.total.before[node];
-			this.root.after += tree.total.after[node];
-		}
-		if (fn < 0) this.root[side] += padding;
-		this.sources = upward ? this.sourcesOf(nodes) : null;
-		this.root.items = this.sources ? this.sources.node.map((_, i) => i) : nodes;
+		const calls = fn < 0 ? Int32Array.of(0) : this.callsOf(fn);
+		this.sources = upward ? this.sourcesOf(calls) : null;
+		const sum = (/** @type {Side} */ of) => calls.reduce((weight, node) => weight + total[of][node], of === side ? padding : 0);
+		this.addRoot(fn < 0 ? shape.frame[0] : fn, sum("before"), sum("after"), this.sources ? this.liveSources(this.sources) : calls);
+		/** The depth of the deepest box. */
+		this.deepest = fn < 0 ? shape.deepest : this.deepestAround(calls);
+		/** @type {number | undefined} */
+		this.unseenWeight = undefined;
 	}
 
 	/** @param {number} fn */
 	callsOf(fn) {
-		const { frames, frame, outermost } = this.tree;
+		const { frame, outermost, profile } = this.tree.shape;
 		const nodes = [];
-		for (let node = 1; node < frame.length; node++)
-			if (outermost[node] && frames[frame[node]].fn === fn) nodes.push(node);
-		return nodes;
+		for (let node = 1; node < frame.length; node++) if (outermost[node] && profile.fn[frame[node]] === fn) nodes.push(node);
+		return Int32Array.from(nodes);
 	}
 
 	/**
-	 * @param {number[]} nodes
+	 * @param {Int32Array} calls
 	 * @returns {Sources}
 	 */
-	sourcesOf(nodes) {
-		const { stacks, total, parent } = this.tree;
-		if (this.fn < 0) {
-			const { leaf, before, after } = stacks;
-			return { node: leaf, before, after, next: new Int32Array(leaf) };
+	sourcesOf(calls) {
+		const { shape: { leaf, parent }, stacks, total } = this.tree;
+		if (this.fn < 0) return { node: leaf, weights: stacks, next: leaf.slice() };
+		const weigh = (/** @type {Side} */ side) => Float64Array.from(calls, (node) => total[side][node]);
+		return { node: calls, weights: { before: weigh("before"), after: weigh("after") }, next: calls.map((node) => parent[node]) };
+	}
+
+	/** @param {Sources} sources */
+	liveSources({ node, weights: { before, after } }) {
+		const items = new Int32Array(node.length);
+		let count = 0;
+		for (let i = 0; i < node.length; i++) if (node[i] >= 0 && before[i] + after[i] > 0) items[count++] = i;
+		return items.subarray(0, count);
+	}
+
+	/** @param {Int32Array} calls */
+	deepestAround(calls) {
+		const { depth, size } = this.tree.shape;
+		let deepest = 0;
+		for (const call of calls) {
+			if (this.sources) deepest = Math.max(deepest, depth[call] - 1);
+			else for (let node = call; node < call + size[call]; node++) deepest = Math.max(deepest, depth[node] - depth[call]);
 		}
-		return {
-			node: nodes,
-			before: nodes.map((node) => total.before[node]),
-			after: nodes.map((node) => total.after[node]),
-			next: Int32Array.from(nodes, (node) => parent[node]),
-		};
+		return deepest;
 	}
 
 	/**
-	 * The boxes on top of a box, from left to right.
-	 * @param {Box} box
+	 * A box's children are the boxes from the result up to `end[box]`, from left
+	 * to right. This may replace the arrays that hold the boxes.
+	 * @param {number} box
 	 */
 	children(box) {
-		if (box.children) return box.children;
-		/** @type {Box[]} */
-		const children = (box.children = []);
-		const { frame, parent, size, total } = this.tree;
-		const { sources } = this;
-
-		for (const item of box.items) {
+		if (this.first[box]) return this.first[box];
+		const { sources, tree, items } = this;
+		const { frame, parent, size } = tree.shape;
+		const { before, after } = sources ? sources.weights : tree.total;
+		const inOrder = this.order === "time";
+		for (let at = this.from[box], to = this.to[box]; at < to; at++) {
+			const item = items[at];
 			if (sources) {
 				const node = sources.next[item];
 				if (node === 0) continue;
 				sources.next[item] = parent[node];
-				this.place(box, children, frame[node], item, sources);
+				this.gather(frame[node], item, before[item], after[item], inOrder && this.breaksOrder(frame[node], item));
 				continue;
 			}
 			for (let node = item + 1; node < item + size[item]; node += size[node])
-				this.place(box, children, frame[node], node, total);
+				if (before[node] + after[node] > 0)
+					this.gather(frame[node], node, before[node], after[node], inOrder && this.breaksOrder(frame[node], node));
 		}
-		this.arrange(box, children);
-		return children;
+		const first = this.finish(box, this.order, this.side, sources !== null);
+		if (inOrder)
+			for (let child = first; child < this.end[box]; child++)
+				this.start[child] = tree.stackStarts()[this.side][this.linesOf(child)[0]];
+		return first;
 	}
 
 	/**
-	 * Adds an item to the child that it merges with, or to a new one.
-	 * @param {Box} box
-	 * @param {Box[]} children
+	 * The first or last stack of an item, in a flame chart of ordered lines.
+	 * @param {number} item
+	 * @param {"first" | "last"} which
+	 */
+	stackOf(item, which) {
+		const { extents } = this.tree.shape;
+		return this.sources || !extents ? item : extents[which][item];
+	}
+
+	/**
+	 * In order, an item joins only the last box, and only if no stack is between.
 	 * @param {number} frame
 	 * @param {number} item
-	 * @param {Record<Side, ArrayLike<number>>} weights
 	 */
-	place(box, children, frame, item, weights) {
-		const slot = this.order === "time" ? children.length - 1 : this.slots[frame];
-		let child = slot >= 0 && slot < children.length ? children[slot] : null;
-		let start = 0;
-		if (this.order === "time") {
-			if (this.lastStack(item) < 0) return;
-			const first = this.firstStack(item);
-			if (child && this.lastStack(child.items[child.items.length - 1]) + 1 !== first) child = null;
-			start = this.tree.stackStart[this.side][first];
+	breaksOrder(frame, item) {
+		const rank = this.tree.shape.extents?.rank;
+		const previous = this.lastGathered(frame);
+		return previous < 0 || !rank || rank[this.stackOf(previous, "last")] + 1 !== rank[this.stackOf(item, "first")];
+	}
+
+	/**
+	 * The first and the last line of the file that a box covers in order. Unlike
+	 * its start, they hold for either count and after any edit.
+	 * @param {number} box
+	 */
+	linesOf(box) {
+		let [first, last] = [Infinity, -1];
+		for (let at = this.from[box]; at < this.to[box]; at++) {
+			first = Math.min(first, this.stackOf(this.items[at], "first"));
+			last = Math.max(last, this.stackOf(this.items[at], "last"));
 		}
-		if (child?.frame !== frame) {
-			child = newBox(frame, box, start);
-			this.slots[frame] = children.push(child) - 1;
-		}
-		child.items.push(item);
-		child.before += weights.before[item];
-		child.after += weights.after[item];
+		return [first, last];
+	}
+
+	/** @param {number} box */
+	weight(box) {
+		return (this.side === "after" ? this.after : this.before)[box];
 	}
 
 	/**
-	 * In time order, where the source of an upward view is a stack itself.
-	 * @param {number} item
-	 */
-	firstStack(item) {
-		return this.sources || !this.tree.spans ? item : this.tree.spans.first[item];
-	}
-
-	/** @param {number} item */
-	lastStack(item) {
-		return this.sources || !this.tree.spans ? item : this.tree.spans.last[item];
-	}
-
-	/**
-	 * The first and the last line of the file that a box covers in time order.
-	 * Unlike its start, they hold for either count and after any edit.
-	 * @param {Box} box
-	 */
-	linesOf({ items }) {
-		const { line } = this.tree.stacks;
-		return [line[this.firstStack(items[0])], line[this.lastStack(items[items.length - 1])]];
-	}
-
-	/**
-	 * @param {Box} box
-	 * @param {Box[]} children
-	 */
-	arrange(box, children) {
-		const { side, order } = this;
-		if (children.length > 1 && order !== "time")
-			children.sort((a, b) => (order === "width" && b[side] - a[side]) || a.frame - b.frame);
-		let { start } = box;
-		for (let i = 0; i < children.length; i++) {
-			children[i].index = i;
-			if (order === "time") continue;
-			children[i].start = start;
-			start += children[i][side];
-		}
-	}
-
-	/**
-	 * The weight of the box's stacks in which its own frame was running.
-	 * @param {Box} box
+	 * The weight of the box's stacks in which its own frame was running. At the
+	 * root of a function's views that includes its recursive calls, as in the table.
+	 * @param {number} box
 	 * @param {Side} side
 	 */
 	self(box, side) {
-		const { self } = this.tree;
-		const { sources } = this;
-		if (!sources) return box.items.reduce((sum, node) => sum + self[side][node], 0);
-		// Hiding can leave a stack with no frame.
-		if (this.fn < 0 && !box.parent) return self[side][0];
-		if (this.fn < 0) return box.depth === 1 ? box[side] : 0;
-		if (box.parent) return 0;
-		return sources.node.reduce((sum, node) => sum + self[side][node], 0);
+		const { tree } = this;
+		// The root of all has the stacks that hiding has left with no frame.
+		if (!box) return this.fn < 0 ? tree.self[side][0] : tree.functions().self[side][this.fn];
+		if (!this.sources) return this.itemsOf(box).reduce((sum, node) => sum + tree.self[side][node], 0);
+		return this.fn < 0 && this.depth[box] === 1 ? this[side][box] : 0;
 	}
 
 	/**
-	 * The depth of the deepest box on top of a box.
-	 * @param {Box} box
+	 * Calls back with ranges of nodes: a stack is the box's if it ends in one.
+	 * @param {number} box
+	 * @param {(from: number, to: number) => void} each
 	 */
-	deepest(box) {
-		const { height, depth } = this.tree;
+	eachRange(box, each) {
+		const { size } = this.tree.shape;
 		const { sources } = this;
-		const skipped = this.fn < 0 ? 0 : 1;
-		return box.items.reduce((most, item) => Math.max(
-			most,
-			sources ? depth[sources.node[item]] - skipped : box.depth + height[item],
-		), box.depth);
+		for (let at = this.from[box]; at < this.to[box]; at++) {
+			const node = sources ? sources.node[this.items[at]] : this.items[at];
+			each(node, node + (sources && this.fn < 0 ? 1 : size[node]));
+		}
 	}
-}
 
-/**
- * The boxes from the root to a box.
- * @param {Box} box
- */
-export function pathTo(box) {
-	const path = [box];
-	for (let at = box.parent; at; at = at.parent) path.push(at);
-	return path.reverse();
-}
-
-/**
- * Whether a box is another one or stands on top of it.
- * @param {Box} box
- * @param {Box} base
- */
-export function isWithin(box, base) {
-	let at = box;
-	while (at.parent && at.depth > base.depth) at = at.parent;
-	return at === base;
+	/** The weight on the other side that has no box, since it has no width on this one. */
+	unseen() {
+		if (this.unseenWeight !== undefined) return this.unseenWeight;
+		const { self, total, shape: { size } } = this.tree;
+		const other = self[otherSide(this.side)];
+		// Upward, a box needs weight in the very stacks that it is made from.
+		const shown = (this.sources && this.fn < 0 ? self : total)[this.side];
+		const calls = this.fn < 0 ? [0] : this.sources?.node ?? this.itemsOf(0);
+		let weight = 0;
+		for (const call of calls)
+			for (let node = call; node < call + size[call]; node++) if (!shown[node]) weight += other[node];
+		return (this.unseenWeight = weight);
+	}
 }

@@ -4,29 +4,35 @@
 import { Colors, cssColor } from "../draw/colors.js";
 import { Details } from "./details.js";
 import { html } from "../draw/dom.js";
+import { Trail } from "./history.js";
 import { Labels } from "../draw/labels.js";
+import { Matches } from "./matches.js";
 import { Model } from "../model/model.js";
-import { Painter } from "../draw/painter.js";
-import { Pane } from "../draw/pane.js";
+import { Pointer } from "./pointer.js";
 import { Popups } from "./popups.js";
-import { NO_ZOOM, fromFragment, initialState, toFragment } from "../model/state.js";
-import { Table } from "./table.js";
+import { SourcePane } from "./source.js";
+import { Stage } from "./stage.js";
+import { NO_ZOOM, fromFragment, initialState, placeOf, toFragment } from "../model/state.js";
+import { Timeline } from "./timeline.js";
 import { Toolbar } from "./toolbar.js";
-import { isWithin } from "../model/view.js";
 
-/** @import { Profile, Settings } from "../model/data.js" */
+/** @import { Call } from "../model/chart.js" */
+/** @import { Profile } from "../model/data.js" */
+/** @import { Flame } from "../draw/flame.js" */
+/** @import { Lanes } from "../draw/lanes.js" */
+/** @import { Settings } from "../model/settings.js" */
 /** @import { State, ViewName } from "../model/state.js" */
-/** @import { Box } from "../model/view.js" */
 
 /**
- * @typedef {{ frame: number, pane?: Pane, box?: Box }} Subject A box, or in the
- *   table a function.
- * @typedef {(typeof NO_ZOOM)[]} Trail The zooms that led to this one.
+ * @typedef {Flame | Lanes} Graph
+ * @typedef {{ frame: number, graph?: Graph, box?: number, call?: Call }} Subject
+ *   A box, a call of the time order view, or in the table a function.
  */
 
-const LONGEST_TRAIL = 100;
-/** Stepping to a match zooms in until it is this wide. */
-const READABLE_PIXELS = 24;
+/** Below these sizes, in pixels, the controls make room for the graph. */
+const SIZES = { narrow: 720, short: 480, tiny: 280 };
+/** The share of the window that a zoom leaves for the callees. A click scrolls less. */
+const HEADROOM = { keys: 0.6, pointer: 0.2 };
 
 export class App {
 	/**
@@ -39,116 +45,142 @@ export class App {
 		this.initial = initialState(profile, settings);
 		this.model = new Model(profile, settings, this.initial);
 		this.colors = new Colors(settings, systemIsDark);
-		this.labels = new Labels(settings);
-		/** @type {Trail} */
-		this.trail = [];
+		this.labels = new Labels(settings, settings.labelSize);
+		this.trail = new Trail();
+		/** The gesture that made the last change, such as "pan": its next one adds no entry. */
+		this.gesture = "";
 		/** @type {Subject | null} */
 		this.hovered = null;
-		/** @type {Subject | null} */
-		this.selected = null;
+		/** @type {Subject} */
+		this.selected = { frame: profile.frames.length - 1 };
 		/** Only the keys and the menu need an outline on the selection. */
 		this.showsSelection = false;
-		/** @type {Pane[]} */
-		this.panes = [];
-		/** They outlast the panes, since a large canvas is slow to make. */
-		this.painters = [new Painter(this), new Painter(this)];
+		this.headroom = HEADROOM.keys;
 
+		this.pointer = new Pointer(this);
+		this.matches = new Matches(this);
 		this.toolbar = new Toolbar(this);
-		this.table = new Table(this);
+		this.timeline = profile.samples && new Timeline(this, profile.samples);
+		this.stage = new Stage(this);
+		this.source = profile.sources.size ? new SourcePane(this) : null;
 		this.details = new Details(this);
 		this.popups = new Popups(this);
-		this.stage = html("main");
+		this.body = html("div", { class: "pep-body" }, this.stage.element, this.source?.element ?? "");
 		this.element = html("div", { class: settings.width ? "pep-app pep-fixed" : "pep-app" },
-			this.toolbar.element, this.stage, this.details.element, this.popups.element);
-	}
-
-	/** Shows what the URL says. */
-	load() {
-		this.trail = Array.isArray(history.state) ? history.state : [];
-		this.show(fromFragment(location.hash, this.initial, this.model.profile));
+			this.toolbar.element, this.timeline?.element ?? "", this.body, this.details.element, this.popups.element);
+		this.element.addEventListener("wheel", () => (this.pointer.click = null), { passive: true });
 	}
 
 	/**
-	 * @param {Partial<State>} changes
-	 * @param {{ replace?: boolean }} how Whether Back should skip this step.
+	 * Shows what the URL says. After Back or Forward only the view and the zoom
+	 * come from there, and the search, the edits and the rest stay.
+	 * @param {boolean} traversed
 	 */
-	go(changes, { replace = false } = {}) {
+	load(traversed) {
+		const { model, trail, initial } = this;
+		if (trail.arrived()) return;
+		const linked = fromFragment(location.hash, initial, model.profile);
+		const ours = trail.read() && traversed;
+		const state = ours ? { ...model.state, ...placeOf(linked) } : linked;
+		this.gesture = "";
+		trail.replace(ours ? toFragment(state, initial) : location.hash.slice(1));
+		this.show(state);
+	}
+
+	/**
+	 * A new view or zoom gets an entry in the history.
+	 * @param {Partial<State>} changes
+	 * @param {string} [gesture] Changes in a row with the same one share an entry.
+	 *   "amend" never adds one.
+	 */
+	go(changes, gesture = "") {
 		const state = { ...this.model.state, ...changes };
-		if (state.view !== this.model.state.view || state.function !== this.model.state.function) this.trail = [];
+		const from = placeOf(this.model.state);
 		const fragment = toFragment(state, this.initial);
-		const same = fragment === toFragment(this.model.state, this.initial);
-		try {
-			history[replace || same ? "replaceState" : "pushState"](this.trail, "", `#${fragment}`);
-		} catch {
-			// A sandboxed frame has no history, and Safari rations it.
-		}
+		const moves = JSON.stringify(placeOf(state)) !== JSON.stringify(from);
+		if (moves && gesture !== "amend" && !(gesture && gesture === this.gesture)) this.trail.push(from, fragment);
+		else this.trail.replace(fragment);
+		if (moves) this.gesture = gesture;
 		this.show(state);
 	}
 
 	/** @param {State} state */
 	show(state) {
-		const { model, element, colors, settings } = this;
-		const { tree } = model;
+		const { model, element, colors, settings, stage } = this;
+		const { shape, selection } = model;
 		model.update(state);
 		element.classList.toggle("pep-dark", colors.dark);
 		element.style.setProperty("--paper", cssColor(colors.paper));
+		element.style.setProperty("--match", cssColor(colors.match));
 		if (settings.uiColor) element.style.setProperty("--ink", settings.uiColor);
-		const fresh = this.mount();
 
-		const moved = this.panes.filter((pane, i) => {
-			const previous = pane.zoom;
-			pane.zoom = model.boxAt(pane.view, i ? state.callers : state.zoom);
-			return pane.zoom !== previous;
-		});
-		const [pane] = moved.length ? moved : this.panes;
-		if (fresh || moved.length || model.tree !== tree) {
-			this.hovered = null;
-			this.selected = pane ? pane.subject(pane.zoom) : { frame: model.tree.frame[0] };
+		const { fresh, refocus, moved } = stage.update();
+		if (fresh || moved.length || model.shape !== shape || model.selection !== selection) {
+			const [graph] = moved.length ? moved : stage.graphs;
+			const keepsCall = this.selected.call && this.selected.graph === graph && model.shape === shape;
+			this.pointer.release();
+			if (!keepsCall) this.selected = graph?.home() ?? stage.table.home();
+			if (fresh) this.showsSelection = !graph && stage.table.current >= 0;
 		}
+		this.matches.check();
 		this.toolbar.update();
+		this.timeline?.update();
 		this.showSubject();
-		for (const zoomed of moved) zoomed.reveal(zoomed.zoom.depth, 0.6);
-		for (const each of this.panes) each.draw();
-		if (!pane) this.table.draw();
+		for (const { pane, view, zoom } of moved) pane.reveal(view.depth[zoom], this.headroom);
+		stage.draw();
+		if (refocus) this.focusGraph();
 	}
 
-	/** @returns {boolean} Whether the stage had to be set anew. */
-	mount() {
-		const { views } = this.model;
-		const { stage, settings: { inverted } } = this;
-		if (stage.firstChild && views.length === this.panes.length &&
-			this.panes.every((pane, i) => pane.view === views[i])) return false;
-
-		const focused = stage.contains(document.activeElement);
-		const names = views.length > 1 ? ["Callees", "Callers"] : ["Graph"];
-		this.panes = views.map((view, i) => new Pane(this, view, this.painters[i], inverted === (i === 1), names[i]));
-		this.showsSelection = false;
-		const parts = this.panes.map((pane, i) => (views.length > 1
-			? html("section", { class: pane.rising ? "" : "pep-below" }, html("h2", {}, names[i]), pane.element)
-			: pane.element));
-		stage.replaceChildren(...(views.length ? (inverted ? parts.reverse() : parts) : [this.table.element]));
-		if (focused) (this.panes[0] ?? this.table).element.focus({ preventScroll: true });
-		return true;
+	/** Classes rather than media queries, so that print shows what the screen does. */
+	measure() {
+		const { classList, clientWidth, clientHeight } = this.element;
+		classList.toggle("pep-narrow", clientWidth < SIZES.narrow);
+		classList.toggle("pep-short", clientHeight < SIZES.short);
+		classList.toggle("pep-tiny", clientHeight < SIZES.tiny);
 	}
 
 	resize() {
-		for (const pane of this.panes) pane.refresh();
-		if (!this.panes.length) this.table.draw();
+		this.measure();
+		this.timeline?.update();
+		this.stage.draw();
+	}
+
+	/** The height that the stage may have. */
+	roomForStage() {
+		const { element, body, details } = this;
+		return element.clientHeight - body.offsetTop - details.element.offsetHeight;
 	}
 
 	focusGraph() {
-		(this.selected?.pane ?? this.table).element.focus({ preventScroll: true });
+		(this.selected.graph?.pane.scroller ?? this.stage.table.element).focus({ preventScroll: true });
+	}
+
+	/**
+	 * A graph has got the focus. From the keyboard, that shows as an outline.
+	 * @param {Graph} graph
+	 */
+	entered(graph) {
+		if (this.selected.graph !== graph) this.select(graph.home(), false);
+		if (!this.hovered && graph.pane.scroller.matches(":focus-visible")) this.showsSelection = true;
+		this.stage.outline();
+	}
+
+	/** The frame that the bar describes, and that the keys and the buttons act on. */
+	get subject() {
+		return this.hovered ?? this.selected;
 	}
 
 	showSubject() {
-		const subject = this.hovered ?? this.selected;
-		if (subject) this.details.show(subject);
-		for (const part of this.panes.length ? this.panes : [this.table]) part.outline();
+		this.details.show(this.subject);
+		this.stage.outline();
+		this.timeline?.light();
+		this.source?.update();
 	}
 
 	/** @param {Subject | null} subject */
 	hover(subject) {
-		if (subject?.box === this.hovered?.box && subject?.frame === this.hovered?.frame) return;
+		const key = (/** @type {Subject | null} */ of) => [of?.frame, of?.box, of?.call?.node, of?.call?.from].join();
+		if (subject?.graph === this.hovered?.graph && key(subject) === key(this.hovered)) return;
 		this.hovered = subject;
 		this.showSubject();
 	}
@@ -157,99 +189,97 @@ export class App {
 	 * @param {Subject} subject
 	 * @param {boolean} outlined
 	 */
-	select(subject, outlined = this.showsSelection) {
+	select(subject, outlined) {
+		const { graph } = subject;
 		this.selected = subject;
 		this.showsSelection = outlined;
 		if (outlined) {
-			this.hovered = null;
-			subject.pane?.reveal(subject.box?.depth ?? 0, 0.1);
+			this.pointer.release();
+			const row = graph?.placeOf(subject)?.row;
+			if (row !== undefined) graph?.pane.reveal(row, 0.1);
+			graph?.pane.refresh();
 		}
 		this.showSubject();
 	}
 
 	/** @param {(app: App, frame: number) => void} run */
 	withSubject(run) {
-		const subject = this.hovered ?? this.selected;
-		if (subject && this.model.profile.frames[subject.frame].id) run(this, subject.frame);
+		if (this.model.profile.frames[this.subject.frame].id) run(this, this.subject.frame);
 	}
 
-	/** @param {string} key An arrow. */
+	/** @param {string} key An arrow, or in the table a key that pages. */
 	move(key) {
-		const { pane, box } = this.hovered ?? this.selected ?? {};
-		if (pane && box) this.select(pane.subject(pane.neighbour(box, key) ?? box), true);
-		else if (key === "ArrowUp" || key === "ArrowDown") this.table.step(key === "ArrowUp" ? -1 : 1);
+		const { subject, subject: { graph }, stage } = this;
+		if (!graph) {
+			stage.table.move(key);
+		} else {
+			// Past the root of the callees are the callers, and the other way round.
+			const other = stage.flames.find((flame) => flame !== graph);
+			const crosses = other && subject.box === 0 && key === (graph.pane.rising ? "ArrowDown" : "ArrowUp");
+			const from = crosses ? other.subjectOf({ box: 0 }) : subject;
+			this.select(from.graph?.neighbour(from, key) ?? subject, true);
+		}
 		this.focusGraph();
 	}
 
 	activate() {
-		const { pane, box } = this.hovered ?? this.selected ?? {};
-		if (pane && box) this.zoomTo(pane, box);
+		if (this.subject.graph) this.zoomTo(this.subject, false);
 		else this.withSubject((app, frame) => app.showFunction(frame));
 	}
 
-	isZoomed() {
-		return this.panes.some((pane) => pane.zoom.parent);
+	/**
+	 * @param {Subject} subject
+	 * @param {boolean} byPointer
+	 */
+	zoomTo(subject, byPointer) {
+		const { graph, box } = subject;
+		if (!graph) return;
+		this.selected = subject;
+		this.showsSelection = !byPointer;
+		this.headroom = HEADROOM[byPointer ? "pointer" : "keys"];
+		if (box === 0 && this.stage.graphs.length === 1) this.resetZoom();
+		else this.go(graph.zoomFor(subject));
+		this.headroom = HEADROOM.keys;
 	}
 
-	/**
-	 * @param {Pane} pane
-	 * @param {Box} box
-	 */
-	zoomTo(pane, box) {
-		if (box === pane.zoom) return;
-		const { zoom, callers, at } = this.model.state;
-		const path = this.model.pathOf(box);
-		this.trail = [...this.trail.slice(-LONGEST_TRAIL), { zoom, callers, at }];
-		this.go(pane === this.panes[1]
-			? { callers: path }
-			: { zoom: path, at: pane.view.order === "time" && box.parent ? pane.view.linesOf(box).join("-") : "" });
+	/** How many of the last entries of the history are zooms within this view. */
+	zoomCount() {
+		const { trail: { places }, model: { state } } = this;
+		const others = places.map((place) => place.view !== state.view || place.function !== state.function);
+		return places.length - 1 - others.lastIndexOf(true);
 	}
 
 	resetZoom() {
-		this.trail = [];
-		this.go(NO_ZOOM);
+		const count = this.zoomCount();
+		if (count) this.trail.pop(count);
+		this.go({ ...NO_ZOOM, ...(this.model.chart ? { span: "" } : {}) }, "amend");
 	}
 
+	/** Undoes one zoom. With none left, it clears the search, then the choices of time. */
 	escape() {
-		const previous = this.trail.at(-1);
-		this.trail = this.trail.slice(0, -1);
-		if (previous || this.isZoomed()) this.go(previous ?? NO_ZOOM);
-		else this.go({ search: "" }, { replace: true });
+		const { state } = this.model;
+		const previous = this.trail.places.at(-1);
+		if (previous && this.zoomCount()) {
+			this.trail.pop(1);
+			this.go(previous, "amend");
+		} else if (this.stage.isZoomed()) {
+			this.resetZoom();
+		} else {
+			const key = /** @type {const} */ (["search", "versus", "span", "threads"]).find((name) => state[name]);
+			if (key) this.go({ [key]: "" }, "amend");
+		}
 	}
 
-	/** @param {1 | -1} direction */
-	stepMatch(direction) {
-		const { search } = this.model;
-		const { pane: current, box: from } = this.selected ?? {};
-		if (!search) return;
-		if (!current || !from) {
-			this.table.step(direction);
-			return;
-		}
-		const pane = [current, ...this.panes].find(({ view }) => search.leadsToMatch(view, view.root));
-		if (!pane) return;
-		const box = search.step(pane.view, pane === current ? from : pane.view.root, direction);
-		const { side } = pane.view;
-		const shows = (/** @type {Box} */ zoom) => (box[side] / zoom[side]) * pane.drawn.width >= READABLE_PIXELS;
-		if (!isWithin(box, pane.zoom) || !shows(pane.zoom)) {
-			let zoom = box;
-			while (zoom.parent && shows(zoom.parent)) zoom = zoom.parent;
-			this.zoomTo(pane, zoom);
-		}
-		this.select(pane.subject(box), true);
-	}
-
-	/** @param {ViewName} view */
+	/** @param {ViewName | undefined} view */
 	showView(view) {
-		const frame = (this.hovered ?? this.selected)?.frame ?? -1;
-		if (view === this.model.state.view) return;
+		const { frame } = this.subject;
+		if (!view || view === this.model.state.view) return;
 		if (view !== "function") this.go({ view, ...NO_ZOOM });
-		else this.showFunction(this.model.profile.frames[frame]?.id ? frame : this.model.subject());
+		else this.showFunction(this.model.profile.frames[frame].id ? frame : this.model.subject());
 	}
 
 	/** @param {number} frame */
 	showFunction(frame) {
-		this.trail = [];
 		this.go({ view: "function", function: this.model.profile.frames[frame].id, ...NO_ZOOM });
 	}
 
@@ -265,7 +295,7 @@ export class App {
 		// Without its function, that view would be empty.
 		if (model.functionOf(model.state.function) === fn) changes.function = "";
 		if (model.views[0]?.fn === fn) Object.assign(changes, NO_ZOOM, { view: this.initial.view });
-		this.go(changes);
+		this.go(changes, "amend");
 	}
 
 	undo() {

@@ -3,42 +3,59 @@
 import { App } from "./app.js";
 import { Colors } from "../draw/colors.js";
 import { handleKey } from "./commands.js";
-import { readProfile, readSettings } from "../model/data.js";
-import { svg } from "../draw/dom.js";
+import { readProfile } from "../model/data.js";
+import { html, setAttributes, svg } from "../draw/dom.js";
+import { readSettings } from "../model/settings.js";
 
 /**
- * The picture stays for print, where it is scaled to the page.
+ * Print shows what the screen does: the viewer keeps its size, and is scaled to
+ * the page.
  * @param {Element} root
- * @param {string} viewBox
+ * @param {SVGForeignObjectElement} holder
+ * @param {(printing: boolean) => void} repaint
  */
-function keepForPrint(root, viewBox) {
-	const picture = root.querySelector(".pep-static");
-	if (picture) root.append(svg("svg", { class: "pep-print", viewBox, preserveAspectRatio: "xMidYMin" }, picture));
+function listenForPrint(root, holder, repaint) {
+	window.addEventListener("beforeprint", () => {
+		const { width, height } = holder.getBoundingClientRect();
+		setAttributes(holder, { width, height });
+		setAttributes(root, { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "xMidYMin" });
+		repaint(true);
+	});
+	window.addEventListener("afterprint", () => {
+		setAttributes(holder, { width: "100%", height: "100%" });
+		root.removeAttribute("viewBox");
+		repaint(false);
+	});
 }
 
 /** @param {Element} root */
 function start(root) {
-	const settings = readSettings(root);
+	const metadata = /** @type {Element} */ (root.querySelector("metadata"));
+	const settings = readSettings(metadata);
 	const darkness = window.matchMedia("screen and (prefers-color-scheme: dark)");
-	const app = new App(readProfile(root), settings, darkness.matches);
-	const viewBox = root.getAttribute("viewBox") ?? "";
+	const app = new App(readProfile(metadata), settings, darkness.matches);
+	// Without this, a phone lays the page out 980 pixels wide and shrinks it.
+	const viewport = html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
+	const holder = svg("foreignObject", { width: "100%", height: "100%" }, viewport, app.element);
+	const repaint = (printing = false) => {
+		app.colors = new Colors(settings, darkness.matches && !printing);
+		app.show(app.model.state);
+	};
 
-	root.prepend(svg("foreignObject", { width: "100%", height: "100%" }, app.element));
+	root.prepend(holder);
 	root.removeAttribute("viewBox");
 	root.classList.add("pep-live");
 	document.title = settings.title;
-	app.load();
+	app.measure();
+	app.load(false);
 
-	document.addEventListener("DOMContentLoaded", () => keepForPrint(root, viewBox));
 	document.addEventListener("keydown", (event) => {
 		if (handleKey(app, event)) event.preventDefault();
 	});
-	window.addEventListener("popstate", () => app.load());
+	window.addEventListener("popstate", () => app.load(true));
 	window.addEventListener("resize", () => app.resize());
-	darkness.addEventListener("change", () => {
-		app.colors = new Colors(settings, darkness.matches);
-		app.show(app.model.state);
-	});
+	darkness.addEventListener("change", () => repaint());
+	listenForPrint(root, holder, repaint);
 }
 
 // Pasted into a web page, the graph stays static: keys and URL are not ours.

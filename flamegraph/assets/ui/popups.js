@@ -1,6 +1,6 @@
-// The help and the menu of a frame. At most one is open.
+// The help, the facts of the recording and the menu of a frame. At most one is open.
 
-import { ACTIONS, COMMANDS } from "./commands.js";
+import { ACTIONS, commandsOf } from "./commands.js";
 import { button, html } from "../draw/dom.js";
 import { shorten } from "../model/shorten.js";
 
@@ -37,9 +37,32 @@ export class Popups {
 		return true;
 	}
 
+	/**
+	 * @param {string} key
+	 * @returns {boolean} Whether the key was a popup's.
+	 */
+	handleKey(key) {
+		if (key === "Escape") return this.close();
+		const items = [...this.open?.querySelectorAll("button") ?? []];
+		const at = items.findIndex((item) => item === document.activeElement);
+		/** @type {Record<string, number>} */
+		const targets = { ArrowDown: (at + 1) % items.length, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 };
+		if (!items.length || !(key in targets)) return false;
+		items.at(targets[key])?.focus();
+		return true;
+	}
+
+	showFacts() {
+		const { title, facts, warnings } = this.app.settings;
+		this.show(html("div", { class: "pep-help", role: "dialog", "aria-label": "About this recording", tabindex: -1 },
+			html("h2", {}, title),
+			html("p", {}, [this.app.toolbar.about.summarize(), ...facts].join(" \u00b7 ")),
+			...warnings.map((warning) => html("p", { class: "pep-caution" }, warning))));
+	}
+
 	toggleHelp() {
 		if (this.close()) return;
-		const rows = COMMANDS.flatMap(({ keys, shown, hint }) => [
+		const rows = commandsOf(this.app).flatMap(({ keys, shown, hint }) => [
 			html("dt", {}, ...(shown ?? keys).map((key) => html("kbd", {}, key))),
 			html("dd", {}, hint),
 		]);
@@ -61,7 +84,10 @@ export class Popups {
 		// A link keeps the browser's menu, and Shift always brings it.
 		if (!id || event.shiftKey || app.settings.attributes.get(subject.frame)?.link) return;
 		event.preventDefault();
-		app.select(subject, true);
+		app.pointer.release();
+		app.selected = subject;
+		app.showsSelection = true;
+		app.showSubject();
 		const items = ACTIONS.map(({ key, hint, run }) => {
 			const item = button(hint, { role: "menuitem" }, () => run(app, subject.frame));
 			item.append(html("kbd", { "aria-hidden": "true" }, key));

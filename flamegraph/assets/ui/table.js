@@ -3,6 +3,8 @@
 import { cssColor } from "../draw/colors.js";
 import { button, html } from "../draw/dom.js";
 import { formatChange, formatCount, formatPercent } from "../model/format.js";
+import { Labels } from "../draw/labels.js";
+import { Rows } from "../draw/rows.js";
 
 /** @import { App } from "./app.js" */
 
@@ -14,9 +16,9 @@ import { formatChange, formatCount, formatPercent } from "../model/format.js";
  * @property {(fn: number) => HTMLElement} cell
  */
 
-const PAGE_ROWS = 40;
 /** In pixels, from table.css and app.css. */
 const FONT_SIZE = 13;
+const ROW_HEIGHTS = { row: 24, heading: 28 };
 const NAME_MARGINS = 48;
 const TAG_WIDTH = 56;
 
@@ -27,11 +29,28 @@ export class Table {
 	/** @param {App} app */
 	constructor(app) {
 		this.app = app;
-		this.shown = PAGE_ROWS;
-		/** @type {Map<number, HTMLElement>} By function, from the top. */
+		this.labels = new Labels(app.settings, FONT_SIZE);
+		/** @type {number[]} Those that have a row, from the top. */
+		this.functions = [];
+		/** @type {Column[]} */
+		this.columns = [];
+		/** The function that was last chosen here, or -1. It outlasts a visit to another view. */
+		this.current = -1;
+		/** The search and the order that the place in the list belongs to. */
+		this.listedFor = "";
+		/** @type {Map<number, HTMLElement>} Those in the window, by function. */
 		this.rows = new Map();
+		this.head = html("thead");
+		this.body = html("tbody");
 		this.element = html("div", { class: "pep-table", tabindex: 0 });
-		this.element.addEventListener("mouseleave", () => app.hover(null));
+		this.window = new Rows(this.element, html("table", {}, this.head, this.body), ROW_HEIGHTS, () => this.draw());
+		this.element.addEventListener("mouseleave", (event) => app.pointer.left(event));
+		this.element.addEventListener("mousemove", (event) => app.pointer.moved(event, () => {
+			const row = document.elementFromPoint(event.clientX, event.clientY)?.closest("tr");
+			const found = [...this.rows].find(([, element]) => element === row);
+			return found ? { frame: found[0] } : null;
+		}));
+		this.element.addEventListener("scroll", () => app.pointer.scrolled());
 	}
 
 	/**
@@ -41,9 +60,8 @@ export class Table {
 	 */
 	columnsOf(key, title) {
 		const { model } = this.app;
-		const weights = model.tree.functions[key];
-		const value = (/** @type {number} */ fn) => weights[model.state.widths][fn];
-		const change = (/** @type {number} */ fn) => weights.after[fn] - weights.before[fn];
+		const weights = model.tree.functions()[key];
+		const value = (/** @type {number} */ fn) => weights[model.side][fn];
 		/** @param {number} fn */
 		const cell = (fn) => {
 			const bar = html("i");
@@ -53,27 +71,31 @@ export class Table {
 				html("b", {}, formatPercent(value(fn), model.whole)),
 				html("span", { class: "pep-bar" }, bar));
 		};
-		if (!model.profile.differential) return [{ key, title, value, cell }];
+		if (!model.differential) return [{ key, title, value, cell }];
 		return [{ key, title, value, cell }, {
 			key: `${key}-change`,
 			title: "Change",
-			value: (fn) => (model.settings.negate ? -change(fn) : change(fn)),
-			cell: (fn) => html("td", {
-				class: "pep-change",
-				title: `before ${formatCount(model, weights.before[fn])}, after ${formatCount(model, weights.after[fn])}`,
-			}, formatChange(model, weights.before[fn], weights.after[fn], "count")),
+			value: (fn) => weights.after[fn] - weights.before[fn],
+			cell: (fn) => {
+				const counts = { before: weights.before[fn], after: weights.after[fn] };
+				const own = counts.before && !counts.after ? "only before" : formatChange(model, counts, "own");
+				return html("td", {
+					class: model.strengthOf(counts) ? "pep-change" : "pep-change pep-muted",
+					title: `before ${formatCount(model, counts.before)}, after ${formatCount(model, counts.after)}`,
+				}, formatChange(model, counts, "count"), html("span", {}, ` ${own}`));
+			},
 		}];
 	}
 
 	/** @returns {Column} */
 	nameColumn() {
-		const { colors, model, settings } = this.app;
+		const { colors, model } = this.app;
 		/** @param {number} fn */
 		const cell = (fn) => {
 			const { label, kind } = model.profile.frames[fn];
 			const element = html("td", { title: label }, html("span"));
 			if (kind === "k" || kind === "w") element.append(html("small", {}, KIND_NAMES[kind]));
-			if (settings.colorBy !== "name") return element;
+			if (model.colorBy !== "name") return element;
 			const swatch = html("i", { class: "pep-swatch" });
 			swatch.style.background = cssColor(colors.ofFrame(fn, false));
 			element.prepend(swatch);
@@ -83,11 +105,14 @@ export class Table {
 	}
 
 	/** The functions that have weight and pass the search. */
-	functions() {
-		const { tree: { frames, functions: { total } }, search } = this.app.model;
+	listed() {
+		const { tree, search, profile: { frames, fn: functionOf } } = this.app.model;
+		const { total } = tree.functions();
+		const matching = new Uint8Array(frames.length);
+		search?.matches.forEach((matches, frame) => (matching[functionOf[frame]] |= matches));
 		const found = [];
 		for (let fn = 0; fn < frames.length - 1; fn++)
-			if (total.before[fn] + total.after[fn] > 0 && (!search || search.matches[fn])) found.push(fn);
+			if (total.before[fn] + total.after[fn] > 0 && (!search || matching[fn])) found.push(fn);
 		return found;
 	}
 
@@ -97,7 +122,7 @@ export class Table {
 	 */
 	headingOf({ key, title }, direction) {
 		const sort = () => {
-			this.app.go({ sort: direction > 0 ? `-${key}` : key }, { replace: true });
+			this.app.go({ sort: direction > 0 ? `-${key}` : key });
 			/** @type {HTMLElement | null} */ (this.element.querySelector("[aria-sort] button"))?.focus();
 		};
 		const heading = html("th", { class: `pep-by-${key}` }, button(title, {}, sort));
@@ -113,63 +138,71 @@ export class Table {
 	rowOf(fn, columns) {
 		const { app } = this;
 		const row = html("tr", {}, ...columns.map((column) => column.cell(fn)));
-		row.addEventListener("mousemove", () => app.hover({ frame: fn }));
-		row.addEventListener("click", () => app.showFunction(fn));
+		row.addEventListener("click", () => app.showFunction((this.current = fn)));
 		row.addEventListener("contextmenu", (event) => app.popups.openMenu(event, { frame: fn }));
 		return row;
 	}
 
-	draw() {
-		const { sort } = this.app.model.state;
+	update() {
+		const { state: { sort, search }, tree, side } = this.app.model;
 		const columns = [...this.columnsOf("self", "Self"), ...this.columnsOf("total", "Total"), this.nameColumn()];
 		const sorted = columns.find(({ key }) => key === sort.replace(/^-/, "")) ?? columns[0];
 		const direction = sort.startsWith("-") ? -1 : 1;
-		const total = this.app.model.tree.functions.total[this.app.model.state.widths];
-		const functions = this.functions().sort((a, b) =>
-			(sorted.value(b) - sorted.value(a)) * direction || total[b] - total[a] || a - b);
+		const total = tree.functions().total[side];
+		const values = total.map((_, fn) => sorted.value(fn) * direction);
+		this.columns = columns;
+		this.functions = this.listed().sort((a, b) => values[b] - values[a] || total[b] - total[a] || a - b);
+		this.head.replaceChildren(html("tr", {}, ...columns.map((column) => this.headingOf(column, column === sorted ? direction : 0))));
+		if (this.listedFor !== `${sort} ${search}`) this.window.first = 0;
+		this.listedFor = `${sort} ${search}`;
+		this.window.setCount(this.functions.length);
+	}
 
-		this.rows = new Map(functions.slice(0, this.shown).map((fn) => [fn, this.rowOf(fn, columns)]));
-		const headings = columns.map((column) => this.headingOf(column, column === sorted ? direction : 0));
-		this.element.replaceChildren(html("table", {},
-			html("thead", {}, html("tr", {}, ...headings)),
-			html("tbody", {}, ...this.rows.values())));
+	draw() {
+		this.rows = new Map(this.window.shown(this.functions).map((fn) => [fn, this.rowOf(fn, this.columns)]));
+		this.body.replaceChildren(...this.rows.values());
 		this.fitNames();
-		const left = functions.length - this.shown;
-		if (left > 0)
-			this.element.append(button(`Show more (${left.toLocaleString("en-US")} left)`, {}, () => this.showMore()));
 		this.outline();
 	}
 
 	/** The names get the room that the numbers have left. */
 	fitNames() {
-		const { labels, model, settings } = this.app;
 		const column = this.element.querySelector(".pep-by-name")?.clientWidth ?? 0;
 		for (const [fn, row] of this.rows) {
-			const { label, kind } = model.profile.frames[fn];
+			const { label, kind } = this.app.model.profile.frames[fn];
 			const room = Math.max(column - NAME_MARGINS - (kind === "k" || kind === "w" ? TAG_WIDTH : 0), 60);
 			const name = row.querySelector("td:last-child span");
-			if (name) name.textContent = labels.label(label, (room * settings.fontSize) / FONT_SIZE);
+			if (name) name.textContent = this.labels.label(label, room);
 		}
 	}
 
-	showMore() {
-		this.shown *= 3;
-		this.draw();
-		this.element.focus({ preventScroll: true });
-	}
-
 	outline() {
-		const { selected, showsSelection } = this.app;
-		for (const [fn, row] of this.rows) row.classList.toggle("pep-current", showsSelection && fn === selected?.frame);
+		const { subject, hovered, showsSelection } = this.app;
+		for (const [fn, row] of this.rows) row.classList.toggle("pep-current", (showsSelection || hovered !== null) && fn === subject.frame);
 	}
 
-	/** @param {1 | -1} direction */
-	step(direction) {
-		const functions = [...this.rows.keys()];
-		const at = this.app.showsSelection ? functions.indexOf(this.app.selected?.frame ?? -1) : -1;
-		const fn = functions[Math.max(at + direction, 0)];
-		if (fn === undefined) return;
-		this.app.select({ frame: fn }, true);
-		this.rows.get(fn)?.scrollIntoView({ block: "nearest" });
+	/** What is chosen on coming to the table: the row that it was left from, if it still has weight. */
+	home() {
+		const { tree, profile } = this.app.model;
+		const { before, after } = tree.functions().total;
+		if (!(before[this.current] + after[this.current] > 0)) this.current = -1;
+		return { frame: this.current < 0 ? profile.frames.length - 1 : this.current };
+	}
+
+	/** @param {number} index Of a row. */
+	choose(index) {
+		const at = Math.max(Math.min(index, this.functions.length - 1), 0);
+		if (!this.functions.length) return;
+		this.app.select({ frame: (this.current = this.functions[at]) }, true);
+		this.window.reveal(at);
+	}
+
+	/** @param {string} key */
+	move(key) {
+		const { fit, first } = this.window;
+		const at = this.functions.indexOf(this.app.subject.frame);
+		/** @type {Record<string, number>} */
+		const steps = { ArrowUp: -1, ArrowDown: 1, PageUp: -fit, PageDown: fit, Home: -Infinity, End: Infinity };
+		if (key in steps) this.choose((at < 0 ? first - 1 : at) + steps[key]);
 	}
 }

@@ -1,11 +1,10 @@
 // All that stands above the graph: the heading, the views and the edits.
 
+import { About } from "./about.js";
 import { button, html, setPressed } from "../draw/dom.js";
-import { formatCount } from "../model/format.js";
-import { legendOf } from "./legend.js";
 import { SearchBox } from "./searchbox.js";
 import { shorten } from "../model/shorten.js";
-import { VIEWS, ordersOf } from "../model/state.js";
+import { ordersOf, viewsOf } from "../model/state.js";
 import { SIDES } from "../model/tree.js";
 
 /** @import { App } from "./app.js" */
@@ -28,11 +27,13 @@ const LABELS = {
  * @param {string} title
  * @param {T[]} values
  * @param {(value: T) => void} choose
+ * @param {Record<string, string>} labels
  */
-function choice(title, values, choose) {
-	const buttons = values.map((value) => button(LABELS[value], {}, () => choose(value)));
+function choice(title, values, choose, labels = LABELS) {
+	const buttons = values.map((value) => button(labels[value], {}, () => choose(value)));
 	return {
 		element: html("div", { class: "pep-choice", role: "group", "aria-label": title, title }, ...buttons),
+		buttons,
 		show: (/** @type {T} */ chosen) => buttons.forEach((b, i) => setPressed(b, values[i] === chosen)),
 	};
 }
@@ -43,36 +44,25 @@ export class Toolbar {
 		const { settings, model: { profile } } = app;
 		this.app = app;
 		this.search = new SearchBox(app);
-		this.views = choice("View (1 to 4)", VIEWS, (view) => app.showView(view));
-		this.orders = choice("Order (o)", ordersOf(profile), (order) => app.go({ order }, { replace: true }));
-		this.widths = choice("Widths (b)", SIDES, (widths) => app.go({ widths }, { replace: true }));
-		this.widths.element.hidden = !profile.differential;
+		this.about = new About(app);
+		const views = viewsOf(profile);
+		this.views = choice(`View (1 to ${views.length})`, views, (view) => app.showView(view), { ...LABELS, time: "Time order" });
+		this.orders = choice("Order (o)", ordersOf(profile), (order) => app.go({ order }));
+		this.widths = choice("Widths (b)", SIDES, (widths) => app.go({ widths }));
+		this.source = button("Source", { class: "pep-toggle", title: "Source (s)" }, () => app.go({ source: !app.model.state.source }));
+		this.source.hidden = !profile.sources.size;
 		this.reset = button("Reset zoom", { class: "pep-reset", title: "Reset zoom (0)" }, () => app.resetZoom());
-		this.summary = html("span");
-		this.unseen = html("span", {}, settings.unseen);
-		this.legend = html("div", { class: "pep-legend" });
 		this.notes = html("div", { class: "pep-notes" });
 
-		const about = html("p", {}, this.summary, this.unseen);
-		if (settings.subtitle) about.prepend(html("span", { title: settings.subtitle }, settings.subtitle));
 		const help = button("?", { class: "pep-round", "aria-label": "Help", title: "Help (?)" },
 			() => app.popups.toggleHelp());
 		this.element = html("header", {},
 			html("div", { class: "pep-top" },
-				html("h1", { title: settings.title }, settings.title), this.search.element, help),
-			html("div", { class: "pep-about" }, about, this.legend),
-			html("nav", {}, this.views.element, this.orders.element, this.widths.element, this.reset),
+				html("h1", { title: settings.title }, settings.title), html("div", { class: "pep-tools" }, this.search.element, help)),
+			this.about.element,
+			html("nav", {}, this.views.element, this.orders.element, this.widths.element, this.source, this.reset),
 			this.notes);
-	}
-
-	summarize() {
-		const { model } = this.app;
-		const [before, after] = SIDES.map((side) => {
-			const left = model.tree.total[side][0];
-			const all = formatCount(model, model.original[side]);
-			return left === model.original[side] ? all : `${formatCount(model, left)} of ${all}`;
-		});
-		return model.profile.differential ? `${before} before, ${after} after` : after;
+		this.element.addEventListener("mouseenter", () => app.hover(null));
 	}
 
 	editChips() {
@@ -89,19 +79,17 @@ export class Toolbar {
 
 	/** Comes before the panes are measured, since it may change their height. */
 	update() {
-		const { model: { state }, initial, settings } = this.app;
+		const { model: { state, side, flipped, differential, views }, stage } = this.app;
 		this.views.show(state.view);
-		this.orders.show(state.view === "function" && state.order === "time" ? "name" : state.order);
-		this.orders.element.hidden = state.view === "table";
-		this.widths.show(state.widths);
-		this.reset.style.visibility = this.app.isZoomed() ? "" : "hidden";
-		this.summary.textContent = this.summarize();
-		this.unseen.hidden = !settings.unseen || state.edits.length > 0 ||
-			state.widths !== initial.widths || state.view !== initial.view ||
-			(state.order === "time") !== (initial.order === "time");
-		this.legend.replaceChildren(...legendOf(this.app));
-		this.notes.replaceChildren(...this.editChips());
-		if (settings.warning) this.notes.prepend(html("span", { class: "pep-warning" }, settings.warning));
+		this.orders.show(views[0]?.order ?? state.order);
+		this.orders.element.hidden = !views.length;
+		this.widths.show(side);
+		this.widths.element.hidden = !differential;
+		this.widths.buttons.forEach((element, i) => (element.disabled = flipped && SIDES[i] !== side));
+		setPressed(this.source, state.source);
+		this.reset.style.visibility = stage.isZoomed() ? "" : "hidden";
+		this.about.update();
+		this.notes.replaceChildren(...this.about.notices(), ...this.editChips());
 		this.search.update();
 	}
 }

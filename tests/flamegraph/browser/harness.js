@@ -146,7 +146,7 @@ function viewerTest(name, body, options = {}) {
 		const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, ...options });
 		const page = await context.newPage();
 		const complaints = [];
-		page.setDefaultTimeout(60000);
+		page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT_MS ?? 60000));
 		page.on("console", (message) => complaints.push(message.text()));
 		page.on("pageerror", (error) => complaints.push(error.stack));
 		page.on("dialog", (dialog) => complaints.push(`dialog: ${dialog.message()}`) && dialog.dismiss());

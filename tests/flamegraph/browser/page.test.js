@@ -142,13 +142,10 @@ viewerTest("a legend and marks tell kernel and inlined frames apart", async (vie
 	assert.equal(await viewer.text(".pep-legend"), "");
 });
 
-viewerTest("the static picture shows in print and in an <img>", async (viewer) => {
+viewerTest("the static picture shows in an <img>", async (viewer) => {
 	const picture = viewer.page.locator(".pep-static text", { hasText: "write" });
 	await viewer.open(STACKS);
 	assert.equal(await picture.isVisible(), false);
-	await viewer.page.emulateMedia({ media: "print" });
-	assert.equal(await picture.isVisible(), true);
-	assert.equal(await viewer.page.locator(".pep-app").isVisible(), false);
 
 	await viewer.page.goto(pathToFileURL(scratch("html", `<img src="${viewer.url}">`)).href);
 	const { width, height } = await viewer.page.locator("img").boundingBox();

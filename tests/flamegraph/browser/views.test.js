@@ -54,7 +54,7 @@ viewerTest("a flame chart stays zoomed to one call when what is before it change
 viewerTest("a flame chart merges calls only if no stack is between them", async (viewer) => {
 	const calls = async () => (await viewer.tooltips()).filter((tooltip) => tooltip.startsWith("a ("));
 	await viewer.open("m;a 5 0\nm 3 0\nm;a 0 5\n", "--flamechart");
-	assert.deepEqual(await calls(), ["a (5 samples, 100.00%; +100.00%; before 0 samples, after 5 samples)"]);
+	assert.deepEqual(await calls(), ["a (5 samples, 100.00%; new, +100.00% of all; before 0 samples, after 5 samples)"]);
 	const vanished = viewer.page.locator(".pep-about span", { hasText: "vanished" });
 	assert.equal(await vanished.isVisible(), true);
 	await viewer.press("o");
@@ -138,11 +138,6 @@ viewerTest("the table sorts, filters and leads to a function", async (viewer) =>
 	await viewer.page.mouse.move(0, 0);
 	await viewer.press("ArrowDown", "ArrowDown", "ArrowDown", "Enter");
 	assert.deepEqual(await viewer.names(CALLEES), ["malloc"]);
-
-	await viewer.open(Array.from({ length: 100 }, (_, i) => `f${i} 1\n`).join(""));
-	await viewer.press("4");
-	await viewer.page.getByRole("button", { name: "Show more" }).click();
-	assert.equal((await viewer.rows()).length, 100);
 });
 
 viewerTest("hides a frame and drops its stacks, with undo", async (viewer) => {
@@ -178,16 +173,16 @@ viewerTest("a differential graph is blue and orange, and shows what vanished", a
 	await viewer.open(CHANGES);
 	assert.deepEqual([await tint("grew"), await tint("same"), await tint("shrank")], ["orange", "grey", "blue"]);
 	await viewer.hover("grew");
-	assert.match(await viewer.figures(), /Change in total \+50 samples before 10 samples, after 60 samples/);
-	assert.match(await viewer.text(".pep-about"), /30.00% of before, in frames that vanished.*shrank.*grew/);
+	assert.match(await viewer.figures(), /Change in total \+500.00% before 10 samples, after 60 samples \| Difference \+50 samples \+50.00% of all/);
+	assert.match(await viewer.text(".pep-about"), /30.00% of before, in frames that vanished.*halved.*doubled/);
 	assert.equal(await viewer.box("gone"), undefined);
 	await viewer.button("Before").click();
-	assert.equal((await viewer.box("gone")).tooltip, "gone (30 samples, 30.00%; -30.00%; before 30 samples, after 0 samples)");
+	assert.equal((await viewer.box("gone")).tooltip, "gone (30 samples, 30.00%; -100.00%, -30.00% of all; before 30 samples, after 0 samples)");
 	await viewer.click("gone");
 	await viewer.press("b");
 	assert.ok(await viewer.box("grew"));
 	await viewer.visit("view=table&sort=-self-change");
-	assert.deepEqual((await viewer.rows())[0].slice(1), ["-30 samples", "0 samples0.00%", "-30 samples", "gone"]);
+	assert.deepEqual((await viewer.rows())[0].slice(1), ["-30 samples only before", "0 samples0.00%", "-30 samples only before", "gone"]);
 
 	await viewer.open(CHANGES, "--diff-self");
 	assert.deepEqual([await tint("grew"), await tint("leaf")], ["grey", "orange"]);

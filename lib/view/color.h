@@ -19,7 +19,13 @@ void color_rgb(struct buf *out, uint32_t color);
 /* Appends ` name="#rrggbb"`, or nothing for COLOR_NONE. */
 void color_attribute(struct buf *out, const char *name, uint32_t color);
 
-/* For a change from -1, the largest fall, to 1, the largest rise. */
+/*
+ * How strongly a frame's change is coloured: from -1 (it halved or worse) to 1
+ * (it doubled or more), and 0 for what sampling alone explains. `sample` is the
+ * weight of one sample, or 0 if the weights are exact.
+ */
+double change_beyond_noise(double before, double after, double sample);
+/* For a result of change_beyond_noise. */
 uint32_t color_of_change(double change);
 /* For a box with this share of the width, under --colordiffusion. */
 uint32_t color_of_width(double share);

@@ -1,4 +1,4 @@
-#include "layout.h"
+#include "lib/view/layout.h"
 
 #include "lib/base/mem.h"
 
@@ -42,8 +42,8 @@ static uint32_t add_box(struct layout *layout, uint32_t parent, uint32_t frame)
 	return layout->box_count++;
 }
 
-static void add_step(struct layout *layout, uint32_t box, uint64_t after,
-		     uint64_t before)
+static void add_step(struct layout *layout, uint32_t box, uint32_t node,
+		     uint64_t after, uint64_t before)
 {
 	size_t count = layout->step_count;
 
@@ -52,21 +52,22 @@ static void add_step(struct layout *layout, uint32_t box, uint64_t after,
 	if (!count || layout->steps[count - 1].box != box) {
 		layout->steps = mem_grow(layout->steps, &layout->step_cap,
 					 ++count, sizeof *layout->steps);
-		layout->steps[count - 1] = (struct step){ .box = box };
+		layout->steps[count - 1] =
+			(struct step){ .box = box, .node = node };
 		layout->step_count = count;
 	}
 	layout->steps[count - 1].weight[AFTER] += after;
 	layout->steps[count - 1].weight[BEFORE] += before;
 }
 
-/* Called once all that stands above the box is placed. */
+/* Finishes a box, once its whole subtree is placed. */
 static void close_box(struct layout *layout, uint32_t box)
 {
 	layout->boxes[box].end = layout->box_count;
 	layout->boxes[box].weight = layout->cursor - layout->boxes[box].start;
 }
 
-/* Lists of nodes, which end at the root's index. */
+/* Each node's first child and next sibling; 0 ends a list. */
 struct links {
 	uint32_t *child, *next;
 };
@@ -147,7 +148,7 @@ static void place_by_name(struct layout *layout, const struct profile *profile,
 	while (node) {
 		uint32_t box = add_box(layout, parent, tree->nodes[node].frame);
 
-		add_step(layout, box, tree->nodes[node].self,
+		add_step(layout, box, node, tree->nodes[node].self,
 			 tree->before ? tree->before[node] : 0);
 		parent = box;
 		if (links.child[node]) {
@@ -194,7 +195,7 @@ static void place_by_time(struct layout *layout, const struct tree *tree)
 			open[node] = add_box(layout, open[last],
 					     tree->nodes[node].frame);
 		}
-		add_step(layout, open[last], sample->weight, before);
+		add_step(layout, open[last], last, sample->weight, before);
 		layout->cursor +=
 			layout->side == AFTER ? sample->weight : before;
 	}

@@ -1,16 +1,19 @@
-#include "color.h"
+#include "lib/view/color.h"
 
 #include <math.h>
 
 /*
- * assets/colors.js has the same ramps. Blue against orange stays apart in each
- * kind of colour blindness, where red against green does not.
+ * The viewer's colors.js has the same ramps. Blue against orange stays apart in
+ * each kind of colour blindness, where red against green does not.
  */
 #define UNCHANGED 0xe2e0dc
 #define GROWN 0xf0703c
 #define SHRUNK 0x4a9be0
 #define NARROW 0xfbe9b4
 #define WIDE 0xee5f4a
+/* A change has no colour up to this many deviations, and all of it one later.
+ */
+#define NOISE_DEVIATIONS 2
 
 bool color_parse(struct span text, uint32_t *color)
 {
@@ -84,19 +87,36 @@ void color_attribute(struct buf *out, const char *name, uint32_t color)
 	buf_char(out, '"');
 }
 
-/* The root keeps small amounts visible beside the largest. */
-static unsigned eased(double amount)
+/* An amount from 0 to 1 as a share for color_mix. */
+static unsigned share_of(double amount)
 {
-	return (unsigned)lround(sqrt(fmin(amount, 1)) * COLOR_FULL);
+	return (unsigned)lround(fmin(amount, 1) * COLOR_FULL);
+}
+
+double change_beyond_noise(double before, double after, double sample)
+{
+	double noise = sqrt((before + after) * sample);
+	double past = 1, doublings;
+
+	if (before == after)
+		return 0;
+	if (noise > 0)
+		past = fabs(after - before) / noise - NOISE_DEVIATIONS;
+	past = fmin(fmax(past, 0), 1);
+	doublings = after >= 2 * before	  ? 1
+		    : before >= 2 * after ? -1
+					  : log2(after / before);
+	return past * past * doublings;
 }
 
 uint32_t color_of_change(double change)
 {
 	return color_mix(UNCHANGED, change > 0 ? GROWN : SHRUNK,
-			 eased(fabs(change)));
+			 share_of(fabs(change)));
 }
 
+/* The square root keeps narrow boxes apart from each other. */
 uint32_t color_of_width(double share)
 {
-	return color_mix(NARROW, WIDE, eased(share));
+	return color_mix(NARROW, WIDE, share_of(sqrt(share)));
 }

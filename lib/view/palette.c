@@ -1,12 +1,13 @@
-#include "palette.h"
+#include "lib/view/palette.h"
 
-#include "color.h"
 #include "lib/base/hash.h"
 #include "lib/base/mem.h"
 #include "lib/names/names.h"
+#include "lib/view/color.h"
 
 #define SEPARATOR_GREY 0xa0a0a0
 #define ROOT_GREY 0xd9d5cd
+#define WAITING "[waiting]"
 
 struct hue {
 	uint32_t from, to;
@@ -18,6 +19,10 @@ static const struct hue sand = { 0xf3cdb4, 0xf6e5b8, false };
 static const struct hue slate = { 0x8fb0de, 0xb9cfea, false };
 static const struct hue sage = { 0x8cc79b, 0xc6dc8e, false };
 static const struct hue lilac = { 0xbfa8dc, 0xd9c6e8, false };
+static const struct hue ember = { 0xf0906a, 0xf7bb66, false };
+static const struct hue straw = { 0xe6dcb4, 0xf1e8c9, false };
+static const struct hue mist = { 0xcfd8dc, 0xcfd8dc, false };
+static const struct hue stone = { 0xd6d1c8, 0xe0dcd4, false };
 
 static const struct hue hot = { 0xcd0000, 0xffe637, true };
 static const struct hue mem = { 0x00be00, 0x00f0d2, true };
@@ -47,6 +52,17 @@ static unsigned classify_kind(struct span name)
 	const char *found = mark ? strchr(marks, mark) : NULL;
 
 	return found ? (unsigned)(found - marks) + 1 : 0;
+}
+
+static unsigned classify_origin(struct span name)
+{
+	char mark = name_mark(name);
+
+	return mark == 'k'		? KEY_KERNEL
+	       : mark == 'j'		? KEY_JIT
+	       : mark == 'w'		? KEY_WAKER
+	       : span_is(name, WAITING) ? KEY_WAITING
+					: KEY_NO_CODE;
 }
 
 static unsigned classify_chain(struct span name)
@@ -172,7 +188,19 @@ static const struct palette palettes[] = {
 	{ .name = "purple", .background = "grey", .keys = { { &purple, NULL } } },
 	{ .name = "orange", .background = "grey", .keys = { { &orange, NULL } } },
 };
+
+static const struct palette by_origin = {
+	.name = "origin", .classify = classify_origin, .shows_kinds = true,
+	.keys = { { &ember, "own code" }, { &straw, "libraries" },
+		  { &slate, "kernel" }, { &sage, "JIT" }, { &lilac, "waker" },
+		  { &mist, "waiting" }, { &stone, NULL } },
+};
 /* clang-format on */
+
+const struct palette *palette_by_origin(void)
+{
+	return &by_origin;
+}
 
 const struct palette *palette_find(const char *name)
 {
@@ -207,7 +235,7 @@ unsigned palette_classify(const struct palette *palette, struct span name)
 	return palette->classify ? palette->classify(name) : 0;
 }
 
-/* FNV-1a leaves the last byte's effect in few bits; this spreads it. */
+/* A 24-bit hash. FNV-1a alone changes few bits for a name's last byte. */
 static uint32_t spread(struct span text, uint64_t seed)
 {
 	uint64_t hash = hash_stable(text) ^ seed;
@@ -216,7 +244,7 @@ static uint32_t spread(struct span text, uint64_t seed)
 	return (uint32_t)(hash >> 40);
 }
 
-/* Three shares of a byte each; the middle one counts most. */
+/* A hash of three bytes: the middle one picks the shade, the others vary it. */
 static uint32_t shares_of(struct span name, struct shading shading)
 {
 	struct span tail;

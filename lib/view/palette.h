@@ -7,7 +7,18 @@
 	"warm, hot, mem, io, wakeup, chain, java, js, perl, python, rust, "    \
 	"red, green, blue, aqua, yellow, purple or orange"
 #define BACKGROUND_NAMES "yellow, blue, green, grey"
-#define PALETTE_MAX_KEYS 6
+#define PALETTE_MAX_KEYS 8
+
+/* The keys of palette_by_origin. */
+enum origin_key {
+	KEY_OWN,
+	KEY_LIBRARY,
+	KEY_KERNEL,
+	KEY_JIT,
+	KEY_WAKER,
+	KEY_WAITING,
+	KEY_NO_CODE /* threads, and frames of no known module */
+};
 
 struct hue;
 
@@ -19,8 +30,8 @@ struct palette_key {
 
 struct palette {
 	const char *name;
-	const char
-		*background; /* for background_find; NULL for the plain one */
+	/* For background_find; NULL for the plain one. */
+	const char *background;
 	/* The index of a name's key; NULL when there is only one. */
 	unsigned (*classify)(struct span name);
 	struct palette_key keys[PALETTE_MAX_KEYS];
@@ -36,6 +47,11 @@ struct shading {
 
 /* NULL if there is none of that name. */
 const struct palette *palette_find(const char *name);
+/*
+ * The default where modules are known. Its `classify` sees only what a name
+ * says: KEY_NO_CODE leaves the choice to the caller, who knows the module.
+ */
+const struct palette *palette_by_origin(void);
 bool background_find(const char *name, uint32_t *color);
 
 /* Names come with their suffix; the root's is empty. */

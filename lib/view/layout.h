@@ -1,4 +1,4 @@
-/* A profile as boxes from left to right: sorted by name, or along its time. */
+/* A profile as boxes from left to right: by name, or in its lines' order. */
 #pragma once
 
 #include "lib/profile/profile.h"
@@ -9,23 +9,23 @@ enum side {
 	BEFORE
 };
 
-/* Small, since most of a large graph's time goes to filling these. */
+/* One rectangle of the graph. Kept small: a large graph has millions. */
 struct box {
 	uint32_t frame; /* PROFILE_NONE for the root */
 	uint32_t parent, depth;
-	uint32_t end; /* the first box that is not above this one */
+	uint32_t end; /* the first box after this one's subtree */
 	/* On the layout's side: the weight to its left, and its own total. */
 	uint64_t start, weight;
 };
 
-/* Of a box in a differential graph, by side. */
+/* A box's weights in a differential graph, indexed by side. */
 struct counts {
 	uint64_t total[2], self[2];
 };
 
 /* A stack with weight of its own: one line of the input, once merged. */
 struct step {
-	uint32_t box;
+	uint32_t box, node;
 	uint64_t weight[2];
 };
 
@@ -48,5 +48,5 @@ void layout_init(struct layout *layout, const struct profile *profile,
 		 const uint32_t *sorted, enum side side);
 void layout_deinit(struct layout *layout);
 
-/* The least weight that no more than `limit` weights exceed. Reorders them. */
+/* The weight of rank `limit` from the largest, or 0. Sorts `weights`. */
 uint64_t layout_cutoff(uint64_t *weights, size_t count, size_t limit);
