@@ -137,6 +137,6 @@ busy;$READ 10" collapse-bpftrace "$B/json.txt"
 		]: 1
 	END
 	gives $'7;a b;0;parse 7\ncron;main;tick 2\n{x};.a = 1;main 1' collapse-bpftrace in
-	echo '{"type": "map", "data": {"@": {"{ .comm = app, .stack = \n    main+1\n }": 3}}}' >in
+	printf '%s\n' '{"type": "map", "data": {"@": {"{ .comm = app, .stack = \n    main+1\n }": 3}}}' >in
 	gives 'app;main 3' collapse-bpftrace in
 }

@@ -41,8 +41,8 @@ worker;java.lang.Thread.run;Virtual.lambda$start$0;Virtual.hash 1'
 }
 
 @test "a cut is noticed" {
-	sed '/Virtual.hash/q' "$J-jdk25.txt" >cut
-	warns 'may be cut short' 'worker;Virtual.hash 1' collapse-jstack cut
-	head -c 9000 "$J-jdk25.json" >cut
-	refuses 'cut short' collapse-jstack cut
+	sed '/Virtual.hash/q' "$J-jdk25.txt" >part
+	warns 'may be cut short' 'worker;Virtual.hash 1' collapse-jstack part
+	head -c 9000 "$J-jdk25.json" >part
+	refuses 'cut short' collapse-jstack part
 }

@@ -120,7 +120,7 @@ proto() {
 	stack=$(seq 61 | awk '{ printf "%d, ", $1 % 3 ? 300 : $1 % 2 ? 20 : 70000 }')
 	more='(4, [(1, 300), (4, [(1, 5)])]), (4, [(1, 70000), (4, [(1, 6)]), (4, [(1, 3)])])'
 	proto "$more, (2, [(1, ($stack)), (2, 1)]), (2, [(1, (10, $stack)), (2, 2)])" >packed.pb
-	proto "$more, (2, [$(sed 's/[0-9]\+/(1, &)/g' <<<"$stack") (2, 1)]), (2, [(1, 10), (1, ($stack)), (2, 2)])" >plain.pb
+	proto "$more, (2, [(1, ${stack//, /), (1, }()), (2, 1)]), (2, [(1, 10), (1, ($stack)), (2, 2)])" >plain.pb
 	sums 3 collapse-pprof plain.pb
 	gives "$(cat summed.out)" collapse-pprof packed.pb
 }

@@ -103,8 +103,8 @@ RtlUserThreadStart;main;sum<int, long>;memset 214
 		report 'Function Stack,CPU Time:Total,CPU Time:Self' "Total,$all,0.0" " main,$all,1.0" "  a,$a,1.0" \
 			"  b,$b,0.5" "   c,$c,1.5"
 		sums 4000000 collapse-vtune in
-		sed '$d' in >cut
-		has "$(collapse-vtune cut 2>&1)" 'cut short or trimmed'
+		sed '$d' in >part
+		has "$(collapse-vtune part 2>&1)" 'cut short or trimmed'
 	done
 }
 

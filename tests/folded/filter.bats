@@ -104,7 +104,7 @@ setup() {
 @test "a pattern that passes the match limit is an error, not a miss" {
 	printf '%050d_ 1\nmain 1\n' 0 >zeros
 	for command in 'folded-filter --'{focus,ignore,hide} 'folded-top --callers'; do
-		run -1 --separate-stderr $command '^(0+)+$|main' zeros
+		run -1 --separate-stderr "${command% *}" "${command#* }" '^(0+)+$|main' zeros
 		has "$stderr" 'match limit exceeded'
 		empty "$output"
 	done

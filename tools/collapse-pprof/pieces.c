@@ -3,8 +3,9 @@
 #include "lib/base/hash.h"
 #include "lib/profile/stack.h"
 
-#define PIECE_BYTES 16
-#define CACHE_SIZE ((size_t)1 << 16)
+#define PIECE_BYTES 32
+/* Larger is no faster: this fits the CPU's own cache. */
+#define CACHE_SIZE ((size_t)1 << 14)
 
 /* The locations in `bytes` lead from the stack `parent` to `node`. */
 struct piece {

@@ -9,6 +9,7 @@ from pathlib import Path
 from bench import ROOT, Context, Input, Row, at_most
 
 MEGABYTES = 50
+TARGETS = {"pprof-proto": [at_most(5, "cpu", "md5sum")]}
 
 
 def recording(kind: str, generator: str = "gen_formats.py") -> Input:
@@ -32,7 +33,7 @@ def row(kind: str, what: str, flags: str = "", **peers: str) -> Row:
         recording(kind),
         f'collapse-{kind.split("-")[0]} -q {flags} "$INPUT"',
         {name: f'{command} "$INPUT"' for name, command in peers.items()},
-        [at_most(1, "cpu", "inferno")] if "inferno" in peers else [at_most(5, "cpu", "md5sum")] * (kind == "pprof-proto"),
+        [at_most(1, "cpu", "inferno")] if "inferno" in peers else TARGETS.get(kind, []),
     )
 
 
