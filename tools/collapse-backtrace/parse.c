@@ -3,10 +3,15 @@
 
 #include "frame.h"
 #include "lib/base/text.h"
+#include "lib/folded/notes.h"
 #include "lib/names/names.h"
 #include "lib/profile/stack.h"
 
 #include <inttypes.h>
+
+#define TRUNCATED                                                              \
+	"the debugger stopped before the root of %" PRIu64 " of %" PRIu64      \
+	" backtraces, which stand under [truncated]"
 
 struct parser {
 	struct collapse *c;
@@ -194,12 +199,11 @@ static bool finish(struct parser *p)
 	if (!end_backtrace(p, false))
 		return false;
 	p->in->line = 0;
-	if (p->truncated_samples)
-		reader_warn(p->in,
-			    "the debugger stopped before the root of %" PRIu64
-			    " of %" PRIu64
-			    " backtraces, which stand under [truncated]",
+	if (p->truncated_samples) {
+		reader_warn(p->in, TRUNCATED, p->truncated_samples, p->samples);
+		folded_warn(&p->c->profile, "truncated", TRUNCATED,
 			    p->truncated_samples, p->samples);
+	}
 	return p->samples ||
 	       reader_fail(p->in, "no backtraces; expected the output of gdb's "
 				  "bt, lldb's bt, pstack or eu-stack");

@@ -35,16 +35,22 @@ static struct span without_context(struct span name)
 static uint32_t frame_of(struct parser *p, struct span name, struct span object)
 {
 	struct profile *profile = &p->c->profile;
+	struct span rest;
 	uint64_t address;
 
 	if (p->header.is_xdebug)
 		return profile_frame(profile, name);
-	name = without_context(name);
-	if (!span_is(name, "???") &&
-	    !(span_take(&name, "0x") && span_take_hex(&name, &address)))
-		return collapse_symbol(p->c, name);
+	rest = name = without_context(name);
+	if (span_is(object, "???"))
+		object.len = 0;
 	p->name.len = 0;
-	name_from_module(&p->name, span_is(object, "???") ? SPAN("") : object);
+	if (object.len && span_take(&rest, "0x") &&
+	    span_take_hex(&rest, &address) && !rest.len)
+		name_from_bounds(&p->name, object, address);
+	else if (span_is(name, "???"))
+		name_from_module(&p->name, object);
+	else
+		return collapse_symbol(p->c, name);
 	return profile_frame(profile, buf_span(&p->name));
 }
 

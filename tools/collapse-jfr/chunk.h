@@ -36,6 +36,7 @@ struct type {
 	enum encoding encoding;
 	unsigned size;
 	uint32_t first_field, field_count;
+	bool all_varints;  /* its fields are, so it is skipped quickly */
 	struct map64 pool; /* key: the offset of its value */
 };
 
@@ -88,6 +89,7 @@ static inline uint64_t value_varint(struct chunk *chunk, uint32_t *at)
 	return value_long_varint(chunk, at);
 }
 
+void value_skip_varints(struct chunk *chunk, uint32_t *at, uint64_t count);
 /* Takes the length of a list, which cannot exceed the bytes that are left. */
 uint32_t value_count(struct chunk *chunk, uint32_t *at);
 /* Takes a string and appends it as UTF-8; `out` may be NULL. */

@@ -9,8 +9,9 @@ enum idleness {
 };
 
 /*
- * A JVM can report one thing through several events. So for each weight, only
- * the lowest rank that a file holds is counted.
+ * A JVM can report one thing through several events, and Datadog's files join
+ * its own sampler's chunks to the JDK's of the same time. So only one rank is
+ * counted: the lowest in the first chunk that has any.
  */
 static const struct kind {
 	const char *weight, *event;
@@ -132,42 +133,18 @@ static bool is_idle(struct events *e, const struct kind *kind,
 	return kind->idle == IDLE_ALWAYS;
 }
 
-static struct jfr_sample weigh(struct chunk *chunk, const struct kind *kind,
-			       struct value amount)
+static uint64_t weigh(struct chunk *chunk, const struct kind *kind,
+		      struct value amount)
 {
-	struct jfr_sample sample = { .weight = 1, .samples = 1 };
+	uint64_t weight =
+		amount.type == CHUNK_NONE ? 1 : value_number(chunk, amount);
 
-	if (amount.type != CHUNK_NONE)
-		sample.weight = value_number(chunk, amount);
 	/* A long is signed, and a clock may step back. */
-	if (sample.weight > INT64_MAX)
-		sample.weight = 0;
-	if (!strcmp(kind->weight, "lock"))
-		sample.weight = chunk_nanoseconds(chunk, sample.weight);
-	else if (strcmp(kind->weight, "alloc") != 0)
-		sample.samples = sample.weight;
-	return sample;
-}
-
-static void keep(struct jfr *jfr, struct jfr_sample sample)
-{
-	uint32_t at;
-
-	if (!collapse_needs_times(jfr->c)) {
-		if (map64_get(&jfr->sums, sample.node, &at)) {
-			struct jfr_sample *sum = &jfr->samples[at];
-
-			sum->samples += sample.samples;
-			if (__builtin_add_overflow(sum->weight, sample.weight,
-						   &sum->weight))
-				collapse_overflow(jfr->c);
-			return;
-		}
-		map64_set(&jfr->sums, sample.node, (uint32_t)jfr->sample_count);
-	}
-	jfr->samples = mem_grow(jfr->samples, &jfr->sample_cap,
-				jfr->sample_count + 1, sizeof sample);
-	jfr->samples[jfr->sample_count++] = sample;
+	if (weight > INT64_MAX)
+		return 0;
+	return !strcmp(kind->amount, "duration")
+		       ? chunk_nanoseconds(chunk, weight)
+		       : weight;
 }
 
 static void add_event(struct events *e, const struct layout *layout,
@@ -177,28 +154,29 @@ static void add_event(struct events *e, const struct layout *layout,
 	struct chunk *chunk = e->stacks.chunk;
 	struct collapse *c = jfr->c;
 	struct value values[ROLE_COUNT];
-	struct jfr_sample sample;
+	uint64_t time = 0;
+	uint32_t node;
 	bool truncated;
 
 	read_values(chunk, layout, at, values);
 	jfr->events++;
-	jfr->ranked_events += layout->kind->idle != IDLE_ALWAYS;
 	if (!c->idle && is_idle(e, layout->kind, values)) {
-		jfr->idle++;
+		collapse_leave_out(c, COLLAPSE_IDLE, 1);
 		return;
 	}
-	sample = weigh(chunk, layout->kind, values[ROLE_AMOUNT]);
-	sample.node = stacks_node(&e->stacks, values[ROLE_THREAD],
-				  values[ROLE_STACK], &truncated);
+	node = stacks_node(&e->stacks, values[ROLE_THREAD], values[ROLE_STACK],
+			   &truncated);
+	jfr->stacks++;
 	jfr->truncated += truncated;
 	if (jfr->options->classes && values[ROLE_CLASS].type != CHUNK_NONE)
-		sample.node = profile_child(
-			&c->profile, sample.node,
+		node = profile_child(
+			&c->profile, node,
 			stacks_class(&e->stacks, values[ROLE_CLASS]));
 	if (collapse_needs_times(c))
-		sample.time = chunk_time(
-			chunk, value_number(chunk, values[ROLE_TIME]));
-	keep(jfr, sample);
+		time = chunk_time(chunk,
+				  value_number(chunk, values[ROLE_TIME]));
+	collapse_add_clocked(
+		c, node, weigh(chunk, layout->kind, values[ROLE_AMOUNT]), time);
 }
 
 /* Takes events up to the next one of a known kind. NULL at the end. */
@@ -216,26 +194,12 @@ static const struct layout *next_event(struct events *e, uint32_t *at,
 	return NULL;
 }
 
-/* Datadog's files join its own sampler's chunks to the JDK's of the same time.
- */
-static void start_over(struct jfr *jfr, unsigned rank)
-{
-	if (jfr->ranked_events) {
-		jfr->outranked += jfr->ranked_events;
-		jfr->sample_count = 0;
-		jfr->events = jfr->ranked_events = jfr->truncated = jfr->idle =
-			0;
-		map64_deinit(&jfr->sums);
-		jfr->sums = (struct map64){ 0 };
-	}
-	jfr->rank = rank;
-}
-
 /* Finds the rank that counts, and forgets the kinds of other weights. */
 static void survey(struct events *e)
 {
 	struct jfr *jfr = e->stacks.jfr;
 	const struct layout *layout;
+	bool chosen = jfr->rank != UINT32_MAX;
 	bool seen[COUNT_OF(kinds)] = { false };
 
 	for (uint32_t at = CHUNK_HEADER, fields;
@@ -248,9 +212,10 @@ static void survey(struct events *e)
 			e->by_type[e->layouts[i].type] = NULL;
 			if (!jfr->other_weight && kinds[i].idle != IDLE_ALWAYS)
 				jfr->other_weight = kinds[i].weight;
-		} else if (kinds[i].rank < jfr->rank &&
+		} else if (!chosen && kinds[i].rank < jfr->rank &&
 			   kinds[i].idle != IDLE_ALWAYS) {
-			start_over(jfr, kinds[i].rank);
+			jfr->rank = kinds[i].rank;
+			jfr->c->recording.event = kinds[i].event;
 		}
 	}
 }
@@ -273,10 +238,14 @@ void events_collapse(struct jfr *jfr, struct chunk *chunk)
 	survey(&e);
 	for (uint32_t at = CHUNK_HEADER, fields;
 	     (layout = next_event(&e, &at, &fields));)
-		if (layout->kind->rank <= jfr->rank)
+		if (layout->kind->rank == jfr->rank ||
+		    layout->kind->idle == IDLE_ALWAYS)
 			add_event(&e, layout, fields);
 		else
-			jfr->outranked++;
+			collapse_leave_out(jfr->c,
+					   "of a second kind of event, which "
+					   "covers the same work",
+					   1);
 	stacks_deinit(&e.stacks);
 	map64_deinit(&e.sleeping);
 	free(e.by_type);

@@ -2,6 +2,7 @@
 #include "jfr.h"
 
 #include "lib/base/bytes.h"
+#include "lib/folded/notes.h"
 
 #include <inttypes.h>
 
@@ -9,6 +10,7 @@
 #define STATE_AT 64
 #define FLAGS_AT 67
 #define FLAG_VARINTS 1
+#define TRUNCATED "stacks lack their root, and stand under [truncated]"
 
 /* The chunks before this one stand by themselves. */
 static bool stop_early(struct reader *in, const char *why)
@@ -75,23 +77,6 @@ static bool read_chunk(struct jfr *jfr, struct reader *in)
 	       (!unfinished || span_starts(reader_peek(in, 3), "FLR"));
 }
 
-static bool add_timed(struct jfr *jfr)
-{
-	uint64_t first = UINT64_MAX;
-
-	for (size_t i = 0; i < jfr->sample_count; i++)
-		if (jfr->samples[i].time < first)
-			first = jfr->samples[i].time;
-	for (size_t i = 0; i < jfr->sample_count; i++) {
-		const struct jfr_sample *s = &jfr->samples[i];
-
-		if (!collapse_add_timed(jfr->c, s->node, s->weight, s->samples,
-					s->time - first))
-			return false;
-	}
-	return true;
-}
-
 static bool report(const struct jfr *jfr, struct reader *in)
 {
 	if (!jfr->events && jfr->other_weight)
@@ -105,13 +90,15 @@ static bool report(const struct jfr *jfr, struct reader *in)
 				   "with -XX:StartFlightRecording=settings="
 				   "profile",
 				   jfr->weight);
-	if (jfr->truncated)
-		reader_warn(in,
-			    "%" PRIu64 " of %" PRIu64
-			    " stacks lack their root, and stand under "
-			    "[truncated]; run java with "
-			    "-XX:FlightRecorderOptions=stackdepth=2048",
-			    jfr->truncated, jfr->events);
+	if (!jfr->truncated)
+		return true;
+	reader_warn(in,
+		    "%" PRIu64 " of %" PRIu64 " " TRUNCATED "; run java with "
+		    "-XX:FlightRecorderOptions=stackdepth=2048",
+		    jfr->truncated, jfr->stacks);
+	folded_warn(&jfr->c->profile, "truncated",
+		    "%" PRIu64 " of %" PRIu64 " " TRUNCATED, jfr->truncated,
+		    jfr->stacks);
 	return true;
 }
 
@@ -125,14 +112,8 @@ bool jfr_parse(struct collapse *c, struct reader *in, void *arg)
 				   : !strcmp(jfr.weight, "lock") ? "nanoseconds"
 								 : "samples");
 
+	c->recording.profiler = "jfr";
 	while (ok && read_chunk(&jfr, in))
 		continue;
-	collapse_leave_out(c, COLLAPSE_IDLE, jfr.idle);
-	collapse_leave_out(
-		c, "of a second kind of event, which covers the same work",
-		jfr.outranked);
-	map64_deinit(&jfr.sums);
-	ok = !in->failed && report(&jfr, in) && add_timed(&jfr);
-	free(jfr.samples);
-	return ok;
+	return !in->failed && report(&jfr, in);
 }

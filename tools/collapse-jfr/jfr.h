@@ -8,24 +8,13 @@ struct jfr_options {
 	bool numbers, classes;
 };
 
-/* Events that count, held until the best kind and the first time are known. */
-struct jfr_sample {
-	uint64_t time, weight, samples;
-	uint32_t node;
-};
-
 struct jfr {
 	struct collapse *c;
 	const struct jfr_options *options;
 	const char *weight;
 	const char *other_weight; /* one that the file has events for */
 	unsigned rank; /* of the kinds of event that count; see events.c */
-	uint64_t events, truncated, idle;
-	uint64_t ranked_events; /* those that are not always idle */
-	uint64_t outranked;	/* events of other kinds, for the same weight */
-	struct map64 sums; /* without times: each node's place in `samples` */
-	struct jfr_sample *samples;
-	size_t sample_count, sample_cap;
+	uint64_t events, stacks, truncated;
 };
 
 /* `arg` is a struct jfr_options. */

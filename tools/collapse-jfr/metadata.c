@@ -106,6 +106,20 @@ static void read_strings(struct chunk *chunk, uint32_t *at, struct ids *strings)
 	buf_deinit(&text);
 }
 
+static bool has_only_varints(const struct chunk *chunk, const struct type *type)
+{
+	for (uint32_t i = 0; i < type->field_count; i++) {
+		const struct field *field =
+			&chunk->fields[type->first_field + i];
+
+		if (field->array || field->type == CHUNK_NONE ||
+		    (!field->pooled &&
+		     chunk->types[field->type].encoding != ENCODING_VARINT))
+			return false;
+	}
+	return type->encoding == ENCODING_FIELDS && type->field_count;
+}
+
 void metadata_read(struct chunk *chunk, uint32_t at)
 {
 	struct ids strings = { 0 };
@@ -128,4 +142,7 @@ void metadata_read(struct chunk *chunk, uint32_t at)
 		if (!map64_get(&chunk->type_ids, chunk->fields[i].type_id,
 			       &chunk->fields[i].type))
 			chunk->fields[i].type = CHUNK_NONE;
+	for (uint32_t i = 0; i < chunk->type_count; i++)
+		chunk->types[i].all_varints =
+			has_only_varints(chunk, &chunk->types[i]);
 }

@@ -10,10 +10,13 @@ void stacks_deinit(struct stacks *s)
 {
 	map64_deinit(&s->method_frames);
 	map64_deinit(&s->thread_roots);
+	map64_deinit(&s->threads);
 	map64_deinit(&s->class_frames);
 	map64_deinit(&s->nodes);
 	ids_deinit(&s->frames);
-	ids_deinit(&s->trail);
+	map64_deinit(&s->key_frames);
+	for (size_t i = 0; i < TRAILS; i++)
+		ids_deinit(&s->trails[i]);
 	buf_deinit(&s->name);
 	buf_deinit(&s->part);
 }
@@ -27,12 +30,22 @@ static struct span text_of(struct stacks *s, struct value value,
 	return buf_span(&s->part);
 }
 
+static uint64_t number_of(struct stacks *s, struct value value,
+			  const char *member)
+{
+	return value_number(s->chunk, value_member(s->chunk, value, member));
+}
+
 /*
  * "java/util/Map". A hidden class ends in an address that changes with each
  * run: "A$$Lambda$14+0x0800c031f0/1823", "LambdaForm$MH.0x7f2a".
  */
 static void add_class(struct buf *out, struct span class)
 {
+	size_t lambda = span_find(class, "$$Lambda");
+
+	if (lambda != SPAN_NONE)
+		class.len = lambda + strlen("$$Lambda");
 	for (size_t i = 0; i < class.len; i++) {
 		char c = class.ptr[i];
 
@@ -103,77 +116,106 @@ uint32_t stacks_class(struct stacks *s, struct value class)
 	return frame;
 }
 
-static uint32_t thread_root(struct stacks *s, struct value thread)
+static struct span thread_name(struct stacks *s, struct value thread)
 {
-	struct profile *profile = &s->jfr->c->profile;
+	if (text_of(s, thread, "javaName").len ||
+	    text_of(s, thread, "osName").len)
+		return buf_span(&s->part);
+	return number_of(s, thread, "virtual") ? SPAN("[virtual thread]")
+					       : SPAN("[unnamed thread]");
+}
+
+/* Also sets the thread of the samples to come. */
+static uint32_t enter_thread(struct stacks *s, struct value thread)
+{
+	struct collapse *c = s->jfr->c;
 	uint32_t root = PROFILE_ROOT;
 	struct span name;
+	uint64_t tid;
 
-	if (!s->jfr->c->threads ||
-	    map64_get(&s->thread_roots, thread.at, &root))
+	if (map64_get(&s->thread_roots, thread.at, &root)) {
+		if (c->times)
+			map64_get(&s->threads, thread.at, &c->thread);
 		return root;
-	name = text_of(s, thread, "javaName");
-	if (!name.len)
-		name = text_of(s, thread, "osName");
-	if (!name.len)
-		name = value_number(s->chunk,
-				    value_member(s->chunk, thread, "virtual"))
-			       ? SPAN("[virtual thread]")
-			       : SPAN("[unnamed thread]");
+	}
+	tid = number_of(s, thread, "osThreadId");
+	name = thread_name(s, thread);
+	collapse_thread(c, THREAD_NO_ID,
+			tid && tid <= INT64_MAX ? (int64_t)tid : THREAD_NO_ID,
+			name);
 	if (!s->jfr->options->numbers)
 		name = name_of_pool(name);
-	root = profile_child(profile, root, profile_frame(profile, name));
+	if (c->threads)
+		root = profile_child(&c->profile, root,
+				     profile_frame(&c->profile, name));
 	map64_set(&s->thread_roots, thread.at, root);
+	map64_set(&s->threads, thread.at, c->thread);
 	return root;
+}
+
+/* Takes a frame that is a method's key and other numbers, as the JDK's are. */
+static uint32_t take_plain_frame(struct stacks *s, uint32_t *at,
+				 const struct type *type)
+{
+	struct chunk *chunk = s->chunk;
+	uint32_t start = *at;
+	uint64_t key = value_varint(chunk, at);
+	uint32_t frame;
+
+	value_skip_varints(chunk, at, type->field_count - 1);
+	if (!map64_get(&s->key_frames, key, &frame)) {
+		frame = method_frame(
+			s, value_take(chunk, &start,
+				      &chunk->fields[type->first_field]));
+		map64_set(&s->key_frames, key, frame);
+	}
+	return frame;
 }
 
 /* Fills `frames`, leaf first. */
 static void read_frames(struct stacks *s, struct value trace)
 {
 	struct chunk *chunk = s->chunk;
-	uint32_t at, method;
+	uint32_t at;
 	const struct field *list = value_find(chunk, trace, "frames", &at);
 	struct field item;
+	bool plain;
 
 	s->frames.len = 0;
-	if (!list || !list->array)
+	if (!list || !list->array || list->type == CHUNK_NONE)
 		return;
 	item = *list;
 	item.array = false;
-	method = chunk_field(chunk, item.type, "method");
-	for (uint32_t n = value_count(chunk, &at); n && !chunk->in->failed;
-	     n--) {
-		struct value frame = value_take(chunk, &at, &item);
-		struct value found = { CHUNK_NONE, 0 };
-
-		/* It is the first field in every writer that is known. */
-		if (method == 0 && frame.type != CHUNK_NONE)
-			found = value_take(
-				chunk, &frame.at,
-				&chunk->fields[chunk->types[frame.type]
-						       .first_field]);
-		else
-			found = value_member(chunk, frame, "method");
-		stack_push(chunk->in, &s->frames, method_frame(s, found));
-	}
+	plain = !item.pooled && chunk->types[item.type].all_varints &&
+		chunk_field(chunk, item.type, "method") == 0;
+	for (uint32_t n = value_count(chunk, &at); n && !chunk->in->failed; n--)
+		stack_push(
+			chunk->in, &s->frames,
+			plain ? take_plain_frame(s, &at,
+						 &chunk->types[item.type])
+			      : method_frame(s,
+					     value_member(chunk,
+							  value_take(chunk, &at,
+								     &item),
+							  "method")));
 }
 
 static uint32_t make_node(struct stacks *s, uint32_t root, struct value trace)
 {
 	struct profile *profile = &s->jfr->c->profile;
-	bool truncated = value_number(
-		s->chunk, value_member(s->chunk, trace, "truncated"));
+	bool truncated = number_of(s, trace, "truncated");
+	struct ids *trail = &s->trails[root % TRAILS];
 	uint32_t node = root;
 
 	read_frames(s, trace);
 	if (truncated)
 		ids_push(&s->frames,
 			 profile_frame(profile, SPAN("[truncated]")));
-	if (root != s->trail_root)
-		s->trail.len = 0;
-	s->trail_root = root;
+	if (root != s->trail_roots[root % TRAILS])
+		trail->len = 0;
+	s->trail_roots[root % TRAILS] = root;
 	for (size_t i = 0; i < s->frames.len; i++)
-		node = profile_follow(profile, &s->trail, i, node,
+		node = profile_follow(profile, trail, i, node,
 				      s->frames.at[s->frames.len - 1 - i]);
 	return truncated ? node | TRUNCATED : node;
 }
@@ -181,7 +223,7 @@ static uint32_t make_node(struct stacks *s, uint32_t root, struct value trace)
 uint32_t stacks_node(struct stacks *s, struct value thread, struct value trace,
 		     bool *truncated)
 {
-	uint32_t root = thread_root(s, thread), node;
+	uint32_t root = enter_thread(s, thread), node;
 	uint64_t key = (uint64_t)root << 32 | trace.at;
 
 	if (!map64_get(&s->nodes, key, &node)) {

@@ -1,5 +1,6 @@
 /* Decodes values by their type's description. */
 #include "chunk.h"
+#include "lib/base/bytes.h"
 #include "lib/base/text.h"
 
 /* Of classes that are written inside each other. The JDK's reach 2. */
@@ -36,6 +37,33 @@ uint64_t value_long_varint(struct chunk *chunk, uint32_t *at)
 		value |= (byte & 0x7f) << shift;
 	}
 	return ends_early(chunk, *at);
+}
+
+void value_skip_varints(struct chunk *chunk, uint32_t *at, uint64_t count)
+{
+	const unsigned char *bytes = (const unsigned char *)chunk->bytes.ptr;
+	size_t i = *at, len = chunk->bytes.len;
+	unsigned run = 0; /* the bytes so far of the current number */
+
+	/* Eight bytes at a time, until a number has more than that. */
+	for (; count > 8 && i + 8 <= len; i += 8) {
+		uint64_t ends =
+			~bytes_little(chunk->bytes, i, 8) & 0x8080808080808080;
+
+		if (!ends || run + (unsigned)__builtin_ctzll(ends) / 8 >= 8)
+			break;
+		count -= (ends >> 7) * 0x0101010101010101 >> 56;
+		run = (unsigned)__builtin_clzll(ends) / 8;
+	}
+	for (; count && i < len; i++) {
+		unsigned more = bytes[i] >> 7 & (run < 8);
+
+		run = (run + 1) & -more;
+		count -= !more;
+	}
+	*at = (uint32_t)i;
+	if (count)
+		ends_early(chunk, *at);
 }
 
 uint32_t value_count(struct chunk *chunk, uint32_t *at)
@@ -176,6 +204,13 @@ void value_skip_field(struct chunk *chunk, uint32_t *at,
 		if (skip_simple(chunk, at, level->field))
 			continue;
 		type = &chunk->types[level->field->type];
+		if (type->all_varints) {
+			value_skip_varints(chunk, at,
+					   (level->left + 1ull) *
+						   type->field_count);
+			level->left = 0;
+			continue;
+		}
 		if (!type->field_count || ++level == levels + MAX_NESTING) {
 			chunk_fail(chunk, *at,
 				   "a type is empty or holds itself");

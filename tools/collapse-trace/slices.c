@@ -158,10 +158,11 @@ bool slices_collapse(struct trace *t)
 			: t->async_events ? ", only asynchronous ones, which "
 					    "form no stacks"
 					  : "");
+	t->c->recording.span = (uint64_t)last - (uint64_t)first;
 	for (size_t i = 0; ok && i < t->track_count; i++) {
 		put_in_order(&t->tracks[i], &order, last, &odd);
-		ok = sweep_track(t, &t->tracks[i], &order, first,
-				 &odd.overlapping);
+		ok = !order.len || sweep_track(t, &t->tracks[i], &order, first,
+					       &odd.overlapping);
 	}
 	ids_deinit(&order);
 	report(in, odd.unopened, "ended without having begun: left out");

@@ -39,20 +39,15 @@ static void push(struct sweep *s, struct open_slice slice)
 /* Gives the time from now until `until` to the innermost open slice. */
 static bool pass_time(struct sweep *s, int64_t until)
 {
-	struct collapse *c = s->c;
 	uint64_t from = (uint64_t)s->now - (uint64_t)s->origin;
-	uint64_t to = (uint64_t)until - (uint64_t)s->origin;
+	uint64_t length = (uint64_t)until - (uint64_t)s->now;
 
 	if (until <= s->now)
 		return true;
 	s->now = until;
-	if (from < c->from)
-		from = c->from;
-	if (to > c->to)
-		to = c->to;
-	return !s->depth || from >= to ||
-	       collapse_add_timed(c, s->open[s->depth - 1].node, to - from, 0,
-				  from);
+	return !s->depth ||
+	       collapse_add_interval(s->c, s->open[s->depth - 1].node, length,
+				     from, length);
 }
 
 /* Closes the slices that end now. Those that outlast them move down. */

@@ -67,12 +67,25 @@ static uint32_t thread_frame(struct trace *t, const struct track *track)
 	return profile_frame(&t->c->profile, SPAN("[unnamed thread]"));
 }
 
+static int64_t id_of(const struct trace *t, uint32_t word)
+{
+	uint64_t id;
+
+	return span_to_u64(strtab_get(&t->words, word), &id) && id <= INT64_MAX
+		       ? (int64_t)id
+		       : THREAD_NO_ID;
+}
+
 uint32_t trace_root(struct trace *t, const struct track *track)
 {
-	if (!t->c->threads)
-		return PROFILE_ROOT;
-	return profile_child(&t->c->profile, PROFILE_ROOT,
-			     thread_frame(t, track));
+	struct collapse *c = t->c;
+	uint32_t frame = thread_frame(t, track);
+
+	if (c->times)
+		collapse_thread(c, id_of(t, track->pid), id_of(t, track->tid),
+				profile_name(&c->profile, frame));
+	return c->threads ? profile_child(&c->profile, PROFILE_ROOT, frame)
+			  : PROFILE_ROOT;
 }
 
 static void read_object(struct trace *t, struct json_stream *s)

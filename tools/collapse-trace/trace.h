@@ -66,7 +66,7 @@ uint32_t trace_word(struct trace *t, struct json_stream *s);
 bool trace_time(struct json_stream *s, const char *key, int64_t *time);
 /* The index of a thread's track, which is made if it is new. */
 uint32_t trace_track(struct trace *t, uint32_t pid, uint32_t tid);
-/* The node under which a thread's stacks stand. */
+/* The node under which a thread's stacks stand. Sets c->thread too. */
 uint32_t trace_root(struct trace *t, const struct track *track);
 
 /* These take the value of "traceEvents", "samples" and "stackFrames". */
