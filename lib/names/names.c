@@ -1,6 +1,7 @@
 #include "lib/names/names.h"
 
 #include "lib/base/mem.h"
+#include "lib/names/jit.h"
 #include "lib/names/rust.h"
 #include "lib/os/os.h"
 
@@ -127,6 +128,28 @@ static bool demangle(struct buf *out, struct span symbol)
 	return ok;
 }
 
+/*
+ * Link-time optimization renames a static function to "f.llvm.1760903" or
+ * "f.lto_priv.0", with a number that any edit may change.
+ */
+static void add_without_lto_number(struct buf *out, struct span symbol)
+{
+	static const char *const suffixes[] = { ".llvm.", ".lto_priv." };
+
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+		size_t at = span_find(symbol, suffixes[i]);
+		struct span rest = span_from(symbol, at);
+		uint64_t number;
+
+		if (at && span_take(&rest, suffixes[i]) &&
+		    span_take_u64(&rest, &number)) {
+			buf_add(out, span_head(symbol, at));
+			symbol = rest;
+		}
+	}
+	buf_add(out, symbol);
+}
+
 static void add_native(struct buf *out, struct span symbol, unsigned flags)
 {
 	struct span version = take_version(&symbol);
@@ -138,8 +161,10 @@ static void add_native(struct buf *out, struct span symbol, unsigned flags)
 		if (decode && demangle(&name, symbol))
 			symbol = buf_span(&name);
 		symbol = without_arguments(symbol);
-		if (!decode || !name_from_rust(out, symbol))
+		if (!decode)
 			buf_add(out, symbol);
+		else if (!name_from_rust(out, symbol))
+			add_without_lto_number(out, symbol);
 	}
 	if (!(flags & NAME_DROP_VERSION) || span_is(version, "@plt"))
 		buf_add(out, version);
@@ -158,6 +183,21 @@ static bool is_script(struct span symbol, unsigned flags)
 		return true;
 	return (flags & NAME_JIT) &&
 	       (span_has(symbol, ".js:") || span_has(symbol, ": "));
+}
+
+/* The JVM's own map has "long shop.Cart.price(int)" and "int[] a.B.c()". */
+static bool take_return_type(struct span *symbol)
+{
+	struct span rest = *symbol, type, method;
+
+	if (!span_take_until(&rest, ' ', &type) || !span_ends(rest, ")") ||
+	    span_has(*symbol, "::") || span_has(type, "("))
+		return false;
+	method = span_head(rest, span_find_char(rest, '('));
+	if (!span_has(method, ".") || span_has(method, " "))
+		return false;
+	*symbol = rest;
+	return true;
 }
 
 /*
@@ -197,16 +237,23 @@ static void replace_separators(struct buf *out, size_t from)
 			out->ptr[i] = ':';
 }
 
-static void add_java_method(struct buf *out, struct span method)
+/* Returns the mark that an agent has given it, or 0. */
+static char add_java_method(struct buf *out, struct span method, unsigned flags)
 {
 	size_t start = out->len;
+	char mark = name_mark(method = span_trim(method));
 
+	method = name_unmarked(method);
 	method = span_trim(span_head(method, span_find_char(method, '(')));
 	/* Drop the "L" of a JVM type signature; no package starts with one. */
-	if (span_has(method, "/"))
+	if (span_has(span_head(method, span_find(method, "$$")), "/"))
 		span_take(&method, "L");
-	buf_add(out, method);
+	if (flags & NAME_NO_DEMANGLE)
+		buf_add(out, method);
+	else
+		name_from_java(out, method);
 	replace_separators(out, start);
+	return mark;
 }
 
 /* "a->b" says that b was inlined into a. */
@@ -214,10 +261,13 @@ static void add_java(struct buf *out, struct span symbol, unsigned flags)
 {
 	for (bool first = true;; first = false) {
 		size_t arrow = span_find(symbol, "->");
+		char mark =
+			add_java_method(out, span_head(symbol, arrow), flags);
 
-		add_java_method(out, span_head(symbol, arrow));
 		if (!first && (flags & NAME_INLINES))
-			buf_str(out, "_[i]");
+			mark = 'i';
+		if (mark)
+			buf_printf(out, "_[%c]", mark);
 		if (arrow == SPAN_NONE || arrow + 2 == symbol.len)
 			return;
 		buf_str(out, flags & NAME_INLINES ? ";" : "->");
@@ -227,17 +277,56 @@ static void add_java(struct buf *out, struct span symbol, unsigned flags)
 
 void name_from_symbol(struct buf *out, struct span symbol, unsigned flags)
 {
+	bool tidy_jit = (flags & NAME_JIT) && !(flags & NAME_NO_DEMANGLE);
 	size_t start = out->len;
 
 	symbol = name_without_offset(span_trim(symbol));
-	if (is_script(symbol, flags)) {
+	if (tidy_jit && name_from_script(out, symbol, flags & NAME_FROM_MAP)) {
+		/* Nothing more to do. */
+	} else if (is_script(symbol, flags)) {
 		buf_add(out, symbol);
-	} else if (is_java(symbol, flags)) {
+	} else if ((tidy_jit && take_return_type(&symbol)) ||
+		   is_java(symbol, flags)) {
 		add_java(out, symbol, flags);
 		return;
 	} else {
 		add_native(out, symbol, flags);
 	}
+	replace_separators(out, start);
+}
+
+bool name_is_undecoded(struct span symbol)
+{
+	struct buf name = { 0 };
+	bool failed;
+
+	take_version(&symbol);
+	failed = span_starts(symbol, "_Z") && !demangle(&name, symbol);
+	buf_deinit(&name);
+	return failed;
+}
+
+void name_from_signature(struct buf *out, struct span signature)
+{
+	struct span name = without_arguments(signature);
+	size_t start = 0, depth = 0;
+
+	/* Only a template's name has its return type before it. */
+	for (size_t i = 0; span_ends(name, ">") && i < name.len; i++) {
+		char c = name.ptr[i];
+
+		if (!depth && span_starts(span_from(name, i), "operator") &&
+		    (i == start || name.ptr[i - 1] == ':'))
+			break;
+		depth += c == '<' || c == '(' || c == '[' || c == '{';
+		depth -=
+			depth && (c == '>' || c == ')' || c == ']' || c == '}');
+		if (c == ' ' && !depth)
+			start = i + 1;
+	}
+	name = span_from(name, start);
+	start = out->len;
+	buf_add(out, name);
 	replace_separators(out, start);
 }
 

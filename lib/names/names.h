@@ -12,13 +12,23 @@ enum {
 	 * with ";" between them, root first.
 	 */
 	NAME_INLINES = 8,
+	/*
+	 * With NAME_JIT: we read the map ourselves. In perf's text the names of
+	 * an old Node stay as stackcollapse-perf.pl leaves them.
+	 */
+	NAME_FROM_MAP = 16,
 };
 
 /*
  * Appends the name for `symbol`: demangled (C++, Rust, D, Pepper), without a
- * final "+0x1f", Rust's hash or the final argument list, and with ":" for ";".
+ * final "+0x1f" or the final argument list, and with ":" for ";". What differs
+ * from run to run goes too: Rust's and ThinLTO's hashes, and what jit.h lists.
  */
 void name_from_symbol(struct buf *out, struct span symbol, unsigned flags);
+/* Whether it is a C++ symbol that our demangler cannot read. */
+bool name_is_undecoded(struct span symbol);
+/* Appends the name in what LLVM has demangled: "void f<int>(int) const". */
+void name_from_signature(struct buf *out, struct span signature);
 /* Appends "[libc.so.6]" for a frame with no symbol; "[unknown]" with no path.
  */
 void name_from_module(struct buf *out, struct span path);
@@ -45,15 +55,25 @@ struct span name_take_outermost(struct span *names);
 
 /* The symbol without a final "+0x1f". */
 struct span name_without_offset(struct span symbol);
-/* The letter of a final "_[k]", or 0. */
+/*
+ * The letter of a final "_[k]", or 0. async-profiler's "_[0]" (interpreted) and
+ * "_[1]" (compiled by C1) are marks too.
+ */
 static inline char name_mark(struct span name)
 {
 	const char *end = name.ptr + name.len;
 
 	if (name.len > 4 && end[-1] == ']' && end[-3] == '[' &&
-	    end[-4] == '_' && char_is_alpha(end[-2]))
+	    end[-4] == '_' &&
+	    (char_is_alpha(end[-2]) || end[-2] == '0' || end[-2] == '1'))
 		return end[-2];
 	return 0;
+}
+
+/* Whether a mark says which tier of a JIT compiler made the code. */
+static inline bool mark_is_tier(char mark)
+{
+	return mark == 'j' || mark == '0' || mark == '1';
 }
 
 /* The name without such a mark. */

@@ -15,8 +15,14 @@ void binary_close(struct binary *binary)
 		os_unmap(binary->debug_file);
 	symbols_deinit(&binary->symbols);
 	strtab_deinit(&binary->made_names);
+	buf_deinit(&binary->path);
 	buf_deinit(&binary->debug_path);
 	*binary = (struct binary){ 0 };
+}
+
+const char *binary_path(struct binary *binary)
+{
+	return buf_string(binary->is_elf ? &binary->elf.path : &binary->path);
 }
 
 bool binary_candidate(const struct target *target, size_t index,

@@ -10,6 +10,7 @@ struct binary {
 	struct elf elf;
 	uint64_t base; /* what "relative" addresses are added to */
 	/* The rest is for Mach-O and PE. */
+	struct buf path;
 	struct span file, debug_file; /* mapped */
 	struct symbols symbols;
 	struct strtab made_names;
@@ -26,6 +27,13 @@ struct binary {
 enum problem macho_open(struct binary *binary, const struct target *target);
 /* Sets the target's problem, and still succeeds, when only the PDB is wrong. */
 enum problem pe_open(struct binary *binary, struct target *target);
+/*
+ * Finds the module's file in any format, checks that it is the recorded one and
+ * places the open sites in it. Only PROBLEM_NONE leaves anything to close.
+ */
+enum problem file_open_sites(struct binary *binary, struct target *target);
+/* The file that was found; "" for the vDSO, or a dSYM without its program. */
+const char *binary_path(struct binary *binary);
 void binary_close(struct binary *binary);
 
 /*

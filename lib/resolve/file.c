@@ -139,45 +139,50 @@ static enum problem check_contents(struct binary *binary,
 	return problem_of(verdict);
 }
 
-/* Closes the binary. */
-static enum problem use_binary(struct binary *binary, struct target *target)
+/* Places the sites, and judges the file by them. Closes it if it is wrong. */
+static enum problem check_binary(struct binary *binary, struct target *target)
 {
-	const char *path = binary->is_elf ? buf_string(&binary->elf.path)
-					  : target->module->path;
-	enum problem problem =
-		binary->elf.live
-			? PROBLEM_NONE
-			: problem_of(identity_by_origin(target->module, path));
+	enum problem problem = PROBLEM_NONE;
 
+	if (!binary->elf.live)
+		problem = problem_of(identity_by_origin(
+			target->module, binary->is_elf ? binary_path(binary)
+						       : target->module->path));
 	if (!problem)
 		problem = place_sites(binary, target);
 	if (!problem)
 		problem = check_contents(binary, target);
-	if (!problem) {
-		binary_name_sites(binary, target);
-		binary_bound_sites(binary, target);
-	}
-	binary_close(binary);
+	if (problem)
+		binary_close(binary);
 	return problem;
+}
+
+enum problem file_open_sites(struct binary *binary, struct target *target)
+{
+	enum problem problem;
+
+	*binary = (struct binary){ 0 };
+	/* With no id to choose by, the user's copy is the likelier one. */
+	if (!*target->module->build_id && target->options->dirs.len &&
+	    !open_elf(binary, target, true) && !check_binary(binary, target))
+		return PROBLEM_NONE;
+	problem = open_any(binary, target);
+	return problem ? problem : check_binary(binary, target);
 }
 
 void file_name_sites(struct target *target)
 {
 	struct span path = span_of(target->module->path);
-	struct binary binary = { 0 };
-	enum problem problem;
+	struct binary binary;
+	enum problem problem = file_open_sites(&binary, target);
 
-	/* With no id to choose by, the user's copy is the likelier one. */
-	if (!*target->module->build_id && target->options->dirs.len &&
-	    !open_elf(&binary, target, true) && !use_binary(&binary, target))
-		return;
-	problem = open_any(&binary, target);
-	if (!problem)
-		problem = use_binary(&binary, target);
-	else if (!path.len && target->module->kind == ADDRESS_RUNTIME)
-		problem = PROBLEM_NO_MAPPING;
-	else if (has_no_file(path))
-		problem = PROBLEM_NONE;
-	if (problem)
+	if (!problem) {
+		binary_name_sites(&binary, target);
+		binary_bound_sites(&binary, target);
+		binary_close(&binary);
+	} else if (!path.len && target->module->kind == ADDRESS_RUNTIME) {
+		target->problem = PROBLEM_NO_MAPPING;
+	} else if (problem != PROBLEM_MISSING || !has_no_file(path)) {
 		target->problem = problem;
+	}
 }

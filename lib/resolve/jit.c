@@ -56,8 +56,7 @@ static void name_site(struct target *target, struct site *site,
 	       span_take_until(&names, ';', &name)) {
 		struct call call = { 0 };
 
-		if (site->count)
-			span_take_last(&name, "_[i]");
+		name = name_unmarked(name);
 		call.name = strtab_intern(&target->strings, name);
 		if (call.name)
 			site_add_call(target, site, call);

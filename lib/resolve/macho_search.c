@@ -80,6 +80,7 @@ enum problem macho_open(struct binary *binary, const struct target *target)
 	}
 	if (!problem) {
 		use(binary, &macho);
+		buf_add(&binary->path, buf_span(&path));
 		id.len = 0;
 		buf_hex_bytes(&id, macho.uuid);
 	}

@@ -71,6 +71,7 @@ enum problem pe_open(struct binary *binary, struct target *target)
 			problem = result;
 	}
 	if (!problem) {
+		buf_add(&binary->path, buf_span(&path));
 		binary->base = pe.base;
 		pe_add_symbols(&pe, &binary->symbols, &binary->made_names);
 		symbols_finish(&binary->symbols);

@@ -265,14 +265,26 @@ void portable_write(struct targets *targets, struct profile *profile)
 	}
 }
 
+static void add_source(struct profile *profile, struct span path, uint32_t line,
+		       struct span text)
+{
+	struct buf file = { 0 };
+
+	resolve_portable_path(&file, path);
+	folded_add_source(profile, buf_span(&file), line, text);
+	buf_deinit(&file);
+}
+
 void portable_drop_records(struct profile *profile,
 			   const struct resolve_options *options)
 {
-	struct strtab kept = { 0 };
-	struct buf kind = { 0 }, text = { 0 };
+	struct strtab old = profile->records;
+	struct buf kind = { 0 }, file = { 0 }, text = { 0 };
+	uint32_t number;
 
-	for (uint32_t i = 0; i < profile->records.count; i++) {
-		struct span line = strtab_get(&profile->records, i);
+	profile->records = (struct strtab){ 0 };
+	for (uint32_t i = 0; i < old.count; i++) {
+		struct span line = strtab_get(&old, i);
 
 		if (span_starts(line, "# symbol "))
 			continue;
@@ -280,10 +292,15 @@ void portable_drop_records(struct profile *profile,
 		    folded_parse_warning(line, &kind, &text) &&
 		    span_is(buf_span(&kind), "unnamed"))
 			continue;
-		strtab_intern(&kept, line);
+		if (options->portable &&
+		    folded_parse_source(line, &file, &number, &text))
+			add_source(profile, buf_span(&file), number,
+				   buf_span(&text));
+		else
+			strtab_intern(&profile->records, line);
 	}
-	strtab_deinit(&profile->records);
-	profile->records = kept;
+	strtab_deinit(&old);
+	buf_deinit(&file);
 	buf_deinit(&kind);
 	buf_deinit(&text);
 }

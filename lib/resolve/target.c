@@ -22,7 +22,7 @@ static void target_init(struct target *target, const struct module *module,
 	/* Only pprof's modules have a bias, and they have no names to check. */
 	target->check_returns = !*module->build_id && module->bias.known;
 	target->name_flags = target->module->kind == ADDRESS_JIT
-				     ? NAME_JIT
+				     ? NAME_JIT | NAME_FROM_MAP
 				     : NAME_DROP_VERSION;
 	if (!options->demangle || module->no_demangle)
 		target->name_flags |= NAME_NO_DEMANGLE;

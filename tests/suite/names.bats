@@ -112,8 +112,53 @@ check_names() {
 		Ljava/util/Map;::get->Ljava/lang/String;::hashCode => java/util/Map:::get;java/lang/String:::hashCode_[i]
 		java/io/File.read([BII)I => java/io/File.read
 		Lorg/example/CutShortByTheAgen => org/example/CutShortByTheAgen
-		JS:*a->b(c) /srv/app.js:3:1
+		JS:*a->b(c) /srv/app.js:3:1 => a->b(c) /srv/app.js:3:1
+		a/B::c_[j]->a/B::d_[i] => a/B::c_[j];a/B::d_[i]
+		a/B.c(I)V_[j] => a/B.c_[j]
 		RegExp:(a;b) => RegExp:(a:b)
 		LazyCompile:~f 'x' "y"
+	EOF
+}
+
+@test "a function has one name in every tier of Node's compiler" {
+	check_names /tmp/perf-7.map <<-'EOF'
+		JS:~fib /srv/app.js:3:13 => fib /srv/app.js:3:13
+		JS:^fib /srv/app.js:3:13 => fib /srv/app.js:3:13
+		JS:+'fib /srv/app.js:3:13 => fib /srv/app.js:3:13
+		JS:~ node:fs:1:1 => (anonymous) node:fs:1:1
+		Builtin:ArrayMap
+		Function::call(int) => Function::call
+	EOF
+}
+
+@test "Python's perf map gives a function and its file" {
+	check_names /tmp/perf-7.map <<-'EOF'
+		py::Cart.total:/srv/cart.py => Cart.total (/srv/cart.py)
+		py::<module>:<frozen os> => <module> (<frozen os>)
+	EOF
+	check_names <<<'py::detail::load(int) => py::detail::load'
+}
+
+@test "Java's names lose their return type, and what changes from run to run" {
+	check_names /tmp/perf-7.map <<-'EOF'
+		long shop.Cart.price(int, java.lang.String) => shop.Cart.price
+		java.lang.String[] List.names() => List.names
+		void Loop$$Lambda$14/0x00007f724c000a08.run() => Loop$$Lambda.run
+		void shop.Cart$$Lambda/0x00007f724c000a08.run() => shop.Cart$$Lambda.run
+		Lshop/Cart$$Lambda$3/1831932724;::run => shop/Cart$$Lambda:::run
+		int java.lang.invoke.LambdaForm$MH/0x0000000800c00400.invoke(int) => java.lang.invoke.LambdaForm$MH.invoke
+		void shop.Cart.lambda$total$1() => shop.Cart.lambda$total$1
+		void shop.Cart$1.run() => shop.Cart$1.run
+		StubRoutines (1)
+		I2C/C2I adapters
+	EOF
+}
+
+@test "drops the number that link-time optimization adds to a static function" {
+	check_names <<-'EOF'
+		mix_block.llvm.17609030061579664646 => mix_block
+		mix_block.llvm.4297535463456294263.cold => mix_block.cold
+		mix_block.lto_priv.0 => mix_block
+		org.llvm.Parser
 	EOF
 }

@@ -76,7 +76,7 @@ app;outer@$id 7"
 	echo '1000 20 JS:*a b%20c d=e@0000000a+0x1 0' >perf-1.map
 	located 'addr=jit path=perf-1.map' 0x1000 | symbolize --embed >portable
 	rm perf-1.map
-	gives $'# meta profile counts=1 0\napp;JS:*a b%20c d=e@0000000a+0x1 0 7' portable
+	gives $'# meta profile counts=1 0\napp;a b%20c d=e@0000000a+0x1 0 7' portable
 }
 
 @test "what the writer could not name stays unnamed, unless the reader asks" {

@@ -106,9 +106,10 @@ running() {
 	((text)) || skip "the kernel's addresses are hidden"
 	fields="addr=kernel path=[kernel.kallsyms] anchor=_stext anchor-address=$text"
 	named "$fields release=$(uname -r)" "$address" vfs_read
-	for other in release=0.1 "release=$(uname -r) build-id=0123456789abcdef" a=b; do
+	for other in release=0.1 "release=$(uname -r) build-id=0123456789abcdef"; do
 		warns 'app;[app] 7' 'another kernel' <(located "$fields $other" "$address")
 	done
+	warns 'app;[app] 7' 'does not say which kernel' <(located "$fields" "$address")
 	# The release alone cannot tell a reboot from a rebuilt kernel.
 	warns 'app;[app] 7' 'another kernel' <(located \
 		"${fields%=*}=0xffffffff10000000 release=$(uname -r)" "$address")
@@ -117,8 +118,11 @@ running() {
 JIT='addr=jit path=perf-42.map'
 
 @test "a JIT map's names are whole, and end where their code ends" {
-	printf '%s\n' '1000 20 JS:*fib(n) /srv/a;b.js:3:13' '0x2000 0x10 Interpreter' >perf-42.map
-	named "$JIT" 0x101f 'JS:*fib(n) /srv/a:b.js:3:13'
+	printf '%s\n' '1000 20 JS:*fib(n) /srv/a;b.js:3:13' '0x2000 0x10 Interpreter' \
+		'3000 8 LazyCompile:~old a.js:1' >perf-42.map
+	named "$JIT" 0x101f 'fib(n) /srv/a:b.js:3:13'
+	named "$JIT" 0x101f 'JS:*fib(n) /srv/a:b.js:3:13' --no-demangle
+	named "$JIT" 0x3000 'old a.js:1'
 	named "$JIT" 0x2000 Interpreter
 	named "$JIT" 0x1020 '[app]'
 	gives 'app;Interpreter_[j] 7' <(located "$JIT" 0x2001 | sed 's/ 7$/_[j] 7/')
