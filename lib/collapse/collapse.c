@@ -37,6 +37,14 @@ uint32_t collapse_symbol(struct collapse *c, struct span symbol)
 	return c->symbol_frames.at[id];
 }
 
+bool collapse_do_without_times(struct collapse *c)
+{
+	if (!c->times_optional || c->profile.ordered || collapse_has_span(c))
+		return !collapse_needs_times(c);
+	c->times = false;
+	return true;
+}
+
 bool collapse_overflow(struct collapse *c)
 {
 	return reader_fail(c->in, "the weights overflow: their sum passes the "
@@ -56,6 +64,13 @@ bool collapse_add_samples(struct collapse *c, uint32_t node, uint64_t weight,
 	return collapse_add(c, node, weight);
 }
 
+static bool add_sample(struct collapse *c, struct sample sample)
+{
+	if (!collapse_keeps_samples(c))
+		return collapse_add(c, sample.node, sample.weight);
+	return profile_add_sample(&c->profile, sample) || collapse_overflow(c);
+}
+
 bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
 			uint64_t samples, uint64_t time)
 {
@@ -67,7 +82,7 @@ bool collapse_add_timed(struct collapse *c, uint32_t node, uint64_t weight,
 	}
 	profile_add_sampling(&c->profile,
 			     (struct sampling){ samples, weight, 0 });
-	return profile_add_sample(&c->profile, sample) || collapse_overflow(c);
+	return add_sample(c, sample);
 }
 
 bool collapse_add_clocked(struct collapse *c, uint32_t node, uint64_t weight,
@@ -141,10 +156,9 @@ bool collapse_add_interval(struct collapse *c, uint32_t node, uint64_t weight,
 		uint64_t part = share(weight, next - time, length) -
 				share(weight, at - time, length);
 
-		if (!profile_add_sample(
-			    &c->profile,
-			    (struct sample){ at, part, node, c->thread }))
-			return collapse_overflow(c);
+		if (!add_sample(c,
+				(struct sample){ at, part, node, c->thread }))
+			return false;
 		at = next;
 	}
 	return true;

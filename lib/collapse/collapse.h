@@ -32,6 +32,7 @@ struct collapse {
 	 */
 	struct recording recording;
 	/* Private. */
+	bool times_optional, no_meta;
 	struct tree clocked; /* the samples of collapse_add_clocked */
 	uint64_t clocked_count;
 	struct {
@@ -105,6 +106,13 @@ static inline bool collapse_needs_times(const struct collapse *c)
 {
 	return collapse_keeps_samples(c) || collapse_has_span(c);
 }
+
+/*
+ * For an input that turns out to have no times: true if they were only welcome
+ * (--times-if-any), and then collapse_needs_times is false for the rest of it.
+ * If it returns false, fail and say so.
+ */
+bool collapse_do_without_times(struct collapse *c);
 
 /*
  * Says which thread the following samples are of, with or without --no-threads.

@@ -1,7 +1,7 @@
 /* A collapser's options, files and output. */
 #include "lib/base/units.h"
 #include "lib/collapse/collapse.h"
-#include "lib/folded/folded.h"
+#include "lib/folded/notes.h"
 #include "lib/folded/recording.h"
 #include "lib/names/names.h"
 #include "lib/profile/stack.h"
@@ -13,6 +13,26 @@ static const char *clear_demangling(void *target, const char *value)
 {
 	(void)value;
 	*(unsigned *)target |= NAME_NO_DEMANGLE;
+	return NULL;
+}
+
+static const char *set_meta(void *target, const char *value)
+{
+	struct collapse *c = target;
+
+	(void)value;
+	c->meta = true;
+	c->no_meta = false;
+	return NULL;
+}
+
+static const char *clear_meta(void *target, const char *value)
+{
+	struct collapse *c = target;
+
+	(void)value;
+	c->meta = false;
+	c->no_meta = true;
 	return NULL;
 }
 
@@ -28,8 +48,12 @@ static int parse_options(const struct collapser *collapser, struct collapse *c,
 	const struct option_row common[] = {
 		{ "weight", 0, "NAME", buf_string(&weight_help), option_string,
 		  &c->weight },
-		{ "meta", 0, NULL, "write the unit, for later stages to show",
-		  option_flag, &c->meta },
+		{ "meta", 0, NULL,
+		  "write the unit and the recording's facts, for later stages",
+		  set_meta, c },
+		{ "no-meta", 0, NULL,
+		  "write bare stacks, even where the unit is not samples",
+		  clear_meta, c },
 		{ "locations", 0, NULL,
 		  "write where each frame is, for symbolize; implies --meta",
 		  option_yes, &c->locations },
@@ -58,6 +82,9 @@ static int parse_options(const struct collapser *collapser, struct collapse *c,
 		  times ? "keep each sample's time and thread; implies --meta"
 			: NULL,
 		  option_flag, &c->times },
+		{ "times-if-any", 0, NULL,
+		  times ? "the same, but go on if a file has none" : NULL,
+		  option_flag, &c->times_optional },
 		{ "verbose", 'v', NULL, "print the weight of each input",
 		  option_flag, &c->verbose },
 		{ 0 },
@@ -115,6 +142,23 @@ static bool check_times(const struct collapser *collapser,
 	return true;
 }
 
+/* Applies what one option implies for another. False is a usage error. */
+static bool settle_options(const struct collapser *collapser,
+			   struct collapse *c)
+{
+	if (c->no_meta && (c->times || c->locations > 0)) {
+		diag_usage("%s needs the records that --no-meta leaves out",
+			   c->times ? "--times" : "--locations");
+		return false;
+	}
+	if (c->no_meta)
+		c->locations = 0;
+	c->times_optional &= !c->times && !c->no_meta;
+	c->meta |= c->times || c->times_optional;
+	c->times |= c->times_optional && collapser->has_times;
+	return true;
+}
+
 /* Says what was left out of one input, and returns whether anything was. */
 static bool report_left_out(struct collapse *c)
 {
@@ -140,6 +184,35 @@ static void report_weight(struct collapse *c, uint64_t weight)
 	units_format(&text, weight, c->profile.decimals, c->profile.unit);
 	reader_warn(c->in, "%s", buf_string(&text));
 	buf_deinit(&text);
+}
+
+/* The facts of the part of an input that --from and --to have left. */
+static struct recording kept_part(const struct collapse *c)
+{
+	struct recording part = c->recording;
+	uint64_t end = recording_length(&part);
+
+	if (!c->from && c->to > end)
+		return part;
+	if (c->to < end)
+		end = c->to;
+	part.length = end > c->from ? end - c->from : 0;
+	part.span = 0;
+	part.cut = true;
+	return part;
+}
+
+static void keep_cautions(struct profile *profile, const struct reader *in)
+{
+	for (size_t i = 0; i < READER_CAUTIONS && in->cautions[i].kind; i++)
+		folded_warn(profile, in->cautions[i].kind, "%.*s",
+			    (int)in->cautions[i].text.len,
+			    buf_span(&in->cautions[i].text).ptr);
+	if (in->skipped)
+		folded_warn(profile, "damaged",
+			    "left out %" PRIu64 " damaged line%s of the "
+			    "recording",
+			    in->skipped, in->skipped == 1 ? "" : "s");
 }
 
 static bool parse_input(const struct collapser *collapser, struct collapse *c,
@@ -174,7 +247,8 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	if (!profile->tree.step)
 		profile_sort_samples(profile, first_sample);
 	if (c->meta)
-		recording_add(profile, c->recording, !earlier);
+		recording_add(profile, kept_part(c), !earlier);
+	keep_cautions(profile, in);
 	c->recording = (struct recording){ 0 };
 	profile_end_threads(profile);
 	c->thread = 0;
@@ -185,13 +259,14 @@ static int run(const struct collapser *collapser, struct collapse *c, void *arg,
 	       const struct files *files)
 {
 	unsigned flags = 0;
+	bool times;
 
 	if (!check_weight(collapser->weights, c->weight) ||
-	    !check_times(collapser, c) ||
+	    !check_times(collapser, c) || !settle_options(collapser, c) ||
 	    (collapser->prepare && !collapser->prepare(c, arg)))
 		return STATUS_USAGE;
-	c->meta |= c->times;
-	if (c->times)
+	times = c->times;
+	if (times)
 		profile_keep_times(&c->profile, TIMES_FINEST_STEP);
 	for (size_t i = 0; i < files->count; i++) {
 		struct reader in;
@@ -200,11 +275,13 @@ static int run(const struct collapser *collapser, struct collapse *c, void *arg,
 		if (!reader_open(&in, files->paths[i]))
 			return STATUS_FAILED;
 		c->in = &in;
+		c->times = times;
 		ok = parse_input(collapser, c, arg, i + 1 == files->count);
 		c->in = NULL;
 		if (!reader_close(&in) || !ok)
 			return STATUS_FAILED;
 	}
+	c->meta |= !c->no_meta && folded_needs_meta(&c->profile);
 	if (c->meta || c->locations > 0)
 		flags |= FOLDED_META;
 	if (c->located)

@@ -2,6 +2,9 @@
 
 #include "lib/base/units.h"
 
+/* That of the smallest double. */
+#define MAX_EXPONENT 324
+
 bool folded_is_count(struct span word)
 {
 	size_t points = 0;
@@ -13,6 +16,44 @@ bool folded_is_count(struct span word)
 			return false;
 	}
 	return points < 2 && word.len > points;
+}
+
+bool folded_expand_exponent(struct buf *out, struct span word)
+{
+	size_t e = span_find_char(word, 'e'), point;
+	struct span digits, power;
+	uint64_t shift;
+	int64_t whole; /* how many digits stand before the point */
+	bool negative;
+
+	if (e == SPAN_NONE)
+		e = span_find_char(word, 'E');
+	if (e == SPAN_NONE || !folded_is_count(span_head(word, e)))
+		return false;
+	digits = span_head(word, e);
+	power = span_from(word, e + 1);
+	negative = span_take(&power, "-");
+	if (!negative)
+		span_take(&power, "+");
+	if (!span_to_u64(power, &shift) || shift > MAX_EXPONENT)
+		return false;
+	point = span_find_char(digits, '.');
+	whole = (int64_t)span_head(digits, point).len +
+		(negative ? -(int64_t)shift : (int64_t)shift);
+	if (whole < 0)
+		buf_char(out, '.');
+	for (int64_t i = whole; i < 0; i++)
+		buf_char(out, '0');
+	for (size_t i = 0; i < digits.len; i++) {
+		if (i == point)
+			continue;
+		if (!whole--)
+			buf_char(out, '.');
+		buf_char(out, digits.ptr[i]);
+	}
+	for (; whole > 0; whole--)
+		buf_char(out, '0');
+	return true;
 }
 
 bool folded_take_count(struct span *text, struct span *count)

@@ -58,6 +58,10 @@ void folded_write(struct profile *profile, struct writer *out, unsigned flags);
 /* The same to standard output, which it closes. Returns the exit status. */
 int folded_print(struct profile *profile, unsigned flags);
 
+/* True when bare stacks would be misread: their unit is not samples. */
+bool folded_needs_meta(const struct profile *profile);
+/* Forgets the records that only pass through, but for the "# meta" ones. */
+void folded_keep_meta_only(struct profile *profile);
 /* Appends a frame as a stack holds it: its name, with any tag. */
 void folded_frame_text(struct buf *out, const struct profile *profile,
 		       uint32_t frame);

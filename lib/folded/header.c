@@ -185,6 +185,22 @@ bool folded_looks_differential(const struct profile *profile)
 	return !tree->before;
 }
 
+bool folded_needs_meta(const struct profile *profile)
+{
+	return profile->unit && strcmp(profile->unit, "samples") != 0;
+}
+
+void folded_keep_meta_only(struct profile *profile)
+{
+	struct strtab all = profile->records;
+
+	profile->records = (struct strtab){ 0 };
+	for (uint32_t i = 0; i < all.count; i++)
+		if (span_starts(strtab_get(&all, i), "# meta "))
+			strtab_intern(&profile->records, strtab_get(&all, i));
+	strtab_deinit(&all);
+}
+
 static void add_meta(struct strtab *lines, const struct profile *profile)
 {
 	struct sampling sampling = profile->sampling;

@@ -35,6 +35,7 @@ struct parser {
 	struct waiting *waiting;
 	size_t waiting_count, waiting_cap;
 	struct strtab texts;
+	struct buf expanded;
 	uint64_t stacks, paired_stacks;
 	uint64_t first_single; /* the line, or 0 */
 	bool warned_tiny;
@@ -136,13 +137,44 @@ static void skip(struct parser *p, struct span line)
 		reader_skip(p->in, "expected FRAME;FRAME COUNT");
 }
 
+/*
+ * The line with "1500000" for a count of "1.5e+06". A first count of two needs
+ * the exponent's sign, since a name may end in "1e3".
+ */
+static struct span without_exponents(struct parser *p, struct span line)
+{
+	struct span rest = line, last, stack, first;
+	struct buf *out = &p->expanded;
+
+	if (!span_take_last_word(&rest, &last) || !rest.len)
+		return line;
+	stack = rest;
+	out->len = 0;
+	if (!p->first_single && span_take_last_word(&stack, &first) &&
+	    (span_has(first, "e+") || span_has(first, "e-"))) {
+		buf_add(out, span_head(line, (size_t)(first.ptr - line.ptr)));
+		if (folded_expand_exponent(out, first))
+			buf_char(out, ' ');
+		else
+			out->len = 0;
+	}
+	if (!out->len && folded_is_count(last))
+		return line;
+	if (!out->len)
+		buf_add(out, span_head(line, (size_t)(last.ptr - line.ptr)));
+	if (!folded_expand_exponent(out, last))
+		buf_add(out, last);
+	return buf_span(out);
+}
+
 /* "main;work 533" */
 static bool add_stack(struct parser *p, struct span line)
 {
-	struct span stack = line, count;
+	struct span stack, count;
 	uint32_t parent;
 	bool paired;
 
+	stack = line = without_exponents(p, line);
 	if (!folded_take_count(&stack, &count)) {
 		skip(p, line);
 		return true;
@@ -341,6 +373,7 @@ bool folded_inputs_read(struct folded_inputs *inputs, struct reader *in)
 	buf_str(&inputs->name, inputs->count++ ? "the input files" : in->name);
 	stack_walker_deinit(&p.walker);
 	strtab_deinit(&p.texts);
+	buf_deinit(&p.expanded);
 	free(p.waiting);
 	return ok;
 }

@@ -144,6 +144,12 @@ const char *module_code_name(const struct module *module)
 	return code_names[binary_kind(module)];
 }
 
+bool code_is_waiting(const struct profile *profile, uint32_t frame)
+{
+	return span_is(name_unmarked(profile_name(profile, frame)),
+		       "[waiting]");
+}
+
 enum code_kind code_kind(const struct profile *profile, uint32_t frame)
 {
 	const struct module *module =
@@ -151,7 +157,7 @@ enum code_kind code_kind(const struct profile *profile, uint32_t frame)
 	struct span name = profile_name(profile, frame);
 	enum code_kind kind = binary_kind(module);
 
-	if (span_is(name_unmarked(name), "[waiting]"))
+	if (code_is_waiting(profile, frame))
 		return CODE_WAITING;
 	if (kind == CODE_KERNEL || name_mark(name) == 'k')
 		return CODE_KERNEL;

@@ -15,6 +15,7 @@ enum code_kind {
 	CODE_WAITING, /* the frame "[waiting]" */
 };
 
+bool code_is_waiting(const struct profile *profile, uint32_t frame);
 enum code_kind code_kind(const struct profile *profile, uint32_t frame);
 /* The value for a module's `code` field that says what its path says now. */
 const char *module_code_name(const struct module *module);

@@ -20,6 +20,14 @@ struct source_line {
  */
 uint32_t profile_at_line(struct profile *profile, uint32_t frame,
 			 uint32_t module, struct span file, uint32_t line);
+/* True when the frame's location is such a line, which needs no naming. */
+static inline bool profile_is_named(const struct profile *profile,
+				    uint32_t frame)
+{
+	return profile->modules[profile->frames[frame].module].kind ==
+	       ADDRESS_LINE;
+}
+
 /* What is known of any frame: one with an address has only its binary. */
 struct source_line profile_source(const struct profile *profile,
 				  uint32_t frame);

@@ -127,7 +127,8 @@ static void fit(const struct table *table, struct layout *layout, size_t width)
 	}
 	layout->name =
 		width > used + MIN_NAME_ROOM ? width - used : MIN_NAME_ROOM;
-	if (crowded || layout->name < NAME_ROOM + MIN_BAR + GAP)
+	if (crowded || table->no_bar ||
+	    layout->name < NAME_ROOM + MIN_BAR + GAP)
 		return;
 	layout->bar = MIN_BAR + (layout->name - NAME_ROOM - MIN_BAR - GAP) / 5;
 	if (layout->bar > MAX_BAR)

@@ -102,6 +102,7 @@ struct table {
 	const struct column *columns;
 	size_t column_count, row_count;
 	const char *name_title;
+	bool no_bar;
 	table_row_fn *fill; /* called twice for each row */
 	void *arg;
 };

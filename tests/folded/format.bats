@@ -80,7 +80,7 @@ refuses() {
 }
 
 @test "reports five damaged lines by number and the rest as a count" {
-	reads 'a 1\nb -1\nb 1e3\nb 1,5\nb\nb\nb\nb\na 1\na 1\na 1\na 1\na 1\na 1\n' 'a 7'
+	reads 'a 1\nb -1\nb 1x3\nb 1,5\nb\nb\nb\nb\na 1\na 1\na 1\na 1\na 1\na 1\n' 'a 7'
 	has "$stderr" ":2: expected FRAME;FRAME COUNT with a count such as 12 or 0.5, not '-1'; line skipped"
 	has "$stderr" ':6: expected'
 	has "$stderr" 'skipped 2 more damaged lines'

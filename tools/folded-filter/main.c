@@ -2,14 +2,18 @@
 #include "steps.h"
 
 #include "lib/cli/share.h"
-#include "lib/folded/folded.h"
+#include "lib/load/load.h"
+#include "lib/load/selection.h"
 #include "lib/names/names.h"
+#include "lib/profile/source.h"
 
 struct settings {
 	struct step *steps;
 	size_t count, cap;
 	bool by_name; /* some step looks at names */
+	bool own;     /* some step needs modules and source files */
 	bool locations, records;
+	struct selection selection;
 };
 
 static struct step *add_step(struct settings *settings, step_fn *apply,
@@ -24,7 +28,7 @@ static struct step *add_step(struct settings *settings, step_fn *apply,
 			       .option = option,
 			       .value = value };
 	settings->by_name |= apply != step_root && apply != step_reverse &&
-			     apply != step_no_marks;
+			     apply != step_no_marks && apply != step_demangle;
 	return step;
 }
 
@@ -132,13 +136,29 @@ static const char *set_no_marks(void *settings, const char *value)
 	return NULL;
 }
 
+static const char *set_demangle(void *settings, const char *value)
+{
+	add_step(settings, step_demangle, "demangle", value);
+	return NULL;
+}
+
+static const char *set_own(void *target, const char *value)
+{
+	struct settings *settings = target;
+
+	add_step(settings, step_own, "own", value);
+	settings->own = true;
+	return NULL;
+}
+
 /* True when a frame has a location and, as its name, only "[module]". */
 static bool awaits_symbols(const struct profile *profile)
 {
 	for (uint32_t i = 0; i < profile->frame_count; i++) {
 		struct span name = name_unmarked(profile_name(profile, i));
 
-		if (profile->frames[i].module && span_starts(name, "[") &&
+		if (profile->frames[i].module &&
+		    !profile_is_named(profile, i) && span_starts(name, "[") &&
 		    span_ends(name, "]"))
 			return true;
 	}
@@ -168,28 +188,37 @@ static bool apply_steps(struct profile *profile, struct settings *settings)
 	return true;
 }
 
-static int run(struct settings *settings, const struct files *files)
+static int run(struct settings *s, const struct files *files)
 {
-	unsigned flags = !settings->records    ? 0
-			 : settings->locations ? FOLDED_LOCATIONS
-					       : FOLDED_META;
+	unsigned flags = !s->records	? 0
+			 : s->locations ? FOLDED_LOCATIONS
+					: FOLDED_META;
+	unsigned how = FOLDED_PAIRS | FOLDED_FOLLOW_ORDER |
+		       (s->own ? LOAD_LINES : LOAD_KEEP_TAGS) |
+		       (selection_given(&s->selection) ? LOAD_TIMES : 0);
 	struct profile profile;
-	int status = STATUS_FAILED;
+	bool ok;
 
+	if (!selection_check(&s->selection))
+		return STATUS_USAGE;
 	profile_init(&profile);
-	if (folded_read_files(&profile, files,
-			      (flags & FOLDED_LOCATIONS) | FOLDED_PAIRS |
-				      FOLDED_FOLLOW_ORDER) &&
-	    apply_steps(&profile, settings))
-		status = folded_print(&profile, flags);
+	ok = load_files(&profile, files, how);
+	if (ok && !s->own && flags != FOLDED_LOCATIONS)
+		profile_drop_locations(&profile);
+	ok = ok && selection_apply(&s->selection, &profile) &&
+	     apply_steps(&profile, s) &&
+	     folded_print(&profile, flags) == STATUS_OK;
 	profile_deinit(&profile);
-	return status;
+	return ok ? STATUS_OK : STATUS_FAILED;
 }
 
 int main(int argc, char **argv)
 {
-	struct settings s = { .locations = true, .records = true };
+	struct settings s = { .locations = true,
+			      .records = true,
+			      .selection = SELECTION_ALL };
 	const struct option_row options[] = {
+		SELECTION_OPTIONS(&s.selection),
 		{ "focus", 0, "RE", "keep the stacks with a matching frame",
 		  set_focus, &s },
 		{ "ignore", 0, "RE", "drop the stacks with a matching frame",
@@ -197,6 +226,9 @@ int main(int argc, char **argv)
 		{ "hide", 0, "RE",
 		  "remove matching frames and keep their weight", set_hide,
 		  &s },
+		{ "own", 0, NULL,
+		  "give the weight of library code to your nearest function",
+		  set_own, &s },
 		{ "base", 0, "NAME",
 		  "keep the stacks that hold NAME, with it as their root",
 		  set_base, &s },
@@ -208,6 +240,8 @@ int main(int argc, char **argv)
 		{ "rename", 0, "RE=TEXT",
 		  "replace each match in a name; \\1 is the first group",
 		  set_rename, &s },
+		{ "demangle", 0, NULL, "spell linker names as the source does",
+		  set_demangle, &s },
 		{ "root", 0, "NAME", "add a root frame, such as the host",
 		  set_root, &s },
 		{ "min-share", 0, "PCT",
@@ -236,5 +270,6 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < s.count; i++)
 		pattern_deinit(&s.steps[i].pattern);
 	free(s.steps);
+	selection_deinit(&s.selection);
 	return status;
 }

@@ -1,9 +1,12 @@
 #include "steps.h"
+#include "demangle.h"
 
 #include "lib/cli/share.h"
 #include "lib/io/diag.h"
 #include "lib/names/names.h"
+#include "lib/profile/code.h"
 #include "lib/profile/functions.h"
+#include "lib/profile/source.h"
 
 /* Keeps the stacks that hold a match, or those that do not. */
 static bool select_stacks(struct profile *profile, struct pattern *pattern,
@@ -118,21 +121,22 @@ bool step_fold_recursion(struct profile *profile, struct step *step)
 	return true;
 }
 
-static bool has_locations(const struct profile *profile)
+static bool has_addresses(const struct profile *profile)
 {
 	const struct tree *tree = &profile->tree;
 
 	for (uint32_t i = 1; i < tree->node_count; i++)
-		if (profile->frames[tree->nodes[i].frame].module)
+		if (profile->frames[tree->nodes[i].frame].module &&
+		    !profile_is_named(profile, tree->nodes[i].frame))
 			return true;
 	return false;
 }
 
-/* Drops locations, which symbolize would expand in the unreversed order. */
+/* Drops addresses, which symbolize would expand in the unreversed order. */
 bool step_reverse(struct profile *profile, struct step *step)
 {
 	(void)step;
-	if (has_locations(profile)) {
+	if (has_addresses(profile)) {
 		diag_warn("--reverse drops the tags; run symbolize first to "
 			  "get names and inlined frames from them");
 		profile_drop_locations(profile);
@@ -141,13 +145,23 @@ bool step_reverse(struct profile *profile, struct step *step)
 	return true;
 }
 
+/* The frame with the same location and another name. */
+static uint32_t with_name(struct profile *profile, uint32_t frame,
+			  struct span name)
+{
+	struct frame old = profile->frames[frame];
+
+	return profile_locate(profile, profile_frame(profile, name), old.module,
+			      old.address);
+}
+
 struct renaming {
 	struct step *step;
 	struct buf name;
 	bool matched;
 };
 
-/* A renamed frame has no location, from which symbolize would name it anew. */
+/* A renamed frame keeps no address, from which symbolize would name it anew. */
 static void rename_frame(struct profile *profile, uint32_t frame,
 			 struct ids *out, void *arg)
 {
@@ -160,7 +174,9 @@ static void rename_frame(struct profile *profile, uint32_t frame,
 		r->matched = true;
 		if (r->name.len)
 			buf_add(&r->name, span_from(name, bare.len));
-		frame = profile_frame(profile, buf_span(&r->name));
+		frame = profile_is_named(profile, frame)
+				? with_name(profile, frame, buf_span(&r->name))
+				: profile_frame(profile, buf_span(&r->name));
 	}
 	ids_push(out, frame);
 }
@@ -257,17 +273,45 @@ bool step_min_share(struct profile *profile, struct step *step)
 static void unmark_frame(struct profile *profile, uint32_t frame,
 			 struct ids *out, void *arg)
 {
-	struct frame old = profile->frames[frame];
 	struct span name = name_unmarked(profile_name(profile, frame));
 
 	(void)arg;
-	ids_push(out, profile_locate(profile, profile_frame(profile, name),
-				     old.module, old.address));
+	ids_push(out, with_name(profile, frame, name));
 }
 
 bool step_no_marks(struct profile *profile, struct step *step)
 {
 	(void)step;
 	profile_map(profile, unmark_frame, NULL);
+	return true;
+}
+
+static void demangle_frame(struct profile *profile, uint32_t frame,
+			   struct ids *out, void *arg)
+{
+	struct span name = profile_name(profile, frame);
+	struct span bare = name_unmarked(name);
+	struct buf *text = arg;
+
+	text->len = 0;
+	demangle_words(text, bare);
+	buf_add(text, span_from(name, bare.len));
+	ids_push(out, with_name(profile, frame, buf_span(text)));
+}
+
+bool step_demangle(struct profile *profile, struct step *step)
+{
+	struct buf text = { 0 };
+
+	(void)step;
+	profile_map(profile, demangle_frame, &text);
+	buf_deinit(&text);
+	return true;
+}
+
+bool step_own(struct profile *profile, struct step *step)
+{
+	(void)step;
+	profile_keep_own(profile);
 	return true;
 }

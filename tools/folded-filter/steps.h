@@ -19,4 +19,5 @@ struct step {
 };
 
 step_fn step_focus, step_ignore, step_hide, step_base, step_fold_recursion,
-	step_reverse, step_rename, step_root, step_min_share, step_no_marks;
+	step_reverse, step_rename, step_root, step_min_share, step_no_marks,
+	step_demangle, step_own;

@@ -1,13 +1,17 @@
 /* folded-top: the hottest functions and paths of folded stacks. */
+#include "threads.h"
 #include "view.h"
 
-#include "lib/folded/folded.h"
-#include "lib/profile/pattern.h"
+#include "lib/load/load.h"
+#include "lib/load/selection.h"
+#include "lib/profile/code.h"
+#include "lib/profile/times.h"
 
 struct settings {
 	struct table_options table;
 	struct pattern callers, callees;
-	bool tree, occurrences;
+	struct selection selection;
+	bool tree, occurrences, own, threads;
 };
 
 static int show(struct profile *profile, struct settings *s)
@@ -23,6 +27,9 @@ static int show(struct profile *profile, struct settings *s)
 	bool *matches = NULL, ok;
 	int status;
 
+	if (s->own)
+		profile_keep_own(profile);
+	profile_drop_locations(profile);
 	functions_merge(profile);
 	if (pattern->text) {
 		view.relation = s->callers.text ? CALLERS : CALLEES;
@@ -40,6 +47,22 @@ static int show(struct profile *profile, struct settings *s)
 	return status;
 }
 
+static bool load(struct profile *profile, struct settings *s,
+		 const struct files *files)
+{
+	bool times = s->threads || selection_given(&s->selection);
+
+	if (!load_files(profile, files,
+			FOLDED_PAIRS | (times ? LOAD_TIMES : 0) |
+				(s->own ? LOAD_LINES : 0)) ||
+	    (s->threads && !selection_need_times(profile, "--threads")) ||
+	    !selection_apply(&s->selection, profile))
+		return false;
+	if (times && !s->threads)
+		profile_drop_times(profile);
+	return true;
+}
+
 static int run(struct settings *s, const struct files *files)
 {
 	struct profile profile;
@@ -52,19 +75,27 @@ static int run(struct settings *s, const struct files *files)
 				  "does not take --occurrences");
 	if (s->tree && s->table.has_sort && !s->table.by_total)
 		return diag_usage("--tree is always sorted by total");
+	if (s->threads && (s->callers.text || s->callees.text || s->tree ||
+			   s->occurrences || s->own || s->table.has_sort))
+		return diag_usage(
+			"--threads lists no functions, so it does not "
+			"take the options that choose or sort them");
+	if (!selection_check(&s->selection))
+		return STATUS_USAGE;
 	if (!s->table.has_sort)
 		s->table.by_total =
 			s->tree || s->callers.text || s->callees.text;
 	profile_init(&profile);
-	if (folded_read_files(&profile, files, FOLDED_PAIRS))
-		status = show(&profile, s);
+	if (load(&profile, s, files))
+		status = s->threads ? threads_print(&profile, &s->table)
+				    : show(&profile, s);
 	profile_deinit(&profile);
 	return status;
 }
 
 int main(int argc, char **argv)
 {
-	struct settings s = { 0 };
+	struct settings s = { .selection = SELECTION_ALL };
 	const struct option_row options[] = {
 		{ "limit", 'n', "N",
 		  "show N rows, or all with 0 (default: 20 as text, else all)",
@@ -80,6 +111,13 @@ int main(int argc, char **argv)
 		{ "occurrences", 0, NULL,
 		  "count a recursive function each time that it appears",
 		  option_flag, &s.occurrences },
+		{ "own", 0, NULL,
+		  "give the weight of library code to your nearest function",
+		  option_flag, &s.own },
+		{ "threads", 0, NULL,
+		  "list the threads, with their activity over time",
+		  option_flag, &s.threads },
+		SELECTION_OPTIONS(&s.selection),
 		{ "format", 0, "text|tsv|json", "the format (default: text)",
 		  table_set_format, &s.table },
 		{ "color", 0, "auto|always|never",
@@ -92,7 +130,7 @@ int main(int argc, char **argv)
 	};
 	const struct command command = {
 		.name = "folded-top",
-		.summary = "List the hottest functions of folded stacks.",
+		.summary = "List the hottest functions of a profile.",
 		.options = options,
 	};
 	struct files files;
@@ -102,5 +140,6 @@ int main(int argc, char **argv)
 		status = run(&s, &files);
 	pattern_deinit(&s.callers);
 	pattern_deinit(&s.callees);
+	selection_deinit(&s.selection);
 	return status;
 }

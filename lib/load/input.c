@@ -1,8 +1,10 @@
-#include "guess.h"
+#include "lib/load/input.h"
+
 #include "lib/os/os.h"
 
-static bool refuse(struct reader *in)
+bool input_refuse(struct input *input)
 {
+	struct reader *in = &input->reader;
 	const char *foreign = format_foreign(in);
 	struct buf known = { 0 };
 
@@ -30,23 +32,21 @@ static bool can_reopen(const char *path)
 	       strcmp(path, "/dev/stdin") != 0;
 }
 
-bool input_init(struct input *input, const char *path)
+bool input_open(struct input *input, const char *path)
 {
-	bool ok;
-
 	*input = (struct input){ .path = path };
-	if (!reader_open(&input->reader, path))
+	input->open = reader_open(&input->reader, path);
+	if (!input->open)
 		return false;
 	input->format = format_detect(&input->reader);
-	ok = !input->reader.failed && (input->format || refuse(&input->reader));
 	input->piped = !can_reopen(path);
-	if (!input->piped)
-		reader_close(&input->reader);
-	return ok;
+	return !input->reader.failed;
 }
 
-void input_deinit(struct input *input)
+bool input_close(struct input *input)
 {
-	if (input->piped)
-		reader_close(&input->reader);
+	bool open = input->open;
+
+	input->open = false;
+	return !open || reader_close(&input->reader);
 }

@@ -1,0 +1,74 @@
+#include "lib/load/load.h"
+
+#include "lib/load/collapser.h"
+#include "lib/resolve/resolve.h"
+
+/* Sets *collapsed if any file was a recording or a graph. */
+static bool read_files(struct profile *profile, const struct files *files,
+		       unsigned flags, bool *collapsed)
+{
+	struct collapser_options options = COLLAPSER_NO_OPTIONS;
+	struct folded_inputs *sum = folded_inputs_open(
+		profile, flags | FOLDED_LOCATIONS |
+				 (flags & LOAD_TIMES ? FOLDED_TIMES : 0));
+	const struct tree *tree = &profile->tree;
+	bool ok = true;
+
+	options.defaults = true;
+	options.no_threads = !(flags & LOAD_THREADS);
+	options.times_if_any = flags & LOAD_TIMES;
+	for (size_t i = 0; ok && i < files->count; i++) {
+		struct input input;
+
+		ok = input_open(&input, files->paths[i]) &&
+		     collapser_add(&options, &input, sum) == STATUS_OK;
+		*collapsed |= input.format > FORMAT_FOLDED;
+		if (ok && i + 1 == files->count && !tree->total &&
+		    !tree->before_total)
+			reader_fail(&input.reader,
+				    "no samples: every stack counts 0");
+		ok &= input_close(&input);
+	}
+	folded_inputs_close(sum, ok);
+	return ok;
+}
+
+/* A tag whose module has no record says nothing. */
+static bool has_modules(const struct profile *profile)
+{
+	for (uint32_t i = 1; i < profile->module_count; i++)
+		if (profile->modules[i].kind != ADDRESS_UNKNOWN)
+			return true;
+	return false;
+}
+
+bool load_files_with(struct profile *profile, const struct files *files,
+		     unsigned flags, const struct resolve_options *naming)
+{
+	struct resolve_options options = *naming;
+	bool collapsed = false;
+
+	if (!read_files(profile, files, flags, &collapsed))
+		return false;
+	if ((flags & LOAD_UNNAMED) || ((flags & LOAD_KEEP_TAGS) && !collapsed))
+		return true;
+	options.mark_inlined = !(flags & LOAD_UNMARKED);
+	options.keep = flags & LOAD_ADDRESSES ? KEEP_ADDRESSES
+		       : flags & LOAD_LINES   ? KEEP_LINES
+					      : KEEP_NOTHING;
+	if (has_modules(profile) && !resolve_profile(profile, &options))
+		return false;
+	if (options.keep == KEEP_NOTHING) {
+		profile_drop_locations(profile);
+		folded_keep_meta_only(profile);
+	}
+	return true;
+}
+
+bool load_files(struct profile *profile, const struct files *files,
+		unsigned flags)
+{
+	const struct resolve_options naming = RESOLVE_DEFAULTS;
+
+	return load_files_with(profile, files, flags, &naming);
+}
