@@ -1,7 +1,7 @@
-/* A flame chart of sorted stacks would look like a time line, and be none. */
+/* Detects a flame chart whose lines were sorted, and so are no time line. */
 #pragma once
 
 #include "lib/profile/profile.h"
 
-/* True when the time line is long, and in the byte order of its stacks. */
+/* For an `ordered` profile: whether its lines look as sort(1) leaves them. */
 bool chart_is_sorted(const struct profile *profile);

@@ -5,7 +5,12 @@
 #include "lib/view/layout.h"
 #include "nameattr.h"
 #include "palette_map.h"
+#include "places.h"
 #include "settings.h"
+#include "timing.h"
+
+/* The frame that takes the weight of those that --max-frames leaves out. */
+#define PRUNED_NAME "[pruned]"
 
 enum color_by {
 	BY_NAME,
@@ -25,6 +30,8 @@ struct graph {
 	const struct settings *settings;
 	struct profile profile;
 	struct nameattr attributes;
+	struct places places;
+	struct timing timing;
 	struct layout layout; /* of the static boxes */
 	uint64_t whole;	      /* the weight of the full width */
 	uint64_t padding;     /* the part of it that --total adds */
@@ -36,6 +43,7 @@ struct graph {
 
 	/* From paint_init. */
 	enum color_by color_by;
+	const struct palette *palette;
 	uint32_t *colors, *waker_colors; /* by frame; the second may be NULL */
 	uint32_t root_color;
 	double sample_weight; /* for change_beyond_noise */

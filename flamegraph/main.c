@@ -1,15 +1,19 @@
 /* flamegraph: folded stacks to one self-contained, interactive SVG. */
 #include "chart.h"
+#include "facts.h"
 #include "flamegraph/svg/embed.h"
 #include "flamegraph/svg/numbers.h"
 #include "lib/base/mem.h"
 #include "lib/folded/count.h"
-#include "lib/folded/folded.h"
+#include "lib/folded/notes.h"
 #include "lib/os/lock.h"
 #include "lib/os/os.h"
 #include "paint.h"
 
 #define PALETTE_MAP "palette.map"
+#define SORTED                                                                 \
+	"the stacks are in sorted order, so this chart is probably no time "   \
+	"line"
 
 static bool read_input(struct graph *graph, const struct files *files)
 {
@@ -20,12 +24,16 @@ static bool read_input(struct graph *graph, const struct files *files)
 	    !nameattr_read(&graph->attributes, settings->nameattr))
 		return false;
 	profile->ordered = settings->chart;
-	if (!folded_read_files(profile, files, FOLDED_PAIRS))
+	if (!folded_read_files(profile, files,
+			       FOLDED_PAIRS | FOLDED_LOCATIONS | FOLDED_TIMES))
 		return false;
-	if (chart_is_sorted(profile))
-		diag_warn("the stacks are in sorted order, so this chart is "
-			  "probably no time line; collapse with --time-order "
-			  "--meta");
+	/* With times, the order of the lines means nothing. */
+	if (profile->tree.step)
+		profile->ordered = false;
+	if (profile->ordered && chart_is_sorted(profile)) {
+		diag_warn(SORTED "; collapse with --times");
+		folded_warn(profile, "sorted", SORTED);
+	}
 	if (!settings->bases.len)
 		return true;
 	profile_base(profile, settings->bases.at, settings->bases.len);
@@ -47,7 +55,7 @@ static enum side choose_side(const struct graph *graph)
 								    : AFTER;
 }
 
-/* The counts take on the decimals of --total, which would else be rounded. */
+/* Gives the counts as many decimals as --total has, so that it stays exact. */
 static bool scale_total(struct profile *profile, struct span text,
 			uint64_t *weight)
 {
@@ -77,17 +85,64 @@ static bool set_whole(struct graph *graph, enum side side)
 	       diag_error("--factor makes a count pass 2^64 - 1");
 }
 
+static bool has_source(const struct profile *profile)
+{
+	for (uint32_t i = 0; i < profile->records.count; i++)
+		if (span_starts(strtab_get(&profile->records, i), "# source "))
+			return true;
+	return false;
+}
+
+/*
+ * Takes the locations off the frames. With source text, the stacks are first
+ * embedded line by line, in `located`.
+ */
+static void take_places(struct graph *graph, struct buf *located)
+{
+	struct profile *profile = &graph->profile;
+	bool by_line = has_source(profile);
+	const char *obstacle = NULL;
+
+	places_init(&graph->places, profile);
+	if (by_line && graph->places.count)
+		places_merge_frames(&graph->places, profile);
+	if (!graph->places.count)
+		obstacle =
+			"the frames have no lines; use symbolize --locations";
+	else if (profile->ordered)
+		obstacle = "this chart has no times; collapse with --times";
+	else if (profile->tree.node_count - 1 > graph->settings->max_frames)
+		obstacle = "its lines pass --max-frames";
+	if (by_line && obstacle)
+		diag_warn("the source is left out: %s", obstacle);
+	if (by_line && !obstacle) {
+		uint32_t *sorted = places_sort_frames(&graph->places, profile);
+
+		layout_init(&graph->layout, profile, sorted, AFTER);
+		embed_located(located, graph);
+		layout_deinit(&graph->layout);
+		free(sorted);
+	} else {
+		places_keep_hottest(&graph->places);
+	}
+	profile_drop_locations(profile);
+}
+
 /* The stacks are embedded as they came: --reverse only turns the picture. */
 static void arrange(struct graph *graph, enum side side, struct buf *embedded)
 {
 	struct profile *profile = &graph->profile;
-	uint32_t pruned_frame = profile_frame(profile, SPAN(PRUNED_NAME));
-	uint32_t *sorted = layout_sort_frames(profile);
-	struct buf warning = { 0 };
+	struct buf located = { 0 }, warning = { 0 };
+	uint32_t pruned_frame, *sorted;
 
+	timing_init(&graph->timing, profile);
+	take_places(graph, &located);
+	pruned_frame = profile_frame(profile, SPAN(PRUNED_NAME));
+	sorted = layout_sort_frames(profile);
 	layout_init(&graph->layout, profile, sorted, side);
-	embed_profile(embedded, graph, sorted, pruned_frame);
-	embed_warning(&warning, graph);
+	embed_profile(embedded, graph, sorted, pruned_frame,
+		      buf_span(&located));
+	facts_pruned(&warning, graph);
 	if (warning.len)
 		diag_warn("%s; a larger --max-frames keeps them",
 			  buf_string(&warning));
@@ -96,6 +151,7 @@ static void arrange(struct graph *graph, enum side side, struct buf *embedded)
 		profile_reverse(profile);
 		layout_init(&graph->layout, profile, sorted, side);
 	}
+	buf_deinit(&located);
 	buf_deinit(&warning);
 	free(sorted);
 }
@@ -151,6 +207,8 @@ static bool draw(const struct settings *settings, const struct files *files)
 	ids_deinit(&graph.frames);
 	ids_deinit(&graph.listed);
 	layout_deinit(&graph.layout);
+	places_deinit(&graph.places);
+	timing_deinit(&graph.timing);
 	nameattr_deinit(&graph.attributes);
 	profile_deinit(&graph.profile);
 	return ok;

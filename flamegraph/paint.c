@@ -48,45 +48,82 @@ static struct key *key_of(struct graph *graph, const char *label)
 	return &graph->keys[graph->key_count++];
 }
 
-static uint32_t color_of_name(const struct settings *settings,
+static uint32_t color_of_name(const struct graph *graph,
 			      struct palette_map *map, unsigned key,
 			      struct span name)
 {
-	uint32_t color =
-		palette_color(settings->palette, key, name, settings->shading);
+	uint32_t color = palette_color(graph->palette, key, name,
+				       graph->settings->shading);
 
 	return map ? palette_map_keep(map, name, color) : color;
 }
 
+/* By frame: whose code it is, at the heaviest of its places. */
+static enum code_kind *kinds_of(const struct graph *graph)
+{
+	const struct places *places = &graph->places;
+	enum code_kind *kinds =
+		mem_alloc(graph->profile.frame_count, sizeof *kinds);
+
+	for (uint32_t i = places->count; i--;)
+		kinds[places->at[i].name] = places->at[i].kind;
+	return kinds;
+}
+
+static unsigned classify(const struct graph *graph, struct span name,
+			 enum code_kind kind)
+{
+	static const unsigned keys[] = {
+		[CODE_UNKNOWN] = KEY_NO_CODE, [CODE_OWN] = KEY_OWN,
+		[CODE_LIBRARY] = KEY_LIBRARY, [CODE_KERNEL] = KEY_KERNEL,
+		[CODE_JIT] = KEY_JIT,	      [CODE_WAITING] = KEY_WAITING,
+	};
+	unsigned key = palette_classify(graph->palette, name);
+
+	return graph->palette == palette_by_origin() && key != KEY_WAKER && kind
+		       ? keys[kind]
+		       : key;
+}
+
 static void paint_names(struct graph *graph, struct palette_map *map)
 {
-	const struct settings *settings = graph->settings;
-	const struct palette *palette = settings->palette;
+	const struct palette *palette = graph->palette;
+	enum code_kind *kinds = kinds_of(graph);
 	uint32_t count = graph->profile.frame_count;
-	bool used[PALETTE_MAX_KEYS] = { false };
+	bool used[PALETTE_MAX_KEYS] = { false }, waits = false;
 
 	graph->colors = mem_alloc(count, sizeof *graph->colors);
 	if (palette->shows_wakers)
 		graph->waker_colors = mem_alloc(count, sizeof *graph->colors);
 	graph->root_color = color_of_name(
-		settings, map, palette_classify(palette, SPAN("")), SPAN(""));
+		graph, map, palette_classify(palette, SPAN("")), SPAN(""));
 	for (size_t i = 0; i < graph->frames.len; i++) {
 		uint32_t frame = graph->frames.at[i];
 		struct span name = graph_name(graph, frame);
-		unsigned key = palette_classify(palette, name);
+		unsigned key = classify(graph, name, kinds[frame]);
 
 		used[key] = true;
-		graph->colors[frame] = color_of_name(settings, map, key, name);
+		graph->colors[frame] = color_of_name(graph, map, key, name);
+		if (!graph->settings->palette_given &&
+		    span_is(name, "[waiting]")) {
+			graph->colors[frame] = palette_swatch(
+				palette_by_origin(), KEY_WAITING);
+			waits = true;
+		}
 		if (!palette->shows_wakers)
 			continue;
 		used[WAKER_KEY] |= span_is(name, "--");
 		graph->waker_colors[frame] =
-			color_of_name(settings, NULL, WAKER_KEY, name);
+			color_of_name(graph, NULL, WAKER_KEY, name);
 	}
 	for (unsigned key = 0; key < PALETTE_MAX_KEYS; key++)
 		if (used[key] && palette->keys[key].label)
 			key_of(graph, palette->keys[key].label)->color =
 				palette_swatch(palette, key);
+	if (waits)
+		key_of(graph, "waiting")->color =
+			palette_swatch(palette_by_origin(), KEY_WAITING);
+	free(kinds);
 }
 
 static bool has_mark(const struct graph *graph, char mark)
@@ -142,6 +179,9 @@ void paint_init(struct graph *graph, struct palette_map *map)
 {
 	const struct settings *settings = graph->settings;
 
+	graph->palette = graph->places.count && !settings->palette_given
+				 ? palette_by_origin()
+				 : settings->palette;
 	graph->sample_weight = sample_weight(graph);
 	if (graph->profile.tree.before) {
 		graph->color_by = settings->self_change ? BY_SELF_CHANGE
@@ -153,7 +193,7 @@ void paint_init(struct graph *graph, struct palette_map *map)
 	}
 	/* A colour from palette.map says nothing of a frame's kind. */
 	graph->marks = graph->color_by != BY_NAME ||
-		       !settings->palette->shows_kinds || map;
+		       !graph->palette->shows_kinds || map;
 	if (graph->marks && has_mark(graph, 'i'))
 		key_of(graph, "inlined")->mark = 'i';
 	if (graph->marks && has_mark(graph, 'k'))

@@ -35,7 +35,7 @@ static int parse(struct settings *s, int argc, char **argv, struct files *files)
 		{ "inverted", 'i', NULL, "put the root at the top", option_flag,
 		  &s->inverted },
 		{ "flamechart", 0, NULL,
-		  "keep the order of the lines, the first at the left",
+		  "draw along time, or else in the order of the lines",
 		  option_flag, &s->chart },
 		{ "base", 0, "NAME",
 		  "draw only stacks that hold NAME, from there on; repeatable",
@@ -76,7 +76,8 @@ static int parse(struct settings *s, int argc, char **argv, struct files *files)
 		  "only cut labels at the end; do not shorten them",
 		  option_flag, &s->cut_right },
 
-		{ "colors", 'c', "PALETTE", PALETTE_NAMES " (default: warm)",
+		{ "colors", 'c', "PALETTE",
+		  PALETTE_NAMES " (default: by whose code it is, or warm)",
 		  value_palette, &s->palette },
 		/* These abbreviate --colors in flamegraph.pl. */
 		{ "color", 0, "PALETTE", NULL, value_palette, &s->palette },
@@ -152,6 +153,7 @@ int settings_parse(struct settings *s, int argc, char **argv,
 	if (s->diffusion && s->palette)
 		return diag_usage("--colordiffusion has colours of its own; "
 				  "leave out --colors");
+	s->palette_given = s->palette;
 	if (!s->palette)
 		s->palette = palette_find("warm");
 	s->label_size = s->font_size <= s->row_height + 1 ? s->font_size

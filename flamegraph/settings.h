@@ -31,6 +31,7 @@ struct settings {
 	uint64_t max_frames;
 
 	const struct palette *palette;
+	bool palette_given;
 	struct shading shading;
 	/* COLOR_NONE when not given. */
 	uint32_t background, ui_color, stroke_color;

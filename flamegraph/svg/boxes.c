@@ -21,7 +21,7 @@ struct pen {
 	const struct graph *graph;
 	struct selection selection;
 	double scale, top;
-	struct buf name, text;
+	struct buf name, text, numbers;
 };
 
 static double row_top(const struct pen *pen, uint32_t depth)
@@ -132,7 +132,7 @@ void boxes_mark(struct buf *out, char mark, double x, double bottom,
 		   mark == 'i' ? " stroke-dasharray=\"2 3\"" : "");
 }
 
-static void write_tooltip(struct pen *pen, const struct box *box,
+static void write_tooltip(struct pen *pen, struct span numbers,
 			  const struct frame_attributes *attributes)
 {
 	start_line(pen, "<title>");
@@ -142,7 +142,7 @@ static void write_tooltip(struct pen *pen, const struct box *box,
 		pen->text.len = 0;
 		name_cut(&pen->text, buf_span(&pen->name), LONGEST_NAME);
 		buf_str(&pen->text, " (");
-		numbers_of_box(&pen->text, pen->graph, box);
+		buf_add(&pen->text, numbers);
 		buf_char(&pen->text, ')');
 		xml_text(pen->out, buf_span(&pen->text));
 	}
@@ -172,23 +172,19 @@ static void write_rect(struct pen *pen, double x, double y, double width,
 	buf_str(pen->out, "/>");
 }
 
-static void write_box(struct pen *pen, const struct box *box, bool waker)
+static void draw(struct pen *pen, struct drawn_box box)
 {
 	const struct graph *graph = pen->graph;
-	struct span name = graph_name(graph, box->frame);
+	struct span name = graph_name(graph, box.frame);
 	const struct frame_attributes *attributes =
 		nameattr_find(&graph->attributes, name);
-	uint64_t weight = box->depth ? box->weight : graph->whole;
-	double x = MARGIN + (double)box->start * pen->scale;
-	double y = row_top(pen, box->depth),
-	       width = (double)weight * pen->scale;
-	uint32_t color = paint_box(graph, box, waker);
-	bool on_dark = width > 3 && color_is_dark(color);
+	double x = box.x, y = box.y, width = box.width;
+	bool on_dark = width > 3 && color_is_dark(box.color);
 	char mark = name_mark(name);
 	struct buf *out = pen->out;
 
 	pen->name.len = 0;
-	text_clean(&pen->name, box->depth ? name_unmarked(name) : SPAN("all"));
+	text_clean(&pen->name, name.len ? name_unmarked(name) : SPAN("all"));
 	if (graph->settings->pretty)
 		buf_str(out, "  ");
 	if (attributes && attributes->linked) {
@@ -200,8 +196,8 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 	if (attributes)
 		buf_add(out, buf_span(&attributes->group));
 	buf_char(out, '>');
-	write_tooltip(pen, box, attributes);
-	write_rect(pen, x, y, width, color);
+	write_tooltip(pen, box.numbers, attributes);
+	write_rect(pen, x, y, width, box.color);
 	if (graph->marks && (mark == 'k' || mark == 'i') && width > 3) {
 		start_line(pen, "");
 		boxes_mark(out, mark, x + 1, y + box_height(pen), width - 2,
@@ -210,6 +206,32 @@ static void write_box(struct pen *pen, const struct box *box, bool waker)
 	write_label(pen, x, y, width, mark, on_dark);
 	buf_str(out, graph->settings->pretty ? "\n  </g>" : "</g>");
 	buf_str(out, attributes && attributes->linked ? "</a>\n" : "\n");
+}
+
+void boxes_write_one(struct buf *out, const struct graph *graph,
+		     struct drawn_box box)
+{
+	struct pen pen = { .out = out, .graph = graph };
+
+	draw(&pen, box);
+	buf_deinit(&pen.name);
+	buf_deinit(&pen.text);
+}
+
+static void write_box(struct pen *pen, const struct box *box, bool waker)
+{
+	const struct graph *graph = pen->graph;
+	uint64_t weight = box->depth ? box->weight : graph->whole;
+
+	pen->numbers.len = 0;
+	numbers_of_box(&pen->numbers, graph, box);
+	draw(pen,
+	     (struct drawn_box){ .frame = box->frame,
+				 .x = MARGIN + (double)box->start * pen->scale,
+				 .y = row_top(pen, box->depth),
+				 .width = (double)weight * pen->scale,
+				 .color = paint_box(graph, box, waker),
+				 .numbers = buf_span(&pen->numbers) });
 }
 
 static bool is_drawn(const struct pen *pen, const struct box *box)
@@ -309,4 +331,5 @@ void boxes_write(struct buf *out, const struct graph *graph,
 	}
 	buf_deinit(&pen.name);
 	buf_deinit(&pen.text);
+	buf_deinit(&pen.numbers);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "embed.h"
+#include "flamegraph/facts.h"
 #include "flamegraph/paint.h"
 #include "lib/base/text.h"
 #include "lib/codec/xml.h"
@@ -124,15 +124,58 @@ static void put_ramp(struct flow *flow, const struct graph *graph)
 static void describe_total(struct buf *text, const struct graph *graph)
 {
 	const struct tree *tree = &graph->profile.tree;
+	const char *type = facts_weight_type(&graph->profile);
 
-	if (!tree->before) {
-		numbers_count(text, graph, tree->total);
-		return;
+	if (tree->before) {
+		numbers_count(text, graph, tree->before_total);
+		buf_printf(text, "%s%s before, ", type ? " " : "",
+			   type ? type : "");
 	}
-	numbers_count(text, graph, tree->before_total);
-	buf_str(text, " before, ");
 	numbers_count(text, graph, tree->total);
-	buf_str(text, " after");
+	if (type)
+		buf_printf(text, " %s", type);
+	if (tree->before)
+		buf_str(text, " after");
+}
+
+static void put_facts(struct flow *flow, const struct graph *graph)
+{
+	struct strtab facts = { 0 };
+
+	facts_list(&facts, graph);
+	for (uint32_t i = 0; i < facts.count; i++) {
+		buf_add(&flow->text, strtab_get(&facts, i));
+		put_note(flow);
+	}
+	strtab_deinit(&facts);
+}
+
+/* Each warning starts a line, and is broken between words. */
+static void put_warnings(struct flow *flow, const struct graph *graph)
+{
+	size_t columns =
+		(size_t)((flow->right - MARGIN) / (COLUMN * flow->size));
+	struct strtab warnings = { 0 };
+
+	facts_list_warnings(&warnings, graph);
+	for (uint32_t i = 0; i < warnings.count; i++) {
+		struct span rest = strtab_get(&warnings, i), word;
+		bool more = span_take_word(&rest, &word);
+
+		buf_str(&flow->text, "Warning:");
+		while (more) {
+			do {
+				buf_str(&flow->text, flow->text.len ? " " : "");
+				buf_add(&flow->text, word);
+			} while ((more = span_take_word(&rest, &word)) &&
+				 flow->text.len + 1 + word.len <= columns);
+			flow->x = MARGIN;
+			flow->y += LINE * flow->size;
+			put_text(flow, "");
+		}
+		flow->text.len = 0;
+	}
+	strtab_deinit(&warnings);
 }
 
 double caption_heading(struct buf *out, const struct graph *graph,
@@ -173,6 +216,7 @@ double caption_footer(struct buf *out, const struct graph *graph,
 	flow.y = top + MARGIN + flow.size;
 	describe_total(&flow.text, graph);
 	put_note(&flow);
+	put_facts(&flow, graph);
 	if (graph->color_by != BY_NAME)
 		put_ramp(&flow, graph);
 	for (size_t i = 0; i < graph->key_count; i++)
@@ -185,8 +229,7 @@ double caption_footer(struct buf *out, const struct graph *graph,
 			   "shows them all",
 			   (unsigned)selection.rows);
 	put_note(&flow);
-	embed_warning(&flow.text, graph);
-	put_note(&flow);
+	put_warnings(&flow, graph);
 	buf_deinit(&flow.text);
 	return ceil(flow.y + 0.3 * flow.size + MARGIN);
 }

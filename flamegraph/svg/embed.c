@@ -1,8 +1,8 @@
 #include "embed.h"
 
 #include "lib/base/mem.h"
-#include "lib/base/units.h"
 #include "lib/codec/xml.h"
+#include "lib/folded/recording.h"
 
 #define FORMAT_VERSION 1
 /* libxml2 refuses a text node of 10 MB. */
@@ -18,6 +18,8 @@ struct line {
 struct lines {
 	struct line *at;
 	size_t len;
+	uint32_t *
+		of_node; /* the index of each node's line; NULL without times */
 };
 
 void embed_lines(struct buf *out, const char *name, struct span lines)
@@ -78,16 +80,22 @@ static uint32_t *find_anchors(struct graph *graph)
 	return anchors;
 }
 
-/* What is pruned above one box shares a line, unless time stands between. */
+/*
+ * All that is pruned above one box shares a line. In a flame chart only
+ * neighbours do.
+ */
 static struct lines gather_lines(const struct graph *graph,
 				 const uint32_t *anchors)
 {
 	const struct layout *layout = &graph->layout;
-	struct lines lines = { mem_alloc(layout->step_count, sizeof *lines.at),
-			       0 };
+	struct lines lines = { .at = mem_alloc(layout->step_count,
+					       sizeof *lines.at) };
 	/* By box: one more than the index of its latest pruned line. */
 	size_t *shared = mem_alloc(layout->box_count, sizeof *shared);
 
+	if (graph->timing.lane_count)
+		lines.of_node = mem_alloc(graph->profile.tree.node_count,
+					  sizeof *lines.of_node);
 	for (size_t i = 0; i < layout->step_count; i++) {
 		const struct step *step = &layout->steps[i];
 		uint32_t box = anchors ? anchors[step->box] : step->box;
@@ -101,6 +109,8 @@ static struct lines gather_lines(const struct graph *graph,
 		}
 		if (pruned)
 			shared[box] = at;
+		if (lines.of_node)
+			lines.of_node[step->node] = (uint32_t)(at - 1);
 		lines.at[at - 1].weight[AFTER] += step->weight[AFTER];
 		lines.at[at - 1].weight[BEFORE] += step->weight[BEFORE];
 	}
@@ -153,7 +163,8 @@ static void write_stacks(struct buf *text, const struct graph *graph,
 	for (const struct line *l = lines.at; l < lines.at + lines.len; l++) {
 		uint32_t box = l->box;
 
-		/* In preorder, an ancestor seen before is on the last line. */
+		/* Boxes are in preorder, so those up to `newest` are written.
+		 */
 		for (; box > newest; box = boxes[box].parent)
 			ids_push(&fresh, indexes[boxes[box].frame]);
 		if (l->box > newest)
@@ -180,6 +191,7 @@ static void add_unless_zero(struct buf *out, const char *name, uint64_t value)
 static void write_start_tag(struct buf *out, const struct graph *graph)
 {
 	const struct profile *profile = &graph->profile;
+	struct buf fields = { 0 };
 
 	buf_str(out, "<pep:profile");
 	xml_attribute_u64(out, "version", FORMAT_VERSION);
@@ -193,16 +205,18 @@ static void write_start_tag(struct buf *out, const struct graph *graph)
 	add_unless_zero(out, "samples", profile->sampling.samples);
 	add_unless_zero(out, "sampled-weight", profile->sampling.weight);
 	add_unless_zero(out, "lost", profile->sampling.lost);
-	if (profile->unit) {
-		buf_str(out, " unit=\"");
-		xml_encode(out, span_of(profile->unit));
-		buf_char(out, '"');
-	}
+	if (profile->unit)
+		embed_attribute(out, "unit", span_of(profile->unit));
+	if (profile->type)
+		embed_attribute(out, "type", span_of(profile->type));
+	recording_write(&profile->recording, &fields);
+	embed_attribute(out, "recording", buf_span(&fields));
 	buf_str(out, ">\n");
+	buf_deinit(&fields);
 }
 
 void embed_profile(struct buf *out, struct graph *graph, const uint32_t *sorted,
-		   uint32_t pruned_frame)
+		   uint32_t pruned_frame, struct span located)
 {
 	uint32_t *anchors = find_anchors(graph);
 	uint32_t *indexes = list_frames(graph, anchors, sorted, pruned_frame);
@@ -215,22 +229,34 @@ void embed_profile(struct buf *out, struct graph *graph, const uint32_t *sorted,
 		buf_char(&text, '\n');
 	}
 	embed_lines(out, "names", buf_span(&text));
+	embed_places(out, graph, indexes);
 	text.len = 0;
 	write_stacks(&text, graph, lines, indexes, pruned_frame);
 	embed_lines(out, "stacks", buf_span(&text));
+	if (located.len)
+		buf_add(out, located);
+	else
+		embed_times(out, graph, lines.of_node, lines.len);
+	embed_records(out, &graph->profile);
 	buf_str(out, "</pep:profile>\n");
 
 	buf_deinit(&text);
 	free(lines.at);
+	free(lines.of_node);
 	free(indexes);
 	free(anchors);
 }
 
-void embed_warning(struct buf *out, const struct graph *graph)
+void embed_located(struct buf *out, const struct graph *graph)
 {
-	if (!graph->pruned)
-		return;
-	buf_str(out, "The embedded tree was pruned: ");
-	units_grouped(out, graph->pruned, 0);
-	buf_str(out, " narrow frames are merged into " PRUNED_NAME);
+	struct lines lines = gather_lines(graph, NULL);
+	struct buf text = { 0 };
+
+	write_stacks(&text, graph, lines, graph->places.index, PROFILE_NONE);
+	embed_lines(out, "located", buf_span(&text));
+	embed_times(out, graph, lines.of_node, lines.len);
+	embed_source(out, graph);
+	buf_deinit(&text);
+	free(lines.at);
+	free(lines.of_node);
 }

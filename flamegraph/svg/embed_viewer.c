@@ -1,6 +1,7 @@
 /* The settings of the viewer, as its settings.js reads them. */
 #include "embed.h"
 
+#include "flamegraph/facts.h"
 #include "flamegraph/paint.h"
 #include "lib/codec/xml.h"
 #include "numbers.h"
@@ -34,6 +35,7 @@ static void write_settings(struct buf *out, const struct graph *graph)
 	add_text(out, "name-type", s->name_type);
 	add_text(out, "count-name", s->count_name);
 	add_text(out, "unit", s->count_name ? NULL : graph->profile.unit);
+	add_text(out, "weight-type", facts_weight_type(&graph->profile));
 	add_number(out, "factor", s->factor);
 	xml_attribute_u64(out, "padding", graph->padding);
 
@@ -102,18 +104,29 @@ static void write_attributes(struct buf *out, const struct graph *graph,
 	buf_str(out, "/></pep:frame>\n");
 }
 
+/* Writes an element for each text that `list` gives. */
+static void write_texts(struct buf *out, const struct graph *graph,
+			const char *name,
+			void (*list)(struct strtab *, const struct graph *))
+{
+	struct strtab texts = { 0 };
+
+	list(&texts, graph);
+	for (uint32_t i = 0; i < texts.count; i++) {
+		buf_printf(out, "<pep:%s>", name);
+		xml_text(out, strtab_get(&texts, i));
+		buf_printf(out, "</pep:%s>\n", name);
+	}
+	strtab_deinit(&texts);
+}
+
 void embed_viewer(struct buf *out, const struct graph *graph)
 {
-	struct buf note = { 0 };
-
 	buf_str(out, "<pep:viewer");
 	write_settings(out, graph);
 	buf_str(out, ">\n");
-	embed_warning(&note, graph);
-	if (note.len)
-		buf_printf(out, "<pep:warning>%s</pep:warning>\n",
-			   buf_string(&note));
-	buf_deinit(&note);
+	write_texts(out, graph, "fact", facts_list);
+	write_texts(out, graph, "warning", facts_list_warnings);
 	if (graph->color_by == BY_NAME)
 		write_colors(out, graph, "colors", graph->colors);
 	if (graph->waker_colors)

@@ -2,6 +2,7 @@
 #include "caption.h"
 #include "embed.h"
 #include "flamegraph/paint.h"
+#include "lanes.h"
 #include "lib/codec/xml.h"
 #include "numbers.h"
 
@@ -51,8 +52,9 @@ static double write_picture(struct buf *out, const struct graph *graph,
 			    double width)
 {
 	const struct settings *settings = graph->settings;
-	struct selection selection = selection_make(graph, width);
-	double top, height;
+	struct selection selection = { 0 };
+	struct buf boxes = { 0 };
+	double top, bottom, height;
 
 	buf_str(out, "<g class=\"pep-static\"");
 	xml_attribute(out, "font-family", span_of(settings->font));
@@ -64,20 +66,28 @@ static double write_picture(struct buf *out, const struct graph *graph,
 	color_attribute(out, "fill", paint_ink(settings));
 	buf_str(out, ">\n");
 	top = caption_heading(out, graph, width);
-	height = caption_footer(out, graph, selection, width,
-				top + selection.rows * settings->row_height);
+	if (settings->chart && graph->timing.lane_count) {
+		bottom = lanes_write(out, &boxes, graph, width, top);
+	} else {
+		selection = selection_make(graph, width);
+		bottom = top + selection.rows * settings->row_height;
+	}
+	height = caption_footer(out, graph, selection, width, bottom);
 	buf_str(out, "</g>\n<g id=\"frames\"");
 	if (settings->label_size != settings->font_size)
 		numbers_attribute(out, "font-size", settings->label_size);
 	buf_str(out, ">\n");
-	boxes_write(out, graph, selection, width, top);
+	if (selection.rows)
+		boxes_write(out, graph, selection, width, top);
+	buf_add(out, buf_span(&boxes));
+	buf_deinit(&boxes);
 	buf_str(out, "</g>\n</g>\n");
 
 	if (selection.too_deep)
 		diag_warn("the static picture stops after %u rows; the viewer "
 			  "shows them all",
 			  (unsigned)selection.rows);
-	if (settings->verbose)
+	if (settings->verbose && selection.rows)
 		diag_warn("%lu frames, of which the static picture has %lu",
 			  (unsigned long)graph->layout.box_count - 1,
 			  (unsigned long)selection.count - 1);

@@ -11,6 +11,7 @@ int main(int argc, char **argv)
 		.format = FORMAT_SVG,
 		.weights = weights,
 		.weight_help = "only count, as the graph has it",
+		.has_times = true,
 		.parse = svg_parse,
 	};
 

@@ -1,18 +1,34 @@
+/* Finds the embedded profiles in XML, and hands their parts on. */
 #include "parse.h"
 
-#include "lib/base/text.h"
-#include "lib/base/units.h"
-#include "lib/profile/stack.h"
+#include "embedded.h"
 
 #include <expat.h>
 
-#define FORMAT_VERSION 1
 /* Before an element's name, expat puts its namespace and a space. */
 #define NAMESPACE "urn:pep-profile "
 #define CHUNK ((size_t)1 << 16)
 
+/* What reads each element of a profile: its attributes, and its lines. */
+static const struct element {
+	const char *name;
+	start_fn *start;
+	line_fn *line;
+} elements[] = {
+	{ NAMESPACE "names", NULL, parse_name },
+	{ NAMESPACE "paths", NULL, parse_path },
+	{ NAMESPACE "places", NULL, parse_place },
+	{ NAMESPACE "stacks", NULL, parse_stack },
+	{ NAMESPACE "located", start_located, parse_stack },
+	{ NAMESPACE "times", start_times, NULL },
+	{ NAMESPACE "thread", start_thread, NULL },
+	{ NAMESPACE "samples", NULL, parse_samples },
+	{ NAMESPACE "source", start_source, NULL },
+	{ NAMESPACE "lines", NULL, parse_source },
+	{ NAMESPACE "records", NULL, parse_record },
+};
+
 struct parser {
-	struct collapse *c;
 	struct reader *in;
 	XML_Parser xml;
 	uint64_t first_line; /* of the document, in the input */
@@ -20,197 +36,10 @@ struct parser {
 	size_t depth;
 	bool found, in_profile;
 	/* Takes the lines of the open element; NULL if they are not ours. */
-	bool (*parse_line)(struct parser *p, struct span line);
-	struct ids frames; /* by the index of their name */
-	struct ids path;   /* the nodes of the last stack, from the root */
-	struct buf line, text;
-	bool paired;
-	uint64_t scale;		      /* from the file's decimals to ours */
-	uint64_t total, before_total; /* what the lines still have to add */
+	line_fn *parse_line;
+	struct buf line;
+	struct embedded embedded;
 };
-
-static bool find_attribute(const char **attributes, const char *name,
-			   struct span *value)
-{
-	while (*attributes && strcmp(*attributes, name) != 0)
-		attributes += 2;
-	if (*attributes)
-		*value = span_of(attributes[1]);
-	return *attributes;
-}
-
-/* A missing number is 0. */
-static bool read_number(struct parser *p, const char **attributes,
-			const char *name, uint64_t *number)
-{
-	struct span value;
-
-	*number = 0;
-	return !find_attribute(attributes, name, &value) ||
-	       span_to_u64(value, number) ||
-	       reader_fail(p->in, "%s=\"%.*s\" is not a number", name,
-			   SPAN_ARG(value));
-}
-
-static bool overflow(struct parser *p)
-{
-	return reader_fail(p->in, "the counts add up to more than 2^64 - 1");
-}
-
-/* The first graph decides if the output has two counts and a time order. */
-static bool set_shape(struct parser *p, uint64_t counts, bool timed)
-{
-	struct profile *profile = &p->c->profile;
-
-	if (counts != 1 && counts != 2)
-		return reader_fail(p->in, "expected counts=\"1\" or \"2\"");
-	p->paired = counts == 2;
-	if (profile->tree.node_count == 1) {
-		profile->ordered = timed;
-		if (p->paired)
-			profile_pair(profile);
-	}
-	return p->paired == !!profile->tree.before ||
-	       reader_fail(p->in, "a differential graph and a plain one cannot "
-				  "be added together");
-}
-
-static bool set_decimals(struct parser *p, uint64_t decimals)
-{
-	struct profile *profile = &p->c->profile;
-
-	if (decimals > UNITS_MAX_DECIMALS)
-		return reader_fail(p->in, "counts may have at most %d decimals",
-				   UNITS_MAX_DECIMALS);
-	if (decimals > profile->decimals &&
-	    !profile_set_decimals(profile, (unsigned)decimals))
-		return overflow(p);
-	p->scale = units_scale(profile->decimals - (unsigned)decimals);
-	if (p->total > UINT64_MAX / p->scale ||
-	    p->before_total > UINT64_MAX / p->scale)
-		return overflow(p);
-	return true;
-}
-
-static bool set_unit(struct parser *p, const char **attributes)
-{
-	struct span unit;
-
-	if (!find_attribute(attributes, "unit", &unit))
-		return true;
-	p->text.len = 0;
-	if (!text_percent_decode(&p->text, unit) || !p->text.len)
-		return reader_fail(p->in, "the unit is damaged");
-	return collapse_unit(p->c, buf_string(&p->text));
-}
-
-static bool add_sampling(struct parser *p, const char **attributes)
-{
-	struct sampling more;
-
-	if (!read_number(p, attributes, "samples", &more.samples) ||
-	    !read_number(p, attributes, "sampled-weight", &more.weight) ||
-	    !read_number(p, attributes, "lost", &more.lost))
-		return false;
-	if (more.weight > UINT64_MAX / p->scale)
-		return overflow(p);
-	more.weight *= p->scale;
-	profile_add_sampling(&p->c->profile, more);
-	return true;
-}
-
-/* version="1" counts="1" decimals="0" order="name" total="458" */
-static bool start_profile(struct parser *p, const char **attributes)
-{
-	uint64_t version, counts, decimals, pruned;
-	struct span order;
-
-	p->found = p->in_profile = true;
-	p->frames.len = p->path.len = 0;
-	ids_push(&p->path, PROFILE_ROOT);
-	if (!read_number(p, attributes, "version", &version))
-		return false;
-	if (version != FORMAT_VERSION)
-		return reader_fail(p->in,
-				   "the embedded profile has version %llu and "
-				   "this program reads version %d; use a newer "
-				   "collapse-svg",
-				   (unsigned long long)version, FORMAT_VERSION);
-	if (!read_number(p, attributes, "counts", &counts) ||
-	    !read_number(p, attributes, "decimals", &decimals) ||
-	    !read_number(p, attributes, "pruned", &pruned) ||
-	    !read_number(p, attributes, "total", &p->total) ||
-	    !read_number(p, attributes, "before-total", &p->before_total))
-		return false;
-	if (pruned)
-		reader_warn(p->in,
-			    "the graph was pruned: the weight of %llu narrow "
-			    "frames is under [pruned]",
-			    (unsigned long long)pruned);
-	return set_shape(p, counts,
-			 find_attribute(attributes, "order", &order) &&
-				 span_is(order, "time")) &&
-	       set_decimals(p, decimals) && set_unit(p, attributes) &&
-	       add_sampling(p, attributes);
-}
-
-/* "Box%3Cint%3E::get_[i]" */
-static bool parse_name(struct parser *p, struct span line)
-{
-	p->text.len = 0;
-	if (!text_percent_decode(&p->text, line))
-		return reader_fail(p->in, "a name holds a damaged escape");
-	ids_push(&p->frames, profile_frame(&p->c->profile, buf_span(&p->text)));
-	return true;
-}
-
-static bool take_count(struct span *line, uint64_t *count)
-{
-	struct span word;
-
-	return span_take_last_word(line, &word) && span_to_u64(word, count);
-}
-
-static bool push_frames(struct parser *p, struct span indexes)
-{
-	struct span word;
-	uint64_t index;
-
-	while (span_take_word(&indexes, &word)) {
-		if (!span_to_u64(word, &index) || index >= p->frames.len)
-			return reader_fail(p->in, "there is no name %.*s",
-					   SPAN_ARG(word));
-		if (p->path.len > PROFILE_MAX_DEPTH)
-			return stack_too_deep(p->in);
-		ids_push(&p->path, profile_child(&p->c->profile,
-						 p->path.at[p->path.len - 1],
-						 p->frames.at[index]));
-	}
-	return true;
-}
-
-/* "3 17 4 25": keep three frames, push names 17 and 4, and count 25. */
-static bool parse_stack(struct parser *p, struct span line)
-{
-	uint64_t weight, before = 0, keep;
-
-	if (!take_count(&line, &weight) ||
-	    (p->paired && !take_count(&line, &before)) ||
-	    !span_take_u64(&line, &keep) || keep >= p->path.len)
-		return reader_fail(p->in, "expected KEEP NAME... %sCOUNT",
-				   p->paired ? "BEFORE " : "");
-	p->path.len = (size_t)keep + 1;
-	if (!push_frames(p, line))
-		return false;
-	if (weight > p->total || before > p->before_total)
-		return reader_fail(p->in, "the stacks pass the stated total; "
-					  "the file is damaged");
-	p->total -= weight;
-	p->before_total -= before;
-	return profile_add_pair(&p->c->profile, p->path.at[p->path.len - 1],
-				before * p->scale, weight * p->scale) ||
-	       overflow(p);
-}
 
 /* Any damage is fatal: each line builds on those before it. */
 static void end_line(struct parser *p)
@@ -219,7 +48,7 @@ static void end_line(struct parser *p)
 
 	p->in->line = p->first_line + XML_GetCurrentLineNumber(p->xml);
 	if (line.len && !p->in->failed)
-		p->parse_line(p, line);
+		p->parse_line(&p->embedded, line);
 	p->line.len = 0;
 }
 
@@ -245,12 +74,18 @@ static void on_start(void *arg, const char *name, const char **attributes)
 	end_line(p);
 	p->depth++;
 	p->parse_line = NULL;
-	if (!strcmp(name, NAMESPACE "profile"))
-		start_profile(p, attributes);
-	else if (p->in_profile && !strcmp(name, NAMESPACE "names"))
-		p->parse_line = parse_name;
-	else if (p->in_profile && !strcmp(name, NAMESPACE "stacks"))
-		p->parse_line = parse_stack;
+	if (p->in->failed)
+		return;
+	if (!strcmp(name, NAMESPACE "profile")) {
+		p->found = p->in_profile = true;
+		embedded_deinit(&p->embedded);
+		start_profile(&p->embedded, attributes);
+	}
+	for (size_t i = 0; p->in_profile && i < COUNT_OF(elements); i++)
+		if (!strcmp(name, elements[i].name) &&
+		    (!elements[i].start ||
+		     elements[i].start(&p->embedded, attributes)))
+			p->parse_line = elements[i].line;
 }
 
 static void on_end(void *arg, const char *name)
@@ -259,12 +94,10 @@ static void on_end(void *arg, const char *name)
 
 	end_line(p);
 	p->parse_line = NULL;
-	if (!strcmp(name, NAMESPACE "profile")) {
+	if (p->in_profile && !strcmp(name, NAMESPACE "profile")) {
 		p->in_profile = false;
-		if (p->total || p->before_total)
-			reader_fail(p->in,
-				    "the stacks fall short of the stated "
-				    "total; the file is damaged");
+		if (!p->in->failed)
+			end_profile(&p->embedded);
 	}
 	if (--p->depth)
 		return;
@@ -326,16 +159,14 @@ static bool find_document(struct reader *in)
 
 bool svg_parse(struct collapse *c, struct reader *in, void *arg)
 {
-	struct parser p = { .c = c, .in = in };
+	struct parser p = { .in = in, .embedded = { .c = c, .in = in } };
 
 	(void)arg;
 	in->line = 1;
 	while (find_document(in))
 		parse_document(&p);
-	ids_deinit(&p.frames);
-	ids_deinit(&p.path);
+	embedded_deinit(&p.embedded);
 	buf_deinit(&p.line);
-	buf_deinit(&p.text);
 	in->line = 0;
 	if (!p.found)
 		reader_fail(in, "no embedded profile: only an SVG from this "

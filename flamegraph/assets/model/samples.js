@@ -104,7 +104,7 @@ export function readSamples(profile, stackCount) {
 	/** @type {Samples} */
 	const samples = { time, begin, end, weight, stack, threads: [], length: 0 };
 	const reader = new BitReader(textOf(times, "samples"));
-	const stackBits = 32 - Math.clz32(stackCount - 1);
+	const stackBits = 32 - Math.clz32((stackCount - 1) | 1);
 	const keys = new Set();
 	let from = 0;
 
