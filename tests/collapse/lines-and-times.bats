@@ -57,6 +57,15 @@ JSON
 	same "$(collapse-pprof --locations "$FIXTURES/pprof/go-heap.pb.gz" | leaves main.keep)" '49 14786118'
 }
 
+@test "--addresses gives one frame for each of Go's locations" {
+	collapse-pprof --addresses --weight samples "$FIXTURES/pprof/go-cpu.pb.gz" >out
+	same "$(total <out)" 60
+	has "$(cat out)" 'addr=offset'
+	has "$(cat out)" ';main.spin@'
+	lacks "$(cat out)" 'main.mix'
+	lacks "$(cat out)" 'addr=line'
+}
+
 @test "Java's and speedscope's frames keep their lines" {
 	collapse-jstack -q --locations "$FIXTURES/jstack/three-dumps.txt" >out
 	has "$(cat out)" 'source=java/lang/Thread.java 0'

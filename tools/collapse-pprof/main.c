@@ -17,6 +17,10 @@ int main(int argc, char **argv)
 		  "keep the allocator's frames, and those that the profile "
 		  "asks to drop",
 		  option_flag, &pprof.all_frames },
+		{ "addresses", 0, NULL,
+		  "give a profile.proto's frames their addresses rather than "
+		  "their lines",
+		  option_flag, &pprof.addresses },
 		{ 0 },
 	};
 	const struct collapser collapser = {

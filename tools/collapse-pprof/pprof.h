@@ -8,6 +8,7 @@ struct pprof {
 	struct collapse *c;
 	struct reader *in;
 	bool all_frames;
+	bool addresses; /* locate named frames by address, not by line */
 };
 
 /* One of the values that each sample has: "inuse_space" in "bytes". */

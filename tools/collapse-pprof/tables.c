@@ -288,7 +288,7 @@ static bool add_line(struct tables *t, struct span line,
 		return false;
 	if (frame == PROFILE_NONE)
 		return true;
-	if (collapse_locations(t->pprof->c, false) &&
+	if (!t->pprof->addresses && collapse_locations(t->pprof->c, false) &&
 	    !locate_line(t, index, fields[LINE_NUMBER], mapping, &frame))
 		return false;
 	ids_push(&t->runs, frame);
@@ -318,10 +318,14 @@ static bool add_run(struct tables *t, struct span location, uint32_t *frames)
 	named = t->runs.len > first;
 	if (!named)
 		ids_push(&t->runs, mapping_unnamed(pprof->c, mapping, address));
+	if (address && pprof->addresses && collapse_locations(pprof->c, true)) {
+		t->runs.at[first] = t->runs.at[t->runs.len - 1];
+		t->runs.len = first + 1;
+	}
 	/* symbolize would repeat the inlined calls for each located frame. */
 	if (address && t->runs.len == first + 1 &&
 	    !pprof->c->profile.frames[t->runs.at[first]].module &&
-	    collapse_locations(pprof->c, !named))
+	    collapse_locations(pprof->c, !named || pprof->addresses))
 		t->runs.at[first] = mapping_locate(pprof->c, t->runs.at[first],
 						   mapping, address);
 	if (t->runs.len == first + 1) {
