@@ -1,7 +1,36 @@
 #include "lib/load/load.h"
 
+#include "lib/folded/count.h"
 #include "lib/load/collapser.h"
 #include "lib/resolve/resolve.h"
+
+#define WINDOW ((size_t)32 << 10)
+
+/*
+ * True if every line of the input's start ends in a count. Frames may have any
+ * names, also those by which other formats are told.
+ */
+static bool holds_only_stacks(struct reader *in)
+{
+	struct span head = reader_peek(in, WINDOW), line;
+	size_t want = WINDOW, stacks = 0;
+
+	while (head.len >= want && want < READER_MAX_LINE &&
+	       span_find_char(head, '\n') == SPAN_NONE)
+		head = reader_peek(in, want *= 4);
+	if (head.len >= want)
+		head = span_head(head, span_find_last(head, '\n'));
+	while (span_take_until(&head, '\n', &line)) {
+		line = span_trim(line);
+		if (!line.len || span_starts(line, "# "))
+			continue;
+		if (!folded_ends_in_count(line) ||
+		    span_find_char(line, '\0') != SPAN_NONE)
+			return false;
+		stacks++;
+	}
+	return stacks;
+}
 
 /* Sets *collapsed if any file was a recording or a graph. */
 static bool read_files(struct profile *profile, const struct files *files,
@@ -20,8 +49,11 @@ static bool read_files(struct profile *profile, const struct files *files,
 	for (size_t i = 0; ok && i < files->count; i++) {
 		struct input input;
 
-		ok = input_open(&input, files->paths[i]) &&
-		     collapser_add(&options, &input, sum) == STATUS_OK;
+		ok = input_open(&input, files->paths[i]);
+		if (ok && input.format > FORMAT_FOLDED &&
+		    holds_only_stacks(&input.reader))
+			input.format = FORMAT_FOLDED;
+		ok = ok && collapser_add(&options, &input, sum) == STATUS_OK;
 		*collapsed |= input.format > FORMAT_FOLDED;
 		if (ok && i + 1 == files->count && !tree->total &&
 		    !tree->before_total)

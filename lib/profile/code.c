@@ -164,7 +164,7 @@ enum code_kind code_kind(const struct profile *profile, uint32_t frame)
 	if (is_library_path(span_of(module->source)) ||
 	    is_library_name(name_unmarked(name)))
 		return CODE_LIBRARY;
-	return name_mark(name) == 'j' ? CODE_JIT : kind;
+	return mark_is_tier(name_mark(name)) ? CODE_JIT : kind;
 }
 
 /* A thread's frame, at the root, is nobody's function. */

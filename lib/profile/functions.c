@@ -7,7 +7,7 @@ struct span function_name(struct span name)
 {
 	char mark = name_mark(name);
 
-	return mark == 'i' || mark == 'j' ? name_unmarked(name) : name;
+	return mark == 'i' || mark_is_tier(mark) ? name_unmarked(name) : name;
 }
 
 static void to_function(struct profile *profile, uint32_t frame,

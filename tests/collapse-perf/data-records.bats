@@ -14,7 +14,7 @@ made() {
 gives() {
 	made "$1"
 	shift
-	same "$(collapse-perf -q --no-locations --addrs made.data)" "$(printf '%s\n' "$@")"
+	same "$(collapse-perf -q --no-meta --addrs made.data)" "$(printf '%s\n' "$@")"
 }
 
 # corrupt EXPRESSION MESSAGE
@@ -77,7 +77,7 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 	gives "pipe($START, ksymbol(2, 0x9000, 'k'), sample(3, KERNEL, 0x9000, DEFERRED, 77),
 		sample(4, KERNEL, 0x9000, DEFERRED, 77), deferred(5, 77, 0x1001, 0x1002), sample(6, KERNEL, 0x9000, DEFERRED, 78))" \
 		'app;[a.so <2>];[a.so <1>];k 2' 'app;k 1'
-	run -0 collapse-perf made.data
+	run -0 collapse-perf --no-meta made.data
 	has "$output" "the user frames of 1 sample"
 }
 
@@ -102,13 +102,13 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 	for form in file pipe; do
 		for cut in 1 60; do
 			gives "$form($START, sample(3, 0x1001), sample(4, 0x1002))[:-$cut]" 'app;[a.so <1>] 1'
-			run -0 collapse-perf made.data
+			run -0 collapse-perf --no-meta made.data
 			has "$output" "truncated at offset"
 		done
 	done
 	gives "file($START, sample(3, 0x1001), sample(4, 0x1002))[:-64]" 'app;[a.so <1>] 1'
 	made "pipe($START, compressed(sample(3, 0x1001) + sample(4, 0x1001)[:20], []))"
-	run -0 collapse-perf made.data
+	run -0 collapse-perf --no-meta made.data
 	has "$output" "truncated at offset"
 }
 
@@ -200,7 +200,7 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 	made "(spans := [(n * n * 7919 % 5003, n * 31 % 97 + 1) for n in range(1, 400)]) and pipe(
 		*[mmap(0, start, f'/no/{n}', size) + fork(0, 1000 + n) for n, (start, size) in enumerate(spans)],
 		*[sample(1, at, pid=1000 + n) for n in (50, 200, 398) for at in range(5100)])"
-	same "$(collapse-perf -q --no-locations --no-threads --addrs made.data)" "$(python3 - <<-'END'
+	same "$(collapse-perf -q --no-meta --no-threads --addrs made.data)" "$(python3 - <<-'END'
 		from collections import Counter
 		seen, at = Counter(), [f"[unknown <{a:x}>]" for a in range(5100)]
 		for n in range(1, 400):
@@ -215,5 +215,5 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 @test "many-mappings-and-forks-take-little-time" {
 	made "pipe(*[mmap(0, 0x2000 * n, '/no/a.so') for n in range(150000, 0, -1)],
 		(fork(0, 7) + mmap(0, 0x1000, '/no/b.so', pid=7)) * 50000, sample(1, 0x2001, 0x1002, pid=7))"
-	same "$(ulimit -t 8 && collapse-perf -q --no-locations --addrs made.data)" ':7;[b.so <2>];[a.so <1>] 1'
+	same "$(ulimit -t 8 && collapse-perf -q --no-meta --addrs made.data)" ':7;[b.so <2>];[a.so <1>] 1'
 }

@@ -22,7 +22,7 @@ load ../support/perf-data
 	has "$output" ";middle@"
 	has "$(flamegraph <<<"$output")" "<title>middle ("
 	same "$(symbolize --symbolizer none <<<"$output" | grep -v '^# ')" \
-		"$(collapse-perf --no-locations perf.data)"
+		"$(collapse-perf --no-meta perf.data)"
 }
 
 @test "a-caller-is-on-the-line-of-its-call" {
@@ -196,7 +196,7 @@ load ../support/perf-data
 	record ./app spin
 	agrees perf.data
 	has_stack 'app;.*;\[app\];\[app\];\[app\]'
-	collapse-perf --no-locations --addrs perf.data >folded
+	collapse-perf --no-meta --addrs perf.data >folded
 	has_stack 'app;.*;\[app <[0-9a-f]{4}>\]'
 }
 

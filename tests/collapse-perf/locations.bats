@@ -112,9 +112,9 @@ check_every_form() {
 	grep -q ';checksum;hash_block;mix [0-9]' stacks
 	same "$(grep -c '^#\|@.*+0x' stacks)" 0
 	same "$(total <stacks)" "$(collapse-perf text | total)"
-	collapse-perf --context text | grep -c ";long_function:inline.c:$(line_of 'the hot line') "
-	collapse-perf --inline --skip-after hash_block text | grep -c '^hash_block;mix '
-	collapse-perf --context --skip-after hash_block text | grep -c '^hash_block:inline.c:[0-9]*;mix:'
+	collapse-perf --no-meta --context text | grep -c ";long_function:inline.c:$(line_of 'the hot line') "
+	collapse-perf --no-meta --inline --skip-after hash_block text | grep -c '^hash_block;mix '
+	collapse-perf --no-meta --context --skip-after hash_block text | grep -c '^hash_block:inline.c:[0-9]*;mix:'
 }
 
 @test "--inline heeds --no-demangle" {
@@ -122,8 +122,8 @@ check_every_form() {
 	echo 'void _ZN2ns1fEv(void) {} int main(void) { return 0; }' | cc -no-pie -x c - -o app
 	printf 'app 7 1.000000: 5 cycles:\n\t%16s _ZN2ns1fEv+0x0 (%s)\n' \
 		"$(nm app | awk '$3 == "_ZN2ns1fEv" { print $1 }')" "$PWD/app" >text
-	same "$(collapse-perf --inline text)" 'app;ns::f 5'
-	same "$(collapse-perf --inline --no-demangle text)" 'app;_ZN2ns1fEv 5'
+	same "$(collapse-perf --no-meta --inline text)" 'app;ns::f 5'
+	same "$(collapse-perf --no-meta --inline --no-demangle text)" 'app;_ZN2ns1fEv 5'
 }
 
 @test "a rebuilt program keeps perf's names, with a warning" {

@@ -52,15 +52,15 @@ many() {
 	cc -O2 -fno-omit-frame-pointer "$ROOT/tests/programs/inline.c" -o app
 	for mode in -g --sample-cpu; do
 		perf record -q -N --no-bpf-event -F 999 "$mode" -o perf.data ./app 1 >/dev/null
-		perf script | collapse-perf --weight samples --no-threads -q >want
+		perf script | collapse-perf --no-meta --weight samples --no-threads -q >want
 		for fields in ip,sym,symoff,dso comm,ip,sym,dso comm,pid,ip,sym,dso period,ip,sym,dso \
 			comm,tid,period,event,ip,sym,dso event,ip,sym,dso time,ip,sym,dso +misc,+pid \
 			+insn,+insnlen comm,ip,sym,dso,insn +srccode; do
-			perf script -F "$fields" | collapse-perf --weight samples --no-threads >got 2>warnings
+			perf script -F "$fields" | collapse-perf --no-meta --weight samples --no-threads >got 2>warnings
 			same "$fields $(cat got warnings)" "$fields $(cat want)"
 		done
 		perf script --ns --header --show-mmap-events --show-task-events --show-round-events |
-			collapse-perf --weight samples --no-threads | cmp - want
+			collapse-perf --no-meta --weight samples --no-threads | cmp - want
 	done
 }
 
@@ -73,10 +73,10 @@ many() {
 }
 
 @test "tells a period from an id by its width when there is no time" {
-	same "$(sample 'app  4242' 'f (/a)' | collapse-perf)" 'app;f 1'
-	same "$(sample 'app       4242' 'f (/a)' | collapse-perf)" 'app;f 4242'
-	same "$(sample 'pool 12  4242 cycles:' 'f (/a)' | collapse-perf)" 'pool_12;f 1'
-	same "$(sample 'tmux: server  4242          9 cycles:' 'f (/a)' | collapse-perf)" 'tmux:_server;f 9'
+	same "$(sample 'app  4242' 'f (/a)' | collapse-perf --no-meta)" 'app;f 1'
+	same "$(sample 'app       4242' 'f (/a)' | collapse-perf --no-meta)" 'app;f 4242'
+	same "$(sample 'pool 12  4242 cycles:' 'f (/a)' | collapse-perf --no-meta)" 'pool_12;f 1'
+	same "$(sample 'tmux: server  4242          9 cycles:' 'f (/a)' | collapse-perf --no-meta)" 'tmux:_server;f 9'
 }
 
 @test "the comments of --header -I are no samples when there is no time" {
@@ -89,23 +89,23 @@ many() {
 }
 
 @test "reads a time with few decimals" {
-	same "$(sample 'app 7 1.5: 3 cycles:' 'f (/a)' | collapse-perf)" 'app;f 3'
+	same "$(sample 'app 7 1.5: 3 cycles:' 'f (/a)' | collapse-perf --no-meta)" 'app;f 3'
 }
 
 @test "a command that looks like an address is a command" {
 	printf '%16s  77 1.000000: 3 cycles:  %16x f+0x1 (/a)\n' dd 1 cafe 2 >text
-	same "$(collapse-perf text)" $'cafe;f 3\ndd;f 3'
+	same "$(collapse-perf --no-meta text)" $'cafe;f 3\ndd;f 3'
 }
 
 @test "a sample with no frames still counts" {
-	same "$({ sample "$HEAD" && sample "$HEAD" 'f (/a)'; } | collapse-perf)" $'app 5\napp;f 5'
-	same "$(sample "$HEAD" | collapse-perf --no-threads)" '[unknown] 5'
+	same "$({ sample "$HEAD" && sample "$HEAD" 'f (/a)'; } | collapse-perf --no-meta)" $'app 5\napp;f 5'
+	same "$(sample "$HEAD" | collapse-perf --no-meta --no-threads)" '[unknown] 5'
 	printf '\n\t%16x f (/a)\n\n\n\n\n\t%16x f (/a)\n\n' 1 1 >text
-	same "$(collapse-perf text)" $'[unknown] 1\nf 2'
+	same "$(collapse-perf --no-meta text)" $'[unknown] 1\nf 2'
 }
 
 @test "the address of a sample's data is not one of its frames" {
-	same "$(sample "$HEAD     7f0000001000 [unknown] (//anon)" 'f (/a)' | collapse-perf)" 'app;f 5'
+	same "$(sample "$HEAD     7f0000001000 [unknown] (//anon)" 'f (/a)' | collapse-perf --no-meta)" 'app;f 5'
 }
 
 @test "fields that perf prints after the frames are neither names nor samples" {
@@ -114,20 +114,20 @@ many() {
 		for tail in ' ABI:2    AX:0x1    BX:0x2 ' ' ilen: 3 insn: 48 89 c1' ' insn: 55' \
 			'               0' '       1b2c3d4e5 4K' ' N/A 2M' ' 0x4a(/a)/0x9c(/a)/P/-/-/0 '; do
 			printf '%s \n\t%16x f (/a)\n%s\n' "$head" 1 "$tail" "$head" 2 "$tail" >text
-			same "$tail $(collapse-perf --weight samples text 2>&1)" "$tail app;f 2"
+			same "$tail $(collapse-perf --no-meta --weight samples text 2>&1)" "$tail app;f 2"
 			printf '%s  %16x f+0x1 (/a (b) c)%s\n' "$HEAD" 1 "$tail" >text
-			same "$tail $(collapse-perf text 2>&1)" "$tail app;f 5"
+			same "$tail $(collapse-perf --no-meta text 2>&1)" "$tail app;f 5"
 		done
 		printf '%s \n\t%16x f (/a)\n\n|15       h *= 3;\n' "$head" 1 "$head" 2 >text
-		same "$(collapse-perf --weight samples text 2>&1)" 'app;f 2'
+		same "$(collapse-perf --no-meta --weight samples text 2>&1)" 'app;f 2'
 	done
-	same "$(printf 'app  %16x f (/a) ilen: 1 insn: c3\n' 1 | collapse-perf)" 'app;f 1'
-	same "$(printf '%s  %16x f insn: 55\n' "$HEAD" 1 | collapse-perf)" 'app;f 5'
+	same "$(printf 'app  %16x f (/a) ilen: 1 insn: c3\n' 1 | collapse-perf --no-meta)" 'app;f 1'
+	same "$(printf '%s  %16x f insn: 55\n' "$HEAD" 1 | collapse-perf --no-meta)" 'app;f 5'
 }
 
 @test "finds the frame of a line that has no module" {
-	same "$(printf '%16s  4242 [001]  %16x f\n' 'my app' 4660 | collapse-perf 2>&1)" 'my_app;f 1'
-	same "$(printf '%s %16x %16x f\n' "$HEAD" 0 4660 | collapse-perf 2>&1)" 'app;f 5'
+	same "$(printf '%16s  4242 [001]  %16x f\n' 'my app' 4660 | collapse-perf --no-meta 2>&1)" 'my_app;f 1'
+	same "$(printf '%s %16x %16x f\n' "$HEAD" 0 4660 | collapse-perf --no-meta 2>&1)" 'app;f 5'
 }
 
 @test "a frame with no module is not taken for a source line" {
@@ -136,26 +136,26 @@ many() {
 		printf '%16s  %16x %s\n' app 1 f 'fourteen-chars' 2 "$name" app 3 "$name" >text
 		same "$(collapse-perf text 2>&1 | total)" 3
 		printf '%s\n    11f2 f\n    11f3 %s\n    11f4 main\n' "$HEAD" "$name" >text
-		same "$(collapse-perf text 2>&1)" "app;main;$name;f 5"
+		same "$(collapse-perf --no-meta text 2>&1)" "app;main;$name;f 5"
 	done
 }
 
 @test "reads modules with odd parentheses" {
 	sample "$HEAD" '[unknown] (/a (x)/one)' '[unknown] (/a :)/two)' '[unknown] (/three (deleted)+0x12)' >text
-	same "$(collapse-perf text)" 'app;[three];[two];[one] 5'
+	same "$(collapse-perf --no-meta text)" 'app;[three];[two];[one] 5'
 }
 
 @test "--pid and --tid add ids to the root" {
-	same "$(sample "$HEAD" | collapse-perf --pid)" 'app-7 5'
-	same "$(sample "$HEAD" | collapse-perf --tid)" 'app-7/8 5'
-	same "$(sample 'app 8 1.000000: cycles:' | collapse-perf --tid)" 'app-?/8 1'
+	same "$(sample "$HEAD" | collapse-perf --no-meta --pid)" 'app-7 5'
+	same "$(sample "$HEAD" | collapse-perf --no-meta --tid)" 'app-7/8 5'
+	same "$(sample 'app 8 1.000000: cycles:' | collapse-perf --no-meta --tid)" 'app-?/8 1'
 }
 
 @test "--kernel, --jit, --all and --addrs mark frames" {
 	sample "$HEAD" 'k ([kernel.kallsyms])' 'm (/lib/xfs.ko.xz)' 'j (/tmp/perf-7.map)' '[unknown] ([heap])' >text
-	same "$(collapse-perf --kernel text)" 'app;[[heap]];j;m_[k];k_[k] 5'
-	same "$(collapse-perf --jit text)" 'app;[[heap]];j_[j];m;k 5'
-	same "$(collapse-perf --all --addrs text)" 'app;[[heap] <1234>];j_[j];m_[k];k_[k] 5'
+	same "$(collapse-perf --no-meta --kernel text)" 'app;[[heap]];j;m_[k];k_[k] 5'
+	same "$(collapse-perf --no-meta --jit text)" 'app;[[heap]];j_[j];m;k 5'
+	same "$(collapse-perf --no-meta --all --addrs text)" 'app;[[heap] <1234>];j_[j];m_[k];k_[k] 5'
 }
 
 @test "counts the first event, and says what it left out" {
@@ -171,19 +171,19 @@ many() {
 			sample "app 7 1.000000: 5 $pmu/cycles/P:"
 			sample "app 7 1.000000: 5 $pmu/instructions/P:"
 		done >text
-		run --separate-stderr -0 collapse-perf text
+		run --separate-stderr -0 collapse-perf --no-meta text
 		same "$output" 'app 10'
 		has "$stderr" "counting only ${pmus% *}/cycles/P, on every kind of core; left out 1 sample of ${pmus% *}/instr"
 	done
 	for event in cycles/period=9/ instructions/period=9/; do sample "app 7 1.000000: 5 $event:"; done >text
-	same "$(collapse-perf -q text)" 'app 5'
+	same "$(collapse-perf --no-meta -q text)" 'app 5'
 }
 
 @test "--event-filter takes a whole name or its first part" {
 	for event in cycles:u cycles:k cycles2 cpu_atom/cycles/P; do sample "app 7 1.000000: 5 $event:"; done >text
-	same "$(collapse-perf -q --event-filter cycles:k text)" 'app 5'
-	same "$(collapse-perf -q --event-filter cycles text)" 'app 15'
-	same "$(collapse-perf -q --event-filter cpu_atom text)" 'app 5'
+	same "$(collapse-perf --no-meta -q --event-filter cycles:k text)" 'app 5'
+	same "$(collapse-perf --no-meta -q --event-filter cycles text)" 'app 15'
+	same "$(collapse-perf --no-meta -q --event-filter cpu_atom text)" 'app 5'
 	run -1 collapse-perf --event-filter cyc text
 	has "$output" '1 sample of cycles:k'
 	has "$output" 'no sample is of that event'
@@ -191,8 +191,8 @@ many() {
 
 @test "--skip-after drops the callers of the innermost match" {
 	{ sample "$HEAD" 'c (/a)' 'b(int) (/a)' 'b(int) (/a)' 'a (/a)' && sample "$HEAD" 'a (/a)'; } >text
-	same "$(collapse-perf --skip-after 'b(int)' text)" $'app;a 5\nb;c 5'
-	same "$(collapse-perf --skip-after b --skip-after a text)" $'a 5\nb;c 5'
+	same "$(collapse-perf --no-meta --skip-after 'b(int)' text)" $'app;a 5\nb;c 5'
+	same "$(collapse-perf --no-meta --skip-after b --skip-after a text)" $'a 5\nb;c 5'
 }
 
 @test "--skip-after finds a function whose frames have places" {
@@ -200,7 +200,7 @@ many() {
 		echo "$HEAD"
 		printf '\t%16x %s\n  %s\n' 1 'b::c (/a)' c.c:3 2 'b ([kernel.kallsyms])' b.c:2 3 'a (/a)' a.c:1
 	} >text
-	same "$(collapse-perf --srcline --kernel --skip-after b text)" 'b:b.c:2_[k];b::c:c.c:3 5'
+	same "$(collapse-perf --no-meta --srcline --kernel --skip-after b text)" 'b:b.c:2_[k];b::c:c.c:3 5'
 }
 
 @test "--srcline adds the places that perf knew" {
@@ -223,8 +223,8 @@ many() {
 
 @test "--from, --to and --time-order follow the times" {
 	for at in 10.0:b 10.5:a 11.0:a 12.0:b; do sample "app 7 ${at%:*}00000: 1 cycles:" "${at#*:} (/a)"; done >text
-	same "$(collapse-perf --time-order text)" $'app;b 1\napp;a 2\napp;b 1'
-	run --separate-stderr -0 collapse-perf --from 0.5 --to 2 text
+	same "$(collapse-perf --no-meta --time-order text)" $'app;b 1\napp;a 2\napp;b 1'
+	run --separate-stderr -0 collapse-perf --no-meta --from 0.5 --to 2 text
 	same "$output" 'app;a 2'
 	has "$stderr" 'left out 2 samples outside'
 	run -1 collapse-perf --from 9 text
@@ -260,7 +260,7 @@ many() {
 
 @test "a damaged line costs only itself" {
 	{ sample "$HEAD" 'f (/a)' 'g (/a)' | sed '2a bad line' && sample "$HEAD" 'f (/a)' | sed 1d; } >text
-	run --separate-stderr -0 collapse-perf text
+	run --separate-stderr -0 collapse-perf --no-meta text
 	same "$output" 'app;g;f 5'
 	has "$stderr" 'text:3: expected a frame'
 	has "$stderr" "text:6: a frame with no sample's header"
@@ -268,7 +268,7 @@ many() {
 
 @test "a name that is cut short is not kept" {
 	sample "$HEAD" 'leaf (/a)' 'caller (/a)' | head -c -11 >text
-	run --separate-stderr -0 collapse-perf text
+	run --separate-stderr -0 collapse-perf --no-meta text
 	same "$output" 'app;leaf 5'
 	has "$stderr" 'text:3: the input ends within this line'
 }
@@ -309,12 +309,12 @@ many() {
 			echo "$name 7 9.000000: PERF_RECORD_AUX offset: 0 size: 0x10 flags: 0 []"
 			sample "$name 7 10.000000: 5 cycles:" 'f (/a)'
 		} >text
-		run -0 --separate-stderr collapse-perf text
+		run -0 --separate-stderr collapse-perf --no-meta text
 		same "$output" "${name// /_};f 5"
 		same "$stderr" 'collapse-perf: text: perf lost 12 records while recording'
 	done
-	same "$(sample 'app 7 10.000000: probe:log: PERF_RECORD_MMAP 7' 'f (/a)' | collapse-perf)" 'app;f 1'
-	same "$(printf 'app 7 10.000000: 5 cycles: %16x PERF_RECORD_MMAP (/a)\n' 4660 | collapse-perf)" 'app;PERF_RECORD_MMAP 5'
+	same "$(sample 'app 7 10.000000: probe:log: PERF_RECORD_MMAP 7' 'f (/a)' | collapse-perf --no-meta)" 'app;f 1'
+	same "$(printf 'app 7 10.000000: 5 cycles: %16x PERF_RECORD_MMAP (/a)\n' 4660 | collapse-perf --no-meta)" 'app;PERF_RECORD_MMAP 5'
 }
 
 @test "a record after a thread's name alone is no sample" {

@@ -68,7 +68,7 @@ JSON
 
 @test "negative gaps are put in order" {
 	small '.timeDeltas = [1000, 3000, -2000, 6000]' >p
-	same "$(collapse-cpuprofile --idle --time-order --weight time p)" $'main;work 1000\n(idle) 2000\nmain 4000\nmain;work 8000'
+	same "$(collapse-cpuprofile --no-meta --idle --time-order --weight time p)" $'main;work 1000\n(idle) 2000\nmain 4000\nmain;work 8000'
 }
 
 @test "--from and --to count from the first sample" {

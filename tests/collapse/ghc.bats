@@ -72,14 +72,14 @@ tree() {
 }
 
 @test "the layout before GHC 8 is read, also where a module touches its number" {
-	same "$(collapse-ghc "$DATA/old.prof")" \
+	same "$(collapse-ghc --no-meta "$DATA/old.prof")" \
 		$'MAIN.MAIN;Main.main 250\nMAIN.MAIN;Main.main;Main.go 700\nMAIN.MAIN;Main.main;Main.go;Data.Base64.encode 50'
 }
 
 @test "an empty label finds its caller by the inherited cost" {
-	same "$(collapse-ghc "$DATA/odd.prof" 2>&1)" \
+	same "$(collapse-ghc --no-meta "$DATA/odd.prof" 2>&1)" \
 		$'MAIN.MAIN;Main.CAF:main;Main.main;Main. 155\nMAIN.MAIN;Main.CAF:main;Main.main;Main.q"uote 73'
-	same "$(tree 'MAIN MAIN 0.0 100.0' '~a M 40.0 40.0' '~ M 50.0 60.0' '~~b M 10.0 10.0' | collapse-ghc 2>&1)" \
+	same "$(tree 'MAIN MAIN 0.0 100.0' '~a M 40.0 40.0' '~ M 50.0 60.0' '~~b M 10.0 10.0' | collapse-ghc --no-meta 2>&1)" \
 		$'MAIN.MAIN;M. 500\nMAIN.MAIN;M.;M.b 100\nMAIN.MAIN;M.a 400'
 }
 
@@ -92,7 +92,7 @@ tree() {
 }
 
 @test "a label may hold spaces, and equal siblings add up" {
-	same "$(tree 'MAIN MAIN 0.0 100.0' '~a~b M 40.0 40.0' '~a~b M 60.0 60.0' | collapse-ghc)" 'MAIN.MAIN;M.a b 1000'
+	same "$(tree 'MAIN MAIN 0.0 100.0' '~a~b M 40.0 40.0' '~a~b M 60.0 60.0' | collapse-ghc --no-meta)" 'MAIN.MAIN;M.a b 1000'
 }
 
 @test "idle ticks are left out unless --idle" {
@@ -104,21 +104,21 @@ tree() {
 }
 
 @test "time that rounding has lost is shown as unknown" {
-	run -0 --separate-stderr collapse-ghc <(tree 'MAIN MAIN 0.0 100.0' '~a M 90.0 100.0')
+	run -0 --separate-stderr collapse-ghc --no-meta <(tree 'MAIN MAIN 0.0 100.0' '~a M 90.0 100.0')
 	same "$output" $'MAIN.MAIN;M.a 900\n[unknown] 100'
 	has "$stderr" '10.0% of the cost is in no row'
 }
 
 @test "a report that is cut short gives what it holds, with a warning" {
-	run -0 --separate-stderr collapse-ghc <(head -n -2 "$DATA/odd.prof")
+	run -0 --separate-stderr collapse-ghc --no-meta <(head -n -2 "$DATA/odd.prof")
 	same "$output" 'MAIN.MAIN;Main.CAF:main;Main.main;Main. 155'
 	has "$stderr" "add up to 155 ticks, but the report's total is 228"
-	run -0 --separate-stderr collapse-ghc --bytes <(head -c -2 "$DATA/odd.prof")
+	run -0 --separate-stderr collapse-ghc --no-meta --bytes <(head -c -2 "$DATA/odd.prof")
 	has "$stderr" 'cut short'
 }
 
 @test "the children of a damaged row do not move to its sibling" {
-	run -0 --separate-stderr collapse-ghc <(tree 'MAIN MAIN 0.0 100.0' '~a M 40.0 40.0' '~b M 0.0 ?' '~~c M 60.0 60.0')
+	run -0 --separate-stderr collapse-ghc --no-meta <(tree 'MAIN MAIN 0.0 100.0' '~a M 40.0 40.0' '~b M 0.0 ?' '~~c M 60.0 60.0')
 	same "$output" $'MAIN.MAIN;M.a 400\nMAIN.MAIN;[unknown];M.c 600'
 	has "$stderr" ':5: expected a cost centre'
 }

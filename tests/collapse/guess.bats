@@ -179,7 +179,8 @@ is() {
 	run -0 --separate-stderr collapse-guess -q report
 	empty "$stderr"
 	run -2 collapse-guess --weight joules perf.txt
-	run -2 collapse-guess --from 1 <<<'main 5'
+	run -1 collapse-guess --from 1 <<<'main 5'
+	has "$output" --times
 }
 
 @test "adds files of mixed formats" {
@@ -219,8 +220,9 @@ is() {
 @test "runs the tools beside it, not PATH's" {
 	mkdir alone
 	cp "$BIN/collapse-guess" alone/
-	run -1 alone/collapse-guess <<<'main 5'
-	has "$output" 'folded-filter is not installed beside'
+	perf_text >perf.txt
+	run -1 alone/collapse-guess perf.txt
+	has "$output" 'collapse-perf is not installed beside'
 }
 
 @test "--weight after keeps the later counts of differential stacks" {

@@ -68,27 +68,27 @@ proto() {
 @test "packed and unpacked fields add up, and unknown ones are skipped" {
 	proto "(2, [(1, (30, 20, 10)), (2, (5,))]), (2, [(1, 30), (1, 20), (1, 10), (2, 2), (3, [(1, 1)])]),
 		(2, [(2, 4)]), (99, 'later')" >a.pb
-	gives $'[unknown] 4\nmain;work;alloc;inner 7' collapse-pprof a.pb
+	gives $'[unknown] 4\nmain;work;alloc;inner 7' collapse-pprof --no-meta a.pb
 }
 
 @test "drop_frames takes a frame and its callees, but for keep_frames" {
 	sample="(2, [(1, (30, 20, 10)), (2, 5)])"
 	proto "$sample, (7, 7)" "(6, 'main|(?:in)?ner')" >a.pb
-	gives 'main;work;alloc 5' collapse-pprof a.pb
+	gives 'main;work;alloc 5' collapse-pprof --no-meta a.pb
 	proto "$sample, (7, 7), (8, 8)" "(6, r'wor\w|all.*'), (6, 'work')" >a.pb
-	gives 'main;work 5' collapse-pprof a.pb
-	gives 'main;work;alloc;inner 5' collapse-pprof --all-frames a.pb
+	gives 'main;work 5' collapse-pprof --no-meta a.pb
+	gives 'main;work;alloc;inner 5' collapse-pprof --no-meta --all-frames a.pb
 	proto "$sample, (7, 7)" "(6, '((a{255}){255}){255}')" >a.pb
-	warns "cannot use the profile's pattern" 'main;work;alloc;inner 5' collapse-pprof a.pb
+	warns "cannot use the profile's pattern" 'main;work;alloc;inner 5' collapse-pprof --no-meta a.pb
 	proto "$sample, (7, 7)" "(6, '(?i)(AL{2}|O)+C')" >a.pb
-	gives 'main;work 5' collapse-pprof a.pb
+	gives 'main;work 5' collapse-pprof --no-meta a.pb
 	proto "$sample, (7, 7)" "(6, '(?:.?|.?|.?|.?|.?){30}[0-9]')" >a.pb
 	refuses 'match limit exceeded' collapse-pprof a.pb
 }
 
 @test "negative values cancel, and what stays negative is reported" {
 	proto "(2, [(1, 10), (2, -3)]), (2, [(1, 10), (2, 8)]), (2, [(1, 20), (2, -4)])" >a.pb
-	warns "1 stack of negative weight, -4 bytes" 'main 5' collapse-pprof a.pb
+	warns "1 stack of negative weight, -4 bytes" 'main 5' collapse-pprof --no-meta a.pb
 }
 
 @test "a damaged profile is refused with its cause" {

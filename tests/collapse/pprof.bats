@@ -87,10 +87,10 @@ $MAIN;keep_small 12800000" collapse-pprof "$P/gperf-heap.raw"
 @test "--raw of a server names callers, which pprof itself cannot" {
 	gives "$MAIN;Box<long, 2>::fill;spin 60
 $MAIN;Countdown::operator-- 11
-$MAIN;descend;descend;descend;descend;descend;spin 31" collapse-pprof "$P/gperf-remote-cpu.raw"
+$MAIN;descend;descend;descend;descend;descend;spin 31" collapse-pprof --no-meta "$P/gperf-remote-cpu.raw"
 	gives "$MAIN;churn 20480000
 $MAIN;keep_large 8388608
-$MAIN;keep_small 12800000" collapse-pprof --weight alloc_space "$P/gperf-remote-heap.raw"
+$MAIN;keep_small 12800000" collapse-pprof --no-meta --weight alloc_space "$P/gperf-remote-heap.raw"
 	has "$(collapse-pprof --locations "$P/gperf-remote-cpu.raw")" ";main@"
 }
 

@@ -35,8 +35,8 @@ file() {
 
 @test "the time between two events belongs to the open stack" {
 	file 'evented("microseconds"; "O0@1 O1@2 C1@5 O1@5 C1@6 C0@8 O2@10 C2@14")' >p
-	same "$(collapse-speedscope p)" $'a 3\na;b 4\nc 4'
-	same "$(collapse-speedscope --time-order p)" $'a 1\na;b 4\na 2\nc 4'
+	same "$(collapse-speedscope --no-meta p)" $'a 3\na;b 4\nc 4'
+	same "$(collapse-speedscope --no-meta --time-order p)" $'a 1\na;b 4\na 2\nc 4'
 }
 
 @test "a frame's index may be written with a point" {
@@ -44,8 +44,8 @@ file() {
 }
 
 @test "--from and --to cut stretches of time at their edges" {
-	same "$(file 'evented("seconds"; "O0@10 O1@12 C1@16 C0@20")' | collapse-speedscope -q --from 1 --to 3)" $'a 1000000\na;b 1000000'
-	same "$(file 'sampled("seconds"; [1, 2, 1])' | collapse-speedscope -q --from 2.5)" $'a 500000\na;b 1000000'
+	same "$(file 'evented("seconds"; "O0@10 O1@12 C1@16 C0@20")' | collapse-speedscope --no-meta -q --from 1 --to 3)" $'a 1000000\na;b 1000000'
+	same "$(file 'sampled("seconds"; [1, 2, 1])' | collapse-speedscope --no-meta -q --from 2.5)" $'a 500000\na;b 1000000'
 	file 'sampled("bytes"; [1, 2, 1])' | refuses 'no times' collapse-speedscope --to 1
 }
 
@@ -65,12 +65,12 @@ file() {
 
 @test "profiles of another kind are left out with a warning, or chosen" {
 	file 'sampled("microseconds"; [1, 1, 1])' 'sampled("bytes"; [8, 16, 8])' >p
-	run -0 --separate-stderr collapse-speedscope p
+	run -0 --separate-stderr collapse-speedscope --no-meta p
 	same "$output" $'a 1\na;b 2'
 	has "$stderr" 'left out 1 of 2 profiles'
-	same "$(collapse-speedscope -q --weight bytes p)" $'a 16\na;b 16'
-	same "$(collapse-speedscope --profile 2 p 2>&1)" $'a 16\na;b 16'
-	same "$(jq '.activeProfileIndex = 1' p | collapse-speedscope -q)" $'a 16\na;b 16'
+	same "$(collapse-speedscope --no-meta -q --weight bytes p)" $'a 16\na;b 16'
+	same "$(collapse-speedscope --no-meta --profile 2 p 2>&1)" $'a 16\na;b 16'
+	same "$(jq '.activeProfileIndex = 1' p | collapse-speedscope --no-meta -q)" $'a 16\na;b 16'
 	refuses 'has no profile 3' collapse-speedscope --profile 3 p
 	run -2 collapse-speedscope --profile 0 p
 }

@@ -57,8 +57,8 @@ refused() {
 	printf '%s\n' '# meta profile unit=nanoseconds 0' '# meta sampling samples=3 weight=3000 lost=1 0' 'a 3000' >in.folded
 	flamegraph in.folded >out.svg
 	collapse-svg --meta out.svg | cmp - in.folded
-	same "$(collapse-svg out.svg)" 'a 3000'
-	same "$(collapse-guess out.svg)" 'a 3000'
+	same "$(collapse-svg --no-meta out.svg)" 'a 3000'
+	same "$(collapse-guess --no-meta out.svg)" 'a 3000'
 }
 
 @test "reads lists that are spread over several elements" {

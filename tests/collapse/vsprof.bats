@@ -21,7 +21,7 @@ App.exe;main;sum<int, long>;operator new 1200' collapse-vsprof "$SAMPLED"
 	gives 'App.exe;App.Main 1025
 App.exe;App.Main;App.Draw 4000
 App.exe;App.Main;App.Sum 2225
-App.exe;App.Main;App.Sum;System.Math.Sqrt 2750' collapse-vsprof "$TIMED"
+App.exe;App.Main;App.Sum;System.Math.Sqrt 2750' collapse-vsprof --no-meta "$TIMED"
 	has "$(collapse-vsprof --meta --weight time "$TIMED")" "unit=basis%20points"
 	report 'Level,Function Name,Elapsed Exclusive Time %,Elapsed Exclusive Time' '1,main,100.00,"1,861.45"'
 	gives $'# meta profile unit=microseconds 0\nmain 1861450' collapse-vsprof --meta in
@@ -31,7 +31,7 @@ App.exe;App.Main;App.Sum;System.Math.Sqrt 2750' collapse-vsprof "$TIMED"
 	gives 'App.exe;App.Main 1
 App.exe;App.Main;App.Draw 60
 App.exe;App.Main;App.Sum 2500300
-App.exe;App.Main;App.Sum;System.Math.Sqrt 5000000' collapse-vsprof --weight calls "$TIMED"
+App.exe;App.Main;App.Sum;System.Math.Sqrt 5000000' collapse-vsprof --no-meta --weight calls "$TIMED"
 	refuses "only instrumentation has one" collapse-vsprof --weight calls "$SAMPLED"
 	refuses "different units" collapse-vsprof "$SAMPLED" "$TIMED"
 	run -2 collapse-vsprof --weight bytes "$TIMED"
@@ -54,7 +54,7 @@ App.exe;App.Main;App.Sum;System.Math.Sqrt 5000000' collapse-vsprof --weight call
 
 @test "semicolons and decimal commas give the same" {
 	report 'Call tree' 'Level;Function Name;Elapsed Exclusive Time %' '1;main;10,25' '2;"f(""a;b"")";89,75 %'
-	gives $'main 1025\nmain;f 8975' collapse-vsprof in
+	gives $'main 1025\nmain;f 8975' collapse-vsprof --no-meta in
 	report 'Level,Function Name,Elapsed Exclusive Time %,Module Name,' '1,"main",10,25,"a",'
 	refuses 'in:2: 5 fields under a header of 4' collapse-vsprof in
 }
@@ -66,11 +66,11 @@ App.exe;App.Main;App.Sum;System.Math.Sqrt 5000000' collapse-vsprof --weight call
 
 @test "a tree that is cut short says how much is missing" {
 	head -n 3 "$SAMPLED" >in
-	warns "35 of the 8735 samples" 'App.exe;main 35' collapse-vsprof in
+	warns "35 of the 8735 samples" 'App.exe;main 35' collapse-vsprof --no-meta in
 	printf '2,"sum","6,200","5,0' >>in
-	warns "in:4: cut short" 'App.exe;main 35' collapse-vsprof in
+	warns "in:4: cut short" 'App.exe;main 35' collapse-vsprof --no-meta in
 	head -n 3 "$TIMED" >in
-	warns "1025 of the 10000 basis points" 'App.exe;App.Main 1025' collapse-vsprof in
+	warns "1025 of the 10000 basis points" 'App.exe;App.Main 1025' collapse-vsprof --no-meta in
 }
 
 @test "a row with no caller is refused" {

@@ -268,7 +268,7 @@ scaled() {
 
 @test "the gate refuses damaged lines, whose weight may be the regression" {
 	lines 'm;a 1000' 'm;b 1000' >whole
-	lines 'm;a 1000' 'm;b 5e3' >damaged
+	lines 'm;a 1000' 'm;b 5,000' >damaged
 	run -1 folded-diff -q --fail-above 5 whole damaged
 	has "$output" 'damaged: the weight of 1 damaged line is not known'
 	run -1 folded-diff -n --fail-above 5 damaged whole

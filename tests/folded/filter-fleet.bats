@@ -29,6 +29,7 @@ recordings() {
 			app 1 work app 2 "only_$name" >"recordings/$name.txt"
 	done
 	cp "$FIXTURES/folded/inline.folded" app.folded
+	gzip -dc "$FIXTURES/perf/threads.txt.gz" >perf.txt
 }
 
 @test "1,000 profiles merge alike in any order or grouping" {

@@ -18,7 +18,7 @@ TOOLTIP = re.compile(r"(.*) \(([\d,.]+) samples?, ([\d.]+)%[^()]*\)", re.DOTALL)
 
 
 def check_stacks(output, expect):
-    lines = [line.rpartition(" ") for line in output.decode().splitlines()]
+    lines = [line.rpartition(" ") for line in output.decode().splitlines() if not line.startswith("# meta ")]
     got = [(stack, int(count)) for stack, _, count in lines]
     assert got == sorted(expect["stacks"].items()), got
     assert sum(count for _, count in got) == expect["total"]

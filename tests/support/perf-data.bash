@@ -43,8 +43,8 @@ perf_total() {
 agrees() {
 	local file=$1
 	shift
-	collapse-perf --no-locations "$@" "$file" >folded
-	perf script -i "$file" --no-inline --ns -F +pid 2>/dev/null | collapse-perf "$@" |
+	collapse-perf --no-meta "$@" "$file" >folded
+	perf script -i "$file" --no-inline --ns -F +pid 2>/dev/null | collapse-perf --no-meta "$@" |
 		sed -E 's/@@?GLIBC_[A-Z0-9.]+//g; s/_dl_start_user/_start/' >from-text
 	same "$(total <folded)" "$(total <from-text)"
 	diff folded from-text >&2 || true
