@@ -125,8 +125,9 @@ bool csv_next(struct csv *csv)
 		 * An unterminated blank line is a row cut in its indentation.
 		 */
 		if (csv->in->unterminated && span_starts(line, " "))
-			reader_warn(csv->in, "the last line is only spaces; "
-					     "the file may be cut short");
+			reader_caution(csv->in, "incomplete",
+				       "the last line is only spaces; "
+				       "the file may be cut short");
 	}
 	return false;
 }
@@ -162,11 +163,13 @@ bool csv_check_row(struct csv *csv, size_t need)
 		return true;
 	/* A field is only known to be whole once a separator follows it. */
 	if (csv->count <= need + (need + 1 < csv->columns)) {
-		reader_warn(in, "cut short; the last row is left out");
+		reader_caution(in, "incomplete",
+			       "cut short; the last row is left out");
 		return false;
 	}
 	if (csv->count <= csv->columns)
-		reader_warn(in, "the last row has no line end; the file may be "
-				"cut short");
+		reader_caution(in, "incomplete",
+			       "the last row has no line end; the file may be "
+			       "cut short");
 	return true;
 }

@@ -23,7 +23,7 @@ dump() {
 @test "only working threads count, and the rest are reported" {
 	run -0 --separate-stderr collapse-jstack "$J/three-dumps.txt"
 	same "${#lines[@]}" 2
-	same "${lines[0]}" 'odd "name": 7;java.lang.Thread.run;Threads$$Lambda$4.run;Threads.lambda$start$0;Threads$$Lambda$5.run;Threads.count 3'
+	same "${lines[0]}" 'odd "name": 7;java.lang.Thread.run;Threads$$Lambda.run;Threads.lambda$start$0;Threads$$Lambda.run;Threads.count 3'
 	has "${lines[1]}" 'worker;java.lang.Thread.run;'
 	same "$(total <<<"$output")" 6
 	# shellcheck disable=SC2154 # set by run
@@ -48,7 +48,7 @@ dump() {
 @test "names lose modules, loaders and the addresses of hidden classes" {
 	thread t RUNNABLE 'A$$Lambda/0x00007f2a.run' 'A$$Lambda$1/1831932724.get' 'app//a.B.<init>' \
 		'java.base@21/java.lang.Thread.run' >in
-	gives 't;java.lang.Thread.run;a.B.<init>;A$$Lambda$1.get;A$$Lambda.run 1' collapse-jstack in
+	gives 't;java.lang.Thread.run;a.B.<init>;A$$Lambda.get;A$$Lambda.run 1' collapse-jstack in
 }
 
 @test "a compiler with a task works, and so does a read that cannot block" {

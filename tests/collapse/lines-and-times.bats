@@ -95,6 +95,22 @@ JSON
 	refuses '--times' collapse-jstack --times in
 }
 
+@test "--times-if-any does without them" {
+	v8 'del(.timeDeltas)' >in
+	same "$(collapse-cpuprofile --times-if-any in | grep -v '^# meta')" 'main;work 8'
+	grep -v '^20' "$FIXTURES/jstack/jcmd.txt" >in
+	same "$(collapse-jstack -q --times-if-any in | grep -v '^# meta')" "$(collapse-jstack -q in)"
+	echo 'a 5' | folded-export --format speedscope >in
+	same "$(collapse-speedscope --times-if-any in | grep -v '^# meta')" 'a 5'
+}
+
+@test "a cut and a loss are written as warnings" {
+	head -n 40 "$FIXTURES/jstack/jcmd.txt" >in
+	has "$(collapse-jstack -q --idle --meta in)" '# meta warning kind=incomplete '
+	printf 'Lost 5 events\n@[\n    main+1\n]: 3\n' >in
+	has "$(collapse-bpftrace -q --meta in)" '# meta warning kind=lost text=bpftrace%20reports:%20Lost%205%20events 0'
+}
+
 @test "the rate and the length are written where the format has them" {
 	has "$(v8 | collapse-cpuprofile --meta)" '# meta recording profiler=v8 rate=500 span=0.014 0'
 	has "$(collapse-pprof --meta "$FIXTURES/pprof/go-cpu.pb.gz")" '# meta recording event=cpu rate=100 length=2.598161106 0'

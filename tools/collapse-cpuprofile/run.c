@@ -159,18 +159,21 @@ static bool has_hits(const struct run *run)
 
 static bool add_all(struct run *run, struct collapse *c, int64_t first)
 {
+	bool lacks_times = run->times.len < run->samples.len ||
+			   (!run->samples.len && has_hits(run));
+
 	for (size_t i = 0; run->calls.ticks && i < run->samples.len; i++)
 		if (sampled(run, i))
 			sampled(run, i)->samples++;
+	if (lacks_times &&
+	    (run_counts_time(c) || !collapse_do_without_times(c)))
+		return reader_fail(
+			c->in,
+			"has no time for some samples, which --from, --to, "
+			"--times, --time-order and --weight time need");
 	if (!run_counts_time(c) && !collapse_needs_times(c) && !run->repeated)
 		return run->samples.len ? add_untimed(run, c)
 					: add_hits(run, c);
-	if (run->times.len < run->samples.len ||
-	    (!run->samples.len && has_hits(run)))
-		return reader_fail(
-			c->in,
-			"has no time for some samples, which --from, "
-			"--to, --times, --time-order and --weight time need");
 	return add_timed(run, c, first);
 }
 

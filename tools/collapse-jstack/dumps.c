@@ -17,7 +17,8 @@ bool dumps_begin_thread(struct dumps *d, struct span name, struct span details)
 {
 	struct collapse *c = d->thread->c;
 
-	if (!d->dated && (c->times || collapse_has_span(c)))
+	if (!d->dated && (c->times || collapse_has_span(c)) &&
+	    !collapse_do_without_times(c))
 		return reader_fail(
 			c->in,
 			"this dump has no date, or one before the "

@@ -1,6 +1,7 @@
 #include "java.h"
 
 #include "lib/base/mem.h"
+#include "lib/names/jit.h"
 
 /* "app//App.run", "java.base@17/java.lang.Thread.run", "A$$Lambda/0x7f2a.run"
  */
@@ -16,8 +17,8 @@ void java_method(struct buf *out, struct span method)
 		method.len = slash;
 		slash = span_find_last(method, '/');
 	}
-	buf_add(out,
-		slash == SPAN_NONE ? method : span_from(method, slash + 1));
+	name_from_java(out, slash == SPAN_NONE ? method
+					       : span_from(method, slash + 1));
 	buf_add(out, tail);
 }
 

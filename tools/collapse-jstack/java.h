@@ -4,8 +4,8 @@
 #include "lib/base/buf.h"
 
 /*
- * Appends a method's name without its module, its class loader or the address
- * of a hidden class, which differs from run to run.
+ * Appends a method's name without its module, its class loader or the number
+ * and address of a generated class, which differ from run to run.
  */
 void java_method(struct buf *out, struct span method);
 /* Whether a RUNNABLE thread with this leaf is in fact asleep in the kernel. */

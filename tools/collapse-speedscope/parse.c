@@ -201,7 +201,8 @@ static bool set_unit(struct parser *p, const char *kind, struct track *track)
 		if (p->entries[i].wanted && !p->entries[i].unit->power)
 			track->step = 1;
 	track->is_time = track->count_samples || strcmp(kind, "time") == 0;
-	if (!track->is_time && (p->c->times || collapse_has_span(p->c)))
+	if (!track->is_time && (p->c->times || collapse_has_span(p->c)) &&
+	    !collapse_do_without_times(p->c))
 		return reader_fail(p->doc.in,
 				   "counts %s and has no times, which --from, "
 				   "--to and --times need",

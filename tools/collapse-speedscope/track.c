@@ -42,6 +42,8 @@ static bool add_weight(const struct track *t, uint32_t node, uint64_t weight,
 {
 	struct sample sample = { time, weight, node, t->c->thread };
 
+	if (!collapse_keeps_samples(t->c))
+		return collapse_add(t->c, node, weight);
 	return !weight || profile_add_sample(&t->c->profile, sample) ||
 	       collapse_overflow(t->c);
 }

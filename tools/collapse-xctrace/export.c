@@ -332,7 +332,8 @@ static bool add_row(struct export *x)
 	}
 	if (!x->rows++)
 		x->first_time = time;
-	if (!x->row[ELEMENT_TIME].kind && (c->times || collapse_has_span(c)))
+	if (!x->row[ELEMENT_TIME].kind && (c->times || collapse_has_span(c)) &&
+	    !collapse_do_without_times(c))
 		return reader_fail(x->in, "a row has no <sample-time>, which "
 					  "--from, --to and --times need");
 	time = time > x->first_time ? time - x->first_time : 0;
