@@ -148,3 +148,20 @@ struct span text_plain_spaces(struct buf *scratch, struct span text)
 	buf_add(scratch, text);
 	return buf_span(scratch);
 }
+
+struct span text_without_colors(struct buf *scratch, struct span text)
+{
+	size_t at;
+
+	if (span_find_char(text, '\033') == SPAN_NONE)
+		return text;
+	scratch->len = 0;
+	while ((at = span_find(text, "\033[")) != SPAN_NONE) {
+		buf_add(scratch, span_head(text, at));
+		for (at += 2; at < text.len && !char_is_alpha(text.ptr[at]);)
+			at++;
+		text = span_from(text, at + 1);
+	}
+	buf_add(scratch, text);
+	return buf_span(scratch);
+}

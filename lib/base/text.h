@@ -29,3 +29,5 @@ bool text_is_prompt(struct span line);
  * The result may lie in `scratch`.
  */
 struct span text_plain_spaces(struct buf *scratch, struct span text);
+/* `text` without a terminal's colour codes. The result may lie in `scratch`. */
+struct span text_without_colors(struct buf *scratch, struct span text);

@@ -214,6 +214,9 @@ bool json_stream_enter(struct json_stream *s, char bracket, const char *what)
 
 	if (!c)
 		return cut_short(s);
+	if (c != bracket && !s->in->offset && !passed(s))
+		return json_stream_fail(
+			s, "expected JSON, with no other text before it");
 	if (c != bracket)
 		return json_stream_fail(s, "%s is not an %s", what,
 					bracket == '{' ? "object" : "array");

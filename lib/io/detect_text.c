@@ -1,4 +1,5 @@
 /* Detects text formats: by a header, or else by which format most lines fit. */
+#include "lib/base/text.h"
 #include "lib/io/detect_clues.h"
 
 #define MAX_LINES 200
@@ -66,7 +67,8 @@ static bool is_perf_one_liner(struct span text)
 	struct span module, word;
 	uint64_t address;
 
-	if (!span_has(text, " (") || !span_take_last_parens(&text, &module) ||
+	if (span_starts(text, "at ") || !span_has(text, " (") ||
+	    !span_take_last_parens(&text, &module) ||
 	    !(span_starts(module, "/") || span_starts(module, "[")) ||
 	    !span_ends(text, " "))
 		return false;
@@ -96,7 +98,7 @@ static bool is_dtrace_row(struct span line)
 }
 
 /* "#1  0x4011e4 in parse (n=3) at a.c:21", "* frame #1: 0x3e84 app`parse" */
-static bool is_debugger_frame(struct span text)
+static bool is_plain_frame(struct span text)
 {
 	uint64_t number;
 
@@ -114,6 +116,17 @@ static bool is_debugger_frame(struct span text)
 	       (span_has(text, " (") &&
 		(span_has(text, ") at ") || span_has(text, ") from ") ||
 		 span_ends(text, " ()") || span_ends(text, " (")));
+}
+
+/* At a terminal, debuggers colour addresses and names. */
+static bool is_debugger_frame(struct span text)
+{
+	struct buf scratch = { 0 };
+	bool found = is_plain_frame(
+		span_trim_left(text_without_colors(&scratch, text)));
+
+	buf_deinit(&scratch);
+	return found;
 }
 
 /* "\"main\" #1 prio=5 tid=0x1", or ThreadMXBean's "\"main\" Id=1 RUNNABLE" */

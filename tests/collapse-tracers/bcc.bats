@@ -55,6 +55,7 @@ stack() {
 	head -n -2 "$B/profile.txt" >part
 	has "$(collapse-bcc part 2>&1)" 'cut short'
 	has "$(head -c -3 "$B/profile.txt" | collapse-bcc 2>&1)" 'may be cut short'
+	stack f '-  app (4)' g '-  app (4)' 2 | warns 'input:4: the stack before this line has no value' 'app;g 2' collapse-bcc
 	stack main | refuses 'no stacks' collapse-bcc
 }
 

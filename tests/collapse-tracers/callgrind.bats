@@ -31,7 +31,7 @@ self() {
 	sums "$(sed -n 's/^totals: //p' out)" collapse-guess out
 	has "$(cat summed.out)" unit=instructions
 	same "$(self count <summed.out)" "$(callgrind_annotate --auto=no out | awk '/:count\(int\)/ { gsub(",", ""); print $1 }')"
-	has "$(cat summed.out)" ';main;[several callers];hold;'
+	has "$(cat summed.out)" ';main;[several callers];hold '
 	valgrind -q --tool=callgrind --separate-callers=100 --compress-strings=no --callgrind-out-file=whole ./app exit
 	run -0 fold whole
 	has "$output" ';main;parse;hold;'

@@ -54,6 +54,12 @@ fold() {
 	has "$(collapse-trace in.json)" 'unit=nanoseconds'
 }
 
+@test "linker names are demangled, and an id may have a point" {
+	events 'B _Z4workv 0 0 2' 'E - 1 0 2.0' >in.json
+	gives 'work 1000' fold in.json
+	gives '_Z4workv 1000' fold --no-demangle in.json
+}
+
 @test "times since 1970 keep their nanoseconds" {
 	events 'X a 1700000000000000.001 0.003' 'X b 1700000000000000.002 1e-3' | gives $'a 2\na;b 1' fold
 }

@@ -26,8 +26,6 @@ both_threads() {
 	collapse-backtrace --no-threads live >want
 	gdb -q -nx -batch -ex 'set width 50' -ex 'thread apply all bt full' -ex up ./app core >full 2>&1
 	collapse-guess --no-threads full | diff want -
-	gdb -q -nx -batch -ex 'bt 2' ./app core >short 2>&1
-	has "$(collapse-guess short 2>&1)" $'1 of 1 backtraces, which stand under [truncated]\n[truncated];'
 }
 
 @test "eu-stack's threads count once each, with any of its options" {
@@ -36,7 +34,8 @@ both_threads() {
 	eu-stack --core core -e app >plain
 	both_threads plain
 	eu-stack -a -b -m -s --core core -e app | collapse-guess | diff summed.out -
-	eu-stack -r --core core -e app | collapse-guess | diff summed.out -
+	eu-stack -r --core core -e app >mangled
+	both_threads mangled
 }
 
 @test "lldb's threads count once each" {
@@ -99,10 +98,12 @@ both_threads() {
 	printf '#0  f () at a.c:1\n#3  main () at a.c:1\n' | warns 'input:2: frame 1 is missing' 'main;[unknown];f 1' collapse-backtrace
 	printf 'TID 4:\n#0  0x1 f\nTID 5:\n' | warns 'cut short' $'[unknown] 1\nf 1' collapse-backtrace
 	printf 'TID 4:\n#0  0x1 f\n#1  0x1 ma' | warns 'cut short' 'ma;f 1' collapse-backtrace
+	printf '#0  f () at a.c:1\n#1  g () at a.c:1\n(More stack frames follow...)\n' | warns '1 of 1 backtraces' '[truncated];g;f 1' collapse-backtrace
 	echo 'No stack.' | refuses 'no backtraces' collapse-backtrace
 }
 
 @test "the way that it was saved makes no difference" {
 	local name
 	for name in gdb eu-stack lldb; do saved_ways collapse-backtrace "$B/$name.txt"; done
+	sed -E $'s/0x[0-9a-f]+|main|#[0-9]/\033[34m&\033[m/g' "$B/gdb.txt" | gives "$(collapse-backtrace "$B/gdb.txt")" collapse-guess
 }

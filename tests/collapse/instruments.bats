@@ -48,6 +48,7 @@ fold() {
 @test "missing rows, lost indentation and bad cells are noticed" {
 	has "$(sed '$d' "$I" | fold 2>&1)" '30 ms of the top rows'
 	sed '/main/d' "$I" | refuses 'input:3: this row is more than one level' fold
+	sed 's/demo/  demo/' "$I" | refuses 'input:3: this row is above the first one' fold
 	sed 's/\t  */\t/g' "$I" | refuses 'no name is indented' fold
 	sed 's/20.00 ms/20.00 apples/' "$I" | refuses 'input:3: expected a weight' fold
 	sed 's/20.00 ms/20.00 Mc/' "$I" | refuses 'is not in nanoseconds' fold

@@ -28,7 +28,7 @@ struct parser {
 	 */
 	bool stopped, after_thread;
 	uint64_t samples, truncated_samples;
-	struct buf text, name;
+	struct buf uncolored, text, name;
 };
 
 static bool end_backtrace(struct parser *p, bool thread_follows)
@@ -166,6 +166,7 @@ static bool add_line(struct parser *p, struct span line)
 	struct frame_line frame;
 	struct span name;
 
+	line = text_without_colors(&p->uncolored, line);
 	line = span_trim(text_plain_spaces(&p->text, line));
 	if (span_starts(line, "(gdb)") || span_starts(line, "(lldb)")) {
 		if (!end_backtrace(p, false))
@@ -222,6 +223,7 @@ bool backtrace_parse(struct collapse *c, struct reader *in, void *arg)
 		ok = add_line(&p, line);
 	ok = ok && finish(&p);
 	ids_deinit(&p.stack);
+	buf_deinit(&p.uncolored);
 	buf_deinit(&p.text);
 	buf_deinit(&p.name);
 	return ok;

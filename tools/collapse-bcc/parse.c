@@ -11,6 +11,7 @@ struct parser {
 	const char *unit, *given_unit; /* NULL until something says */
 	bool off_cpu; /* by the banner: every stack ends in its process */
 	bool open, has_process;
+	bool awaits_value; /* the last line was "-  app (410)" */
 	uint64_t stacks, total;
 	/* Stacks that went through the scheduler, and whether this one did. */
 	uint64_t switched_stacks;
@@ -42,8 +43,17 @@ static bool read_banner(struct parser *p, struct span line)
 
 static void drop_stack(struct parser *p)
 {
-	p->open = p->has_process = p->switched = false;
+	p->open = p->has_process = p->awaits_value = p->switched = false;
 	p->stack.len = 0;
+}
+
+static void check_ended(struct parser *p)
+{
+	if (!p->awaits_value)
+		return;
+	reader_warn(p->in,
+		    "the stack before this line has no value, and is left out");
+	drop_stack(p);
 }
 
 static bool add_stack(struct parser *p, uint64_t value)
@@ -96,12 +106,14 @@ static bool add_frame(struct parser *p, struct span text)
 	struct span name;
 	uint32_t id;
 
+	check_ended(p);
 	p->open = true;
 	/* These part the kernel's frames from the user's. */
 	if (span_is(text, "--") || span_is(text, "-"))
 		return true;
 	if (line_process(text, &name) || line_counted_process(text, &name)) {
 		p->has_process = true;
+		p->awaits_value = text.ptr[0] == '-';
 		return !p->c->threads ||
 		       stack_push(p->in, &p->stack,
 				  profile_frame(&p->c->profile, name));
@@ -130,9 +142,7 @@ static bool add_line(struct parser *p, struct span line)
 	if (!text.len)
 		return true;
 	if (read_banner(p, text)) {
-		if (p->has_process)
-			reader_warn(p->in, "the stack before this line has no "
-					   "value, and is left out");
+		check_ended(p);
 		drop_stack(p);
 		return true;
 	}

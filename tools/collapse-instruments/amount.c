@@ -104,7 +104,9 @@ bool amount_parse(struct span cell, const char *suffix, struct amount *amount)
 		value = (value * suffixes[i].scale + divisor / 2) / divisor;
 		amount->unit = suffixes[i].unit;
 		amount->value = (uint64_t)value;
-		amount->step = digits ? suffixes[i].scale / divisor : 0;
+		amount->step =
+			digits ? (suffixes[i].scale + divisor - 1) / divisor
+			       : 0;
 		return value <= INT64_MAX;
 	}
 	return false;

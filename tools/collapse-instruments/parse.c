@@ -108,6 +108,11 @@ static bool place_row(struct parser *p, struct row *row, struct span name)
 				   "this row is more than one level below the "
 				   "one before; rows are missing, or were "
 				   "sorted");
+	if (indents->len && indent < indents->at[0])
+		return reader_fail(
+			p->csv.in,
+			"this row is above the first one, whose "
+			"callers are missing; rows were cut, or were sorted");
 	while (indents->len && indents->at[indents->len - 1] >= indent)
 		p->path.len = --indents->len;
 	row->parent = p->path.len ? p->path.at[p->path.len - 1] : PROFILE_NONE;

@@ -48,7 +48,7 @@ static void subtract_children(struct rows *rows)
 	}
 	for (size_t i = 0; i < rows->len; i++)
 		if (rows->at[i].self < rows->at[i].total &&
-		    rows->at[i].self < rows->at[i].self_step / 2)
+		    rows->at[i].self <= rows->at[i].self_step / 2)
 			rows->at[i].self = 0;
 }
 

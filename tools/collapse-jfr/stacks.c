@@ -1,5 +1,6 @@
 #include "stacks.h"
 
+#include "lib/names/jit.h"
 #include "lib/names/pool.h"
 #include "lib/profile/stack.h"
 
@@ -42,10 +43,6 @@ static uint64_t number_of(struct stacks *s, struct value value,
  */
 static void add_class(struct buf *out, struct span class)
 {
-	size_t lambda = span_find(class, "$$Lambda");
-
-	if (lambda != SPAN_NONE)
-		class.len = lambda + strlen("$$Lambda");
 	for (size_t i = 0; i < class.len; i++) {
 		char c = class.ptr[i];
 
@@ -54,6 +51,14 @@ static void add_class(struct buf *out, struct span class)
 			break;
 		buf_char(out, c == '/' ? '.' : c);
 	}
+}
+
+/* The frame for what is in `name`. */
+static uint32_t java_frame(struct stacks *s)
+{
+	s->part.len = 0;
+	name_from_java(&s->part, buf_span(&s->name));
+	return profile_frame(&s->jfr->c->profile, buf_span(&s->part));
 }
 
 static uint32_t name_method(struct stacks *s, struct value method)
@@ -69,7 +74,7 @@ static uint32_t name_method(struct stacks *s, struct value method)
 	if (s->name.len)
 		buf_char(&s->name, '.');
 	buf_add(&s->name, text_of(s, method, "name"));
-	return profile_frame(&c->profile, buf_span(&s->name));
+	return java_frame(s);
 }
 
 static uint32_t method_frame(struct stacks *s, struct value method)
@@ -110,7 +115,7 @@ uint32_t stacks_class(struct stacks *s, struct value class)
 	if (!map64_get(&s->class_frames, class.at, &frame)) {
 		s->name.len = 0;
 		add_type_name(&s->name, text_of(s, class, "name"));
-		frame = profile_frame(&s->jfr->c->profile, buf_span(&s->name));
+		frame = java_frame(s);
 		map64_set(&s->class_frames, class.at, frame);
 	}
 	return frame;

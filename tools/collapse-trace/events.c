@@ -88,14 +88,23 @@ static void add_metadata(struct trace *t, const struct trace_event *e)
 		map64_set(&t->process_names, e->pid, frame);
 }
 
+/* Function tracers, and clang's back end, write linker names. */
+static struct span readable(struct trace *t, struct span name)
+{
+	if (!span_starts(name, "_Z") && !span_starts(name, "_R"))
+		return name;
+	return profile_name(&t->c->profile, collapse_symbol(t->c, name));
+}
+
 static uint32_t frame_of(struct trace *t, struct trace_event *e)
 {
 	if (t->details && e->detail.len) {
 		buf_str(&e->name, " (");
-		buf_add(&e->name, buf_span(&e->detail));
+		buf_add(&e->name, readable(t, buf_span(&e->detail)));
 		buf_char(&e->name, ')');
+		return profile_frame(&t->c->profile, buf_span(&e->name));
 	}
-	return profile_frame(&t->c->profile, buf_span(&e->name));
+	return profile_frame(&t->c->profile, readable(t, buf_span(&e->name)));
 }
 
 static void add_slice(struct trace *t, struct json_stream *s,

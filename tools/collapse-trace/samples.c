@@ -17,10 +17,9 @@ static uint32_t frame_index(struct trace *t, struct span id)
 
 static uint32_t take_frame_id(struct trace *t, struct json_stream *s)
 {
-	struct span id;
+	struct span id = trace_id(s);
 
-	return json_stream_text(s, &id) && id.len ? frame_index(t, id)
-						  : PROFILE_NONE;
+	return id.len ? frame_index(t, id) : PROFILE_NONE;
 }
 
 /* {"name": "parse", "category": "JavaScript", "parent": 2} */

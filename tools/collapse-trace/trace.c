@@ -16,12 +16,20 @@ void trace_deinit(struct trace *t)
 	map64_deinit(&t->process_names);
 }
 
-uint32_t trace_word(struct trace *t, struct json_stream *s)
+struct span trace_id(struct json_stream *s)
 {
+	bool quoted = json_stream_peek(s) == '"';
 	struct span text;
 
 	json_stream_text(s, &text);
-	return strtab_intern(&t->words, text);
+	if (!quoted)
+		span_take_last(&text, ".0");
+	return text;
+}
+
+uint32_t trace_word(struct trace *t, struct json_stream *s)
+{
+	return strtab_intern(&t->words, trace_id(s));
 }
 
 bool trace_time(struct json_stream *s, const char *key, int64_t *time)

@@ -60,6 +60,8 @@ struct trace {
 bool trace_read(struct trace *t, struct reader *in);
 void trace_deinit(struct trace *t);
 
+/* Takes an id, which may be text or a number. Empty if it is neither. */
+struct span trace_id(struct json_stream *s);
 /* Takes the value of a "pid" or a "tid". Returns its index in `words`. */
 uint32_t trace_word(struct trace *t, struct json_stream *s);
 /* Takes a number of microseconds. */
