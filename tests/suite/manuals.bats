@@ -22,6 +22,12 @@ furnish() {
 	cp "$FIXTURES/samply/inline.json" recording
 	cp "$FIXTURES/folded/inline.folded" before.folded
 	cp "$FIXTURES/folded/inline.folded" after.folded
+	cp "$FIXTURES/backtrace/gdb.txt" dumps.txt
+	cp "$FIXTURES/bcc/offcputime.txt" .
+	cp "$FIXTURES/callgrind/callgrind.out.gz" callgrind.out
+	cp "$FIXTURES/instruments/time-profiler.txt" copied.txt
+	cp "$FIXTURES/jemalloc/parked.heap" app.heap
+	cp "$FIXTURES/jfr/jdk17.jfr.gz" app.jfr
 	mkdir recordings
 	cp "$FIXTURES"/perf/inline{,-dwarf}.txt.gz recordings
 }
@@ -84,7 +90,8 @@ options_in_page() {
 @test "the examples on files run" {
 	local tool
 	furnish
-	for tool in collapse-{bpftrace,dtrace,ghc,guess,gxprof,jstack,pprof,sample,speedscope,svg,vsprof,vtune,xctrace} flamegraph; do
+	for tool in collapse-{bpftrace,dtrace,ghc,guess,gxprof,jstack,pprof,sample,speedscope,svg,vsprof,vtune,xctrace} \
+		collapse-{backtrace,bcc,callgrind,instruments,jemalloc,jfr} flamegraph; do
 		examples "$tool" | follow
 	done
 }
@@ -100,6 +107,14 @@ options_in_page() {
 @test "the example that needs node runs" {
 	need node
 	examples collapse-cpuprofile | follow
+}
+
+@test "the examples that record with clang and node run" {
+	need clang++ node
+	echo 'int main() {}' >app.cpp
+	echo 'globalThis.kept = new Array(1e6).fill(0);' >app.js
+	examples collapse-trace | follow
+	examples collapse-heapprofile | follow
 }
 
 @test "the example that needs samply runs" {
