@@ -43,6 +43,7 @@ FILTERS = COLLAPSERS + [
     Tool("folded-diff", ("folded",), (str(FIXTURES / "folded/pyspy.folded"),)),
     Tool("folded-export", ("folded",), ("--format", "speedscope")),
     Tool("folded-check", ("folded",)),
+    Tool("folded-annotate", ("folded",), ("--embed",)),
 ]
 
 
