@@ -102,7 +102,8 @@ static bool add_timed(struct run *run, struct collapse *c, int64_t first)
 
 	for (size_t i = 0; i < count; i++)
 		order[i] = (uint32_t)i;
-	ids_sort(order, count, by_time, run->times.at);
+	if (counts_time || run->repeated)
+		ids_sort(order, count, by_time, run->times.at);
 	collapse_leave_out(c, REPEATED, run->repeated);
 	for (size_t i = run->repeated; ok && i < count; i++) {
 		int64_t time = times[order[i]];
