@@ -124,3 +124,10 @@ proto() {
 	sums 3 collapse-pprof plain.pb
 	gives "$(cat summed.out)" collapse-pprof packed.pb
 }
+
+@test "--mark-inlined marks all of a location but its outermost function" {
+	proto "(2, [(1, (30, 10)), (2, 5)])" >a.pb
+	gives 'main;alloc;inner_[i] 5' collapse-pprof --no-meta --mark-inlined a.pb
+	proto "(2, [(1, (30, 10)), (2, 5)]), (7, 6)" >a.pb
+	gives 'main;alloc 5' collapse-pprof --no-meta --mark-inlined a.pb
+}

@@ -21,6 +21,9 @@ int main(int argc, char **argv)
 		  "give a profile.proto's frames their addresses rather than "
 		  "their lines",
 		  option_flag, &pprof.addresses },
+		{ "mark-inlined", 0, NULL,
+		  "end the names of a profile.proto's inlined calls with _[i]",
+		  option_flag, &pprof.mark_inlined },
 		{ 0 },
 	};
 	const struct collapser collapser = {

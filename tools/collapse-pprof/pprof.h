@@ -7,7 +7,7 @@
 struct pprof {
 	struct collapse *c;
 	struct reader *in;
-	bool all_frames;
+	bool all_frames, mark_inlined;
 	bool addresses; /* locate named frames by address, not by line */
 };
 

@@ -1,5 +1,7 @@
 #include "prune.h"
 
+#include "lib/names/names.h"
+
 /* pprof's patterns are RE2's, whose syntax PCRE2 also reads. */
 static bool compile(struct pattern *pattern, struct reader *in,
 		    struct span text)
@@ -42,7 +44,7 @@ static bool drops(struct prune *prune, const struct profile *profile,
 	uint32_t name = profile->frames[frame].name, dropped;
 
 	if (!map64_get(&prune->dropped, name, &dropped)) {
-		struct span text = profile_name(profile, frame);
+		struct span text = name_unmarked(profile_name(profile, frame));
 
 		dropped = pattern_match(&prune->drop, text) &&
 			  !(prune->keep.text &&

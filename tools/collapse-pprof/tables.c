@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "lib/codec/protobuf.h"
+#include "lib/names/names.h"
 #include "lib/profile/source.h"
 #include "lib/profile/stack.h"
 
@@ -295,6 +296,18 @@ static bool add_line(struct tables *t, struct span line,
 	return true;
 }
 
+static uint32_t marked_inlined(struct profile *profile, uint32_t frame)
+{
+	struct frame old = profile->frames[frame];
+	struct buf name = { 0 };
+
+	buf_add(&name, name_unmarked(profile_name(profile, frame)));
+	buf_str(&name, "_[i]");
+	frame = profile_frame(profile, buf_span(&name));
+	buf_deinit(&name);
+	return profile_locate(profile, frame, old.module, old.address);
+}
+
 /* Adds a location's frames. Its address already points into the call. */
 static bool add_run(struct tables *t, struct span location, uint32_t *frames)
 {
@@ -315,6 +328,9 @@ static bool add_run(struct tables *t, struct span location, uint32_t *frames)
 		if (field.number == LOCATION_LINE &&
 		    !add_line(t, field.bytes, mapping))
 			return false;
+	for (size_t i = first; pprof->mark_inlined && i + 1 < t->runs.len; i++)
+		t->runs.at[i] =
+			marked_inlined(&pprof->c->profile, t->runs.at[i]);
 	named = t->runs.len > first;
 	if (!named)
 		ids_push(&t->runs, mapping_unnamed(pprof->c, mapping, address));
