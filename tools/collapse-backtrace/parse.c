@@ -3,15 +3,10 @@
 
 #include "frame.h"
 #include "lib/base/text.h"
-#include "lib/folded/notes.h"
 #include "lib/names/names.h"
 #include "lib/profile/stack.h"
 
 #include <inttypes.h>
-
-#define TRUNCATED                                                              \
-	"the debugger stopped before the root of %" PRIu64 " of %" PRIu64      \
-	" backtraces, which stand under [truncated]"
 
 struct parser {
 	struct collapse *c;
@@ -90,15 +85,16 @@ static bool add_frame(struct parser *p, const struct frame_line *frame)
 	    (p->stack.len ? frame->number < p->next : !p->headed))
 		return true;
 	if (p->stack.len && frame->number > p->next) {
-		reader_warn(p->in,
-			    "frame %" PRIu64 " is missing; [unknown] stands "
-			    "in the gap",
-			    p->next);
+		reader_caution(p->in, "damaged",
+			       "frame %" PRIu64 " is missing; [unknown] stands "
+			       "in the gap",
+			       p->next);
 		ids_push(&p->stack, module_frame(p, SPAN("")));
 	}
 	if (p->in->unterminated && !frame->is_whole)
-		reader_warn(p->in, "the last line has no end; the file may be "
-				   "cut short");
+		reader_caution(p->in, "incomplete",
+			       "the last line has no end; the file may be "
+			       "cut short");
 	p->next = frame->number + 1;
 	p->unnamed_last = !frame->symbol.len;
 	return stack_push(p->in, &p->stack, frame_of(p, frame));
@@ -194,17 +190,19 @@ static bool add_line(struct parser *p, struct span line)
 static bool finish(struct parser *p)
 {
 	if (p->headed && !p->stack.len)
-		reader_warn(p->in,
-			    "the last thread has no frames; the file may "
-			    "be cut short");
+		reader_caution(p->in, "incomplete",
+			       "the last thread has no frames; the file may "
+			       "be cut short");
 	if (!end_backtrace(p, false))
 		return false;
 	p->in->line = 0;
-	if (p->truncated_samples) {
-		reader_warn(p->in, TRUNCATED, p->truncated_samples, p->samples);
-		folded_warn(&p->c->profile, "truncated", TRUNCATED,
-			    p->truncated_samples, p->samples);
-	}
+	if (p->truncated_samples)
+		reader_caution(
+			p->in, "truncated",
+			"the debugger stopped before the root of %" PRIu64
+			" of %" PRIu64
+			" backtraces, which stand under [truncated]",
+			p->truncated_samples, p->samples);
 	return p->samples ||
 	       reader_fail(p->in, "no backtraces; expected the output of gdb's "
 				  "bt, lldb's bt, pstack or eu-stack");

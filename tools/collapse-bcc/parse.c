@@ -51,8 +51,9 @@ static void check_ended(struct parser *p)
 {
 	if (!p->awaits_value)
 		return;
-	reader_warn(p->in,
-		    "the stack before this line has no value, and is left out");
+	reader_caution(
+		p->in, "damaged",
+		"the stack before this line has no value, and is left out");
 	drop_stack(p);
 }
 
@@ -74,8 +75,9 @@ static bool add_stack(struct parser *p, uint64_t value)
 	if (p->unit && !collapse_unit(c, p->unit))
 		return false;
 	if (p->in->unterminated)
-		reader_warn(p->in, "the last value has no line end, and may be "
-				   "cut short");
+		reader_caution(p->in, "incomplete",
+			       "the last value has no line end, and may be "
+			       "cut short");
 	return collapse_add(c, node, value);
 }
 
@@ -86,8 +88,8 @@ static bool settle_unit(struct parser *p)
 
 	if (!p->unit) {
 		p->unit = off_cpu ? "microseconds" : "samples";
-		reader_warn(
-			p->in,
+		reader_caution(
+			p->in, "unit",
 			"no first line gives the unit; taking %s, "
 			"unless --unit says otherwise",
 			off_cpu ? "microseconds, as the stacks are those of "
@@ -149,7 +151,8 @@ static bool add_line(struct parser *p, struct span line)
 	/* Warnings, prompts and times of day are not indented. */
 	if (!char_is_space(line.ptr[0])) {
 		if (span_starts(text, "WARNING: ") && span_has(text, " stack"))
-			reader_warn(p->in, "bcc said: %.*s", SPAN_ARG(text));
+			reader_caution(p->in, "lost", "bcc said: %.*s",
+				       SPAN_ARG(text));
 		return true;
 	}
 	if (!span_is_digits(text))
@@ -170,8 +173,9 @@ bool bcc_parse(struct collapse *c, struct reader *in, void *arg)
 	while (ok && reader_next(in, &line))
 		ok = add_line(&p, line);
 	if (ok && p.open && p.stacks)
-		reader_warn(in, "the last stack has no value, and is left out; "
-				"the file is cut short");
+		reader_caution(in, "incomplete",
+			       "the last stack has no value, and is left out; "
+			       "the file is cut short");
 	in->line = 0;
 	ok = ok && (p.stacks ||
 		    reader_fail(in, "no stacks; expected indented frames, then "

@@ -85,11 +85,11 @@ static void check_totals(const struct header *h, struct span costs)
 	uint64_t total;
 
 	if (header_cost(h, costs, &total) && total && total != h->seen)
-		reader_warn(h->c->in,
-			    "the self costs add up to %" PRIu64
-			    ", not to the total of %" PRIu64
-			    "; lines are missing or damaged",
-			    h->seen, total);
+		reader_caution(h->c->in, "damaged",
+			       "the self costs add up to %" PRIu64
+			       ", not to the total of %" PRIu64
+			       "; lines are missing or damaged",
+			       h->seen, total);
 }
 
 bool header_read(struct header *h, struct span key, struct span value)
@@ -120,8 +120,8 @@ bool header_read(struct header *h, struct span key, struct span value)
 void header_finish(const struct header *h)
 {
 	if (h->awaits_total && h->ending)
-		reader_warn(
-			h->c->in,
+		reader_caution(
+			h->c->in, "incomplete",
 			"no \"%s:\" line ends the profile; it is cut short, "
 			"and costs and callers are missing",
 			h->ending);

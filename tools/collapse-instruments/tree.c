@@ -71,10 +71,11 @@ static void check_total(const struct rows *rows, struct collapse *c)
 	if (missing <= slack || missing >= 0x1p63)
 		return;
 	units_format(&text, (uint64_t)missing, 0, c->profile.unit);
-	reader_warn(c->in,
-		    "%s of the top rows' weight is in no row; the text is cut "
-		    "short, or was not made with Edit > Deep Copy",
-		    buf_string(&text));
+	reader_caution(
+		c->in, "incomplete",
+		"%s of the top rows' weight is in no row; the text is cut "
+		"short, or was not made with Edit > Deep Copy",
+		buf_string(&text));
 	buf_deinit(&text);
 }
 

@@ -94,9 +94,9 @@ static void read_counts(struct parser *p, struct span text)
 static void check_counted(struct parser *p)
 {
 	if (p->awaits_counts)
-		reader_warn(p->in,
-			    "the stack above has no \"t*:\" line, so its "
-			    "weight is missing");
+		reader_caution(p->in, "damaged",
+			       "the stack above has no \"t*:\" line, so its "
+			       "weight is missing");
 	drop_stack(p);
 }
 
@@ -176,11 +176,13 @@ static bool check_ending(struct parser *p)
 		return reader_fail(in, "no \"heap_v2/\" line; expected a heap "
 				       "profile of jemalloc");
 	if (p->part == PART_STACKS || !p->heap.map.len)
-		reader_warn(in, "no memory map follows the stacks; the profile "
-				"is cut short, and cannot be given names");
+		reader_caution(in, "incomplete",
+			       "no memory map follows the stacks; the profile "
+			       "is cut short, and cannot be given names");
 	else if (in->unterminated)
-		reader_warn(in, "the last line has no end; the memory map may "
-				"be cut short");
+		reader_caution(in, "incomplete",
+			       "the last line has no end; the memory map may "
+			       "be cut short");
 	if (!p->heap.stack_count && p->allocated)
 		return reader_fail(in,
 				   "counts nothing as allocated; record with "

@@ -2,7 +2,6 @@
 #include "jfr.h"
 
 #include "lib/base/bytes.h"
-#include "lib/folded/notes.h"
 
 #include <inttypes.h>
 
@@ -10,15 +9,15 @@
 #define STATE_AT 64
 #define FLAGS_AT 67
 #define FLAG_VARINTS 1
-#define TRUNCATED "stacks lack their root, and stand under [truncated]"
 
 /* The chunks before this one stand by themselves. */
 static bool stop_early(struct reader *in, const char *why)
 {
 	if (!in->offset)
 		return reader_fail(in, "%s", why);
-	reader_warn(in, "%s; what follows byte %" PRIu64 " is left out", why,
-		    in->offset);
+	reader_caution(in, "incomplete",
+		       "%s; what follows byte %" PRIu64 " is left out", why,
+		       in->offset);
 	return false;
 }
 
@@ -71,8 +70,9 @@ static bool read_chunk(struct jfr *jfr, struct reader *in)
 	chunk_deinit(&chunk);
 	reader_consume(in, bytes.len);
 	if (unfinished)
-		reader_warn(in, "the JVM was still recording, so its last "
-				"events are missing");
+		reader_caution(in, "incomplete",
+			       "the JVM was still recording, so its last "
+			       "events are missing");
 	return !in->failed &&
 	       (!unfinished || span_starts(reader_peek(in, 3), "FLR"));
 }
@@ -90,15 +90,13 @@ static bool report(const struct jfr *jfr, struct reader *in)
 				   "with -XX:StartFlightRecording=settings="
 				   "profile",
 				   jfr->weight);
-	if (!jfr->truncated)
-		return true;
-	reader_warn(in,
-		    "%" PRIu64 " of %" PRIu64 " " TRUNCATED "; run java with "
-		    "-XX:FlightRecorderOptions=stackdepth=2048",
-		    jfr->truncated, jfr->stacks);
-	folded_warn(&jfr->c->profile, "truncated",
-		    "%" PRIu64 " of %" PRIu64 " " TRUNCATED, jfr->truncated,
-		    jfr->stacks);
+	if (jfr->truncated)
+		reader_caution(in, "truncated",
+			       "%" PRIu64 " of %" PRIu64
+			       " stacks lack their root, and stand under "
+			       "[truncated]; run java with "
+			       "-XX:FlightRecorderOptions=stackdepth=2048",
+			       jfr->truncated, jfr->stacks);
 	return true;
 }
 

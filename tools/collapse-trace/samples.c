@@ -79,11 +79,12 @@ static struct trace_sample read_sample(struct trace *t, struct json_stream *s)
 {
 	struct trace_sample sample = { .weight = 1, .leaf = PROFILE_NONE };
 	uint32_t pid = 0, tid = 0;
+	bool timed = false;
 	struct span key;
 
 	while (json_stream_member(s, &key)) {
 		if (span_is(key, "ts"))
-			trace_time(s, "ts", &sample.time);
+			timed = trace_time(s, "ts", &sample.time);
 		else if (span_is(key, "pid"))
 			pid = trace_word(t, s);
 		else if (span_is(key, "tid"))
@@ -95,6 +96,7 @@ static struct trace_sample read_sample(struct trace *t, struct json_stream *s)
 		else
 			json_stream_skip(s);
 	}
+	t->has_untimed_samples |= !timed;
 	sample.track = trace_track(t, pid, tid);
 	return sample;
 }
@@ -143,6 +145,10 @@ bool samples_collapse(struct trace *t)
 	int64_t first = INT64_MAX;
 	bool ok = collapse_unit(t->c, "samples");
 
+	if (t->has_untimed_samples && collapse_needs_times(t->c) &&
+	    !collapse_do_without_times(t->c))
+		return reader_fail(t->c->in, "some samples have no \"ts\", so "
+					     "their times are not known");
 	for (size_t i = 0; i < t->sample_count; i++)
 		if (t->samples[i].time < first)
 			first = t->samples[i].time;

@@ -135,11 +135,12 @@ static bool find_extent(struct trace *t, int64_t *first, int64_t *last)
 	return *first <= *last;
 }
 
-static void report(struct reader *in, uint64_t count, const char *what)
+static void report(struct reader *in, const char *kind, uint64_t count,
+		   const char *what)
 {
 	if (count)
-		reader_warn(in, "%" PRIu64 " event%s %s", count,
-			    count == 1 ? "" : "s", what);
+		reader_caution(in, kind, "%" PRIu64 " event%s %s", count,
+			       count == 1 ? "" : "s", what);
 }
 
 bool slices_collapse(struct trace *t)
@@ -165,14 +166,15 @@ bool slices_collapse(struct trace *t)
 					       &odd.overlapping);
 	}
 	ids_deinit(&order);
-	report(in, odd.unopened, "ended without having begun: left out");
-	report(in, odd.unended,
+	report(in, "unopened", odd.unopened,
+	       "ended without having begun: left out");
+	report(in, "incomplete", odd.unended,
 	       "never ended: counted up to the end of the trace, which may be "
 	       "cut short");
-	report(in, odd.overlapping,
+	report(in, "overlap", odd.overlapping,
 	       "began inside another and outlasted it: the rest is counted "
 	       "outside that one");
-	report(in, t->async_events,
+	report(in, "asynchronous", t->async_events,
 	       "of the asynchronous kind, which is no thread's time: left out");
 	return ok;
 }

@@ -50,7 +50,7 @@ struct trace {
 	struct track *tracks;
 	size_t track_count, track_cap;
 	uint64_t async_events;
-	bool has_v8_samples;
+	bool has_v8_samples, has_untimed_samples;
 	struct strtab frame_ids;
 	struct stack_frame *frames; /* one for each of `frame_ids` */
 	struct trace_sample *samples;
