@@ -16,6 +16,7 @@ CFLAGS ?= -O2 -g
 SYSTEM := $(shell uname -s)
 # Optional libraries, which only serve Linux's files. With NAME=no a small file
 # that says what is lacking takes the place of the one that uses the library.
+LIBDW = $(if $(filter Linux,$(SYSTEM)),yes,no)
 LIBLZMA = $(if $(filter Linux,$(SYSTEM)),yes,no)
 
 .DEFAULT_GOAL = all
@@ -40,7 +41,7 @@ needs.arm64 = cross
 needs.test-arm64 = cross arm64 test
 needs.test-bare = bare
 NEEDS = build $(if $(filter no,$(LIBIBERTY)),,iberty) \
-	$(if $(filter no,$(LIBLZMA)),,lzma) \
+	$(if $(filter no,$(LIBDW)),,dw elf) $(if $(filter no,$(LIBLZMA)),,lzma) \
 	$(foreach goal,$(or $(GOALS),test),$(needs.$(goal)))
 
 setup:
@@ -77,7 +78,7 @@ RESOURCES = $(BUILD)/obj/lib/os/windows_manifest.o
 WINDRES = windres
 else
 OTHER_SYSTEM = lib/os/windows%
-SYSTEM_LIBS += -pthread
+SYSTEM_LIBS += -pthread -ldl
 endif
 
 ifeq ($(LIBIBERTY),no)
@@ -85,6 +86,13 @@ SYSTEM_CPPFLAGS += -DNO_LIBIBERTY
 DEMANGLER = $(CXX_RUNTIME)
 else
 DEMANGLER = -liberty
+endif
+
+ifeq ($(LIBDW),no)
+LEFT_OUT += lib/object/libdw/% lib/object/cfi/libdw.c
+else
+LEFT_OUT += lib/object/dwarf/absent.c lib/object/cfi/libdw_absent.c
+OPTIONAL_LIBS += -ldw -lelf
 endif
 
 ifeq ($(LIBLZMA),no)

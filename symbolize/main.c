@@ -51,11 +51,14 @@ int main(int argc, char **argv)
 		  "write a portable profile, which holds the symbols it uses",
 		  option_flag, &s.portable },
 		{ "symbolizer", 0, "PATH",
-		  "which llvm-symbolizer to run, or \"none\"", option_string,
-		  &s.symbolizer },
+		  "read debug info with this llvm-symbolizer, or \"none\"",
+		  option_string, &s.symbolizer },
 		{ "debug-dir", 0, "DIR",
 		  "also look here for binaries and debug files; repeatable",
 		  option_strings, &s.dirs },
+		{ "no-cache", 0, NULL,
+		  "neither read nor write the cache of earlier lookups",
+		  option_flag, &s.no_cache },
 		{ "kallsyms", 0, "FILE",
 		  "a copy of the recorded kernel's /proc/kallsyms",
 		  option_string, &s.kallsyms },
@@ -66,8 +69,8 @@ int main(int argc, char **argv)
 		  "keep the server's answers, as in a pprof --raw file",
 		  option_string, &s.save_symbols },
 		{ "timeout", 0, "SECONDS",
-		  "how long to wait for the server, or for a symbolizer that "
-		  "is silent (default 60)",
+		  "how long to wait for the server, for debuginfod, or for a "
+		  "symbolizer that is silent (default 60)",
 		  option_seconds, &s.timeout },
 		{ 0 },
 	};

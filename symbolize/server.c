@@ -73,9 +73,8 @@ void exchange_apply(const struct exchange *x, struct target *target)
 
 	if (!target_bias(target, &bias))
 		return;
-	/* The server replaces a missing file, but not a failed symbolizer. */
-	if (target->problem != PROBLEM_SYMBOLIZER &&
-	    target->problem != PROBLEM_NO_SYMBOLIZER)
+	/* The server replaces a missing file, but not its debug info. */
+	if (target->problem < PROBLEM_NO_SYMBOLIZER)
 		target->problem = PROBLEM_NONE;
 	for (size_t i = 0; i < target->site_count; i++) {
 		struct site *site = &target->sites[i];
@@ -133,7 +132,7 @@ bool server_name_sites(struct targets *targets,
 	for (size_t i = 1; i < targets->count; i++)
 		add_addresses(&x, &targets->at[i]);
 	if (x.request.len) {
-		ok = exchange_post(&x, options->server, options->timeout) &&
+		ok = exchange_ask(&x, options->server, options->timeout) &&
 		     exchange_parse(&x);
 		if (ok && !x.answers.count)
 			diag_warn("%s: the server knows none of the addresses",

@@ -11,8 +11,8 @@ struct exchange {
 };
 
 void exchange_deinit(struct exchange *x);
-/* Posts `request` to the endpoint that `server` implies, and fills `reply`. */
-bool exchange_post(struct exchange *x, const char *server, uint64_t timeout);
+/* Sends `request` to the endpoint that `server` implies, and fills `reply`. */
+bool exchange_ask(struct exchange *x, const char *server, uint64_t timeout);
 /* Fills `names` and `answers` from `reply`. */
 bool exchange_parse(struct exchange *x);
 /* Names the target's open sites from those. */

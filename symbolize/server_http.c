@@ -10,6 +10,9 @@ enum {
 	CURL_CUT_SHORT = 18,
 	CURL_TIMED_OUT = 28,
 	CURL_NO_REPLY = 52,
+	HTTP_WRONG_METHOD = 405,
+	/* Proxies refuse a request line of over 8 KB. */
+	MAX_QUERY = 7000,
 };
 
 /* "host:80/debug/pprof/heap?gc=1" gives "http://host:80/debug/pprof/symbol" */
@@ -31,6 +34,20 @@ static void make_url(struct buf *url, struct span given)
 		given = span_head(given, span_find_last(given, '/'));
 	buf_add(url, given);
 	buf_str(url, span_ends(given, "/pprof") ? "/symbol" : "/pprof/symbol");
+}
+
+/* Messages show the URL without its "user:password@". */
+static void make_shown_url(struct buf *url, struct span given)
+{
+	size_t scheme = span_find(given, "://"),
+	       at = span_find_last(given, '@');
+	struct buf bare = { 0 };
+
+	if (at != SPAN_NONE && scheme < at)
+		buf_add(&bare, span_head(given, scheme + 3));
+	buf_add(&bare, span_from(given, at == SPAN_NONE ? 0 : at + 1));
+	make_url(url, span_of(buf_string(&bare)));
+	buf_deinit(&bare);
 }
 
 static bool report_curl(struct exchange *x, int status)
@@ -55,49 +72,77 @@ static bool report_curl(struct exchange *x, int status)
 	}
 }
 
-/* Leaves the body in x->reply, followed by the three digits of the status. */
-static int run_curl(struct exchange *x, const char *curl, const char *seconds)
+struct client {
+	struct buf curl, url, seconds;
+	uint64_t code; /* the last reply's HTTP status */
+};
+
+/* Appends the reply's body to x->reply. */
+static bool run_curl(struct exchange *x, struct client *c, bool post,
+		     struct span addresses)
 {
 	/* clang-format off */
 	const char *argv[] = {
-		curl, "--disable", "--silent", "--globoff",
+		c->curl.ptr, "--disable", "--silent", "--globoff",
 		"--proto", "=http,https", "--proto-redir", "=http,https",
 		"--location", "--max-redirs", "5",
 		"--post301", "--post302", "--post303",
-		"--max-time", seconds,
+		"--max-time", buf_string(&c->seconds),
+		"--write-out", "%{http_code}", "--url", buf_string(&c->url),
 		"--header", "Expect:", "--data-binary", "@-",
-		"--write-out", "%{http_code}",
-		"--url", buf_string(&x->url), NULL
+		post ? NULL : "--get", NULL
 	};
 	/* clang-format on */
+	size_t start = x->reply.len;
+	int status = os_exchange(argv, OS_SILENT, addresses, &x->reply, NULL);
 
-	return os_exchange(argv, OS_SILENT, buf_span(&x->request), &x->reply,
-			   NULL);
+	if (status || x->reply.len < start + 3)
+		return report_curl(x, status);
+	span_to_u64(span_from(buf_span(&x->reply), x->reply.len - 3), &c->code);
+	x->reply.len -= 3;
+	return true;
 }
 
-bool exchange_post(struct exchange *x, const char *server, uint64_t timeout)
+/* Current Go takes the addresses only as the query of a GET. */
+static bool ask_with_get(struct exchange *x, struct client *c)
 {
-	struct buf curl = { 0 }, seconds = { 0 };
-	uint64_t milliseconds = timeout / 1000000 + (timeout % 1000000 > 0);
-	struct span code;
-	int status = -1;
+	struct span rest = buf_span(&x->request);
+	bool ok = true;
 
-	make_url(&x->url, span_of(server));
-	buf_u64(&seconds, milliseconds / 1000);
-	buf_printf(&seconds, ".%03u", (unsigned)(milliseconds % 1000));
-	if (os_find_program(&curl, "curl"))
-		status = run_curl(x, buf_string(&curl), buf_string(&seconds));
-	buf_deinit(&curl);
-	buf_deinit(&seconds);
-	if (status < 0)
-		return diag_error("%s: asking a server needs curl; install it",
-				  buf_string(&x->url));
-	if (status || x->reply.len < 3)
-		return report_curl(x, status);
-	code = span_from(buf_span(&x->reply), x->reply.len - 3);
-	x->reply.len -= 3;
-	if (!span_starts(code, "2"))
-		return diag_error("%s: HTTP status %.*s", buf_string(&x->url),
-				  SPAN_ARG(code));
-	return true;
+	x->reply.len = 0;
+	do {
+		struct span part = span_head(rest, MAX_QUERY);
+
+		if (part.len < rest.len)
+			part.len = span_find_last(part, '+');
+		rest = span_from(rest, part.len + 1);
+		ok = run_curl(x, c, false, part);
+		buf_char(&x->reply, '\n');
+	} while (ok && rest.len && c->code / 100 == 2);
+	return ok;
+}
+
+bool exchange_ask(struct exchange *x, const char *server, uint64_t timeout)
+{
+	uint64_t milliseconds = timeout / 1000000 + (timeout % 1000000 > 0);
+	struct client c = { 0 };
+	bool ok;
+
+	make_url(&c.url, span_of(server));
+	make_shown_url(&x->url, span_of(server));
+	buf_u64(&c.seconds, milliseconds / 1000);
+	buf_printf(&c.seconds, ".%03u", (unsigned)(milliseconds % 1000));
+	ok = os_find_program(&c.curl, "curl") ||
+	     diag_error("%s: asking a server needs curl; install it",
+			buf_string(&x->url));
+	buf_string(&c.curl);
+	ok = ok && run_curl(x, &c, true, buf_span(&x->request)) &&
+	     (c.code != HTTP_WRONG_METHOD || ask_with_get(x, &c));
+	if (ok && c.code / 100 != 2)
+		ok = diag_error("%s: HTTP status %u", buf_string(&x->url),
+				(unsigned)c.code);
+	buf_deinit(&c.curl);
+	buf_deinit(&c.url);
+	buf_deinit(&c.seconds);
+	return ok;
 }

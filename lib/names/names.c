@@ -295,17 +295,6 @@ void name_from_symbol(struct buf *out, struct span symbol, unsigned flags)
 	replace_separators(out, start);
 }
 
-bool name_is_undecoded(struct span symbol)
-{
-	struct buf name = { 0 };
-	bool failed;
-
-	take_version(&symbol);
-	failed = span_starts(symbol, "_Z") && !demangle(&name, symbol);
-	buf_deinit(&name);
-	return failed;
-}
-
 void name_from_signature(struct buf *out, struct span signature)
 {
 	struct span name = without_arguments(signature);

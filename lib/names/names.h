@@ -25,8 +25,6 @@ enum {
  * from run to run goes too: Rust's and ThinLTO's hashes, and what jit.h lists.
  */
 void name_from_symbol(struct buf *out, struct span symbol, unsigned flags);
-/* Whether it is a C++ symbol that our demangler cannot read. */
-bool name_is_undecoded(struct span symbol);
 /* Appends the name in what LLVM has demangled: "void f<int>(int) const". */
 void name_from_signature(struct buf *out, struct span signature);
 /* Appends "[libc.so.6]" for a frame with no symbol; "[unknown]" with no path.

@@ -17,6 +17,9 @@ void elf_close(struct elf *elf)
 {
 	elf_image_close(&elf->image);
 	elf_image_close(&elf->debug);
+	elf_image_close(&elf->shared);
+	buf_deinit(&elf->shared_path);
+	buf_deinit(&elf->shared_id);
 	buf_deinit(&elf->path);
 	buf_deinit(&elf->build_id);
 	buf_deinit(&elf->recorded_path);
@@ -86,6 +89,19 @@ bool elf_is_code(const struct elf *elf, uint64_t vaddr)
 			return true;
 	}
 	return false;
+}
+
+uint64_t elf_code_start(const struct elf *elf)
+{
+	uint64_t start = UINT64_MAX;
+
+	for (uint32_t i = 1; i < elf->image.section_count; i++) {
+		struct elf_section section = elf_section(&elf->image, i);
+
+		if (section.flags & ELF_SHF_EXECINSTR && section.vaddr < start)
+			start = section.vaddr;
+	}
+	return start == UINT64_MAX ? 0 : start;
 }
 
 /* E8 with a distance, or FF /2 with an operand of one to six bytes. */

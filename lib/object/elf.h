@@ -30,7 +30,9 @@ struct elf {
 	/* After elf_symbols: it has a .gnu_debugdata that cannot be read. */
 	bool mini_unread;
 	/* Private. */
-	struct elf_image image, debug;
+	struct elf_image image, debug, shared;
+	struct buf shared_path, shared_id;
+	const char *fetched;
 	struct buf mini; /* .gnu_debugdata, unpacked */
 	struct buf root; /* "/proc/PID/root" of a process that maps it */
 	struct go_table *go;
@@ -40,7 +42,7 @@ struct elf {
 	size_t dir_count;
 	struct symbols symbols;
 	struct strtab made_names;
-	bool debug_sought, symbols_read, go_sought, bounds_read;
+	bool debug_sought, symbols_read, go_sought, bounds_read, shared_sought;
 };
 
 struct elf_query {
@@ -49,7 +51,8 @@ struct elf_query {
 	/* Further folders to search. They must outlive the struct elf. */
 	const char *const *dirs;
 	size_t dir_count;
-	bool elsewhere; /* pass over the path itself */
+	const char *fetched; /* the same for libdebuginfod's cache; or NULL */
+	bool elsewhere;	     /* pass over the path itself */
 	/* A process that maps the file and may still live, and its inode; or 0.
 	 */
 	uint64_t pid, inode;
@@ -115,5 +118,22 @@ size_t elf_find_function(struct elf *elf, struct span name, uint64_t printed,
 			 uint64_t *vaddr);
 /* The file that holds its DWARF: itself or the separate one. NULL if none. */
 const char *elf_dwarf_path(struct elf *elf);
+/* That file. Call it only where there is one. */
+const struct elf_image *elf_dwarf_image(struct elf *elf);
+/* Whether that file leaves some of its DWARF to .dwo files, as far as it shows.
+ */
+bool elf_names_dwo_files(struct elf *elf);
+
+/* The file to which dwz moved the DWARF that several binaries share. */
+struct elf_shared {
+	bool needed;
+	const char *build_id;
+	const char *path; /* NULL if it was not found */
+	const struct elf_image *image;
+};
+
+struct elf_shared elf_shared_dwarf(struct elf *elf);
+/* The lowest address of any code; 0 if the file does not say. */
+uint64_t elf_code_start(const struct elf *elf);
 /* Appends the build id among this system's notes, as /sys/kernel/notes. */
 void elf_notes_build_id(struct span notes, struct buf *out);

@@ -13,7 +13,7 @@ struct search {
 	struct elf *elf;
 	struct span id; /* empty: any file will do, unless there is a CRC */
 	uint32_t crc;
-	bool has_crc, for_debug;
+	bool has_crc, for_debug, for_shared;
 	struct buf path; /* the candidate */
 	struct elf_image found;
 };
@@ -28,6 +28,11 @@ static bool is_wanted(const struct search *s, const struct elf_image *image)
 	     !elf_section_named(image, ".symtab").size))
 		return false;
 	elf_image_build_id(image, &id);
+	if (s->for_shared && !id.len)
+		buf_hex_bytes(
+			&id,
+			span_from(elf_section_named(image, ".debug_sup").bytes,
+				  5));
 	same = build_id_matches(s->id, buf_span(&id));
 	if (!same && s->has_crc && !id.len)
 		same = s->crc == crc32_z(0, (const Bytef *)image->bytes.ptr,
@@ -66,6 +71,12 @@ static bool try_id(struct search *s, const char *folder, const char *suffix)
 	       try_candidate(s) == VERDICT_SAME;
 }
 
+static bool try_fetched(struct search *s, const char *suffix)
+{
+	return s->elf->fetched &&
+	       try_name(s, s->elf->fetched, SPAN(""), s->id, suffix);
+}
+
 /* The user's folders, then the system's; NULL after that. */
 static const char *folder_at(const struct elf *elf, size_t index)
 {
@@ -87,7 +98,7 @@ static bool find_copy(struct search *s)
 	const char *dir;
 
 	if (try_id(s, NULL, "/elf") || try_id(s, NULL, "/vdso") ||
-	    try_id(s, NULL, ""))
+	    try_id(s, NULL, "") || try_fetched(s, "/executable"))
 		return true;
 	for (size_t i = 0; (dir = folder_at(s->elf, i)); i++) {
 		if (try_id(s, dir, "/elf") || try_id(s, dir, "/vdso") ||
@@ -108,7 +119,7 @@ static bool find_debug_by_id(struct search *s)
 	for (size_t i = 0; (dir = folder_at(s->elf, i)); i++)
 		if (try_id(s, dir, ".debug") || try_id(s, dir, "/debug"))
 			return true;
-	return try_id(s, NULL, "/debug");
+	return try_id(s, NULL, "/debug") || try_fetched(s, "/debuginfo");
 }
 
 /* Looks among the files that the process sees, as in a container. */
@@ -199,6 +210,78 @@ const char *elf_dwarf_path(struct elf *elf)
 						: NULL;
 }
 
+const struct elf_image *elf_dwarf_image(struct elf *elf)
+{
+	return elf->path.len && elf_image_has_dwarf(&elf->image) ? &elf->image
+								 : &elf->debug;
+}
+
+bool elf_names_dwo_files(struct elf *elf)
+{
+	const struct elf_image *image = elf_dwarf_image(elf);
+
+	return elf_section_named(image, ".debug_addr").size &&
+	       span_has(elf_section_named(image, ".debug_str").bytes, ".dwo");
+}
+
+/* `link` may count from the folder of the file that has it. */
+static bool find_shared(struct search *s, struct span link)
+{
+	struct span folder = folder_of(span_of(elf_dwarf_path(s->elf)));
+	struct span inside = link;
+	const char *dir;
+
+	if (try_name(s, "", span_starts(link, "/") ? SPAN("") : folder, link,
+		     "") ||
+	    try_name(s, "", folder, span_base_name(link), "") ||
+	    find_debug_by_id(s) ||
+	    (s->elf->root.len &&
+	     try_name(s, buf_string(&s->elf->root), SPAN(""), link, "")))
+		return true;
+	/* A debug package may have been unpacked in another folder. */
+	inside = span_from(link, span_find(link, "/.dwz/"));
+	for (size_t i = 0; (dir = folder_at(s->elf, i)); i++)
+		if (try_name(s, dir, SPAN(""), inside, "") ||
+		    try_name(s, dir, SPAN(""), span_base_name(link), ""))
+			return true;
+	return false;
+}
+
+/*
+ * .gnu_debugaltlink is a path, then a build id. DWARF 5's .debug_sup is a
+ * version, a flag, a path, and a length and a checksum that dwz sets likewise.
+ */
+struct elf_shared elf_shared_dwarf(struct elf *elf)
+{
+	const struct elf_image *image =
+		elf_dwarf_path(elf) ? elf_dwarf_image(elf) : &elf->image;
+	struct span link = elf_section_named(image, ".gnu_debugaltlink").bytes;
+	struct span sup = elf_section_named(image, ".debug_sup").bytes;
+	struct span path =
+		link.len ? bytes_string(link, 0) : bytes_string(sup, 3);
+	struct search s = { .elf = elf, .for_shared = true };
+
+	if (path.len && elf_dwarf_path(elf) && !elf->shared_sought) {
+		buf_hex_bytes(&elf->shared_id,
+			      link.len ? span_from(link, path.len + 1)
+				       : span_from(sup, 3 + path.len + 2));
+		s.id = buf_span(&elf->shared_id);
+		if (s.id.len && find_shared(&s, path)) {
+			elf->shared = s.found;
+			buf_add(&elf->shared_path, buf_span(&s.path));
+		}
+		buf_deinit(&s.path);
+	}
+	elf->shared_sought = true;
+	return (struct elf_shared){
+		.needed = path.len,
+		.build_id = buf_string(&elf->shared_id),
+		.path = elf->shared_path.len ? buf_string(&elf->shared_path)
+					     : NULL,
+		.image = &elf->shared,
+	};
+}
+
 /* Whether the path is known to lead to another file than the recorded one. */
 static bool is_replaced(const struct elf_query *query, struct span path)
 {
@@ -252,7 +335,8 @@ enum verdict elf_open(struct elf *elf, const struct elf_query *query)
 	enum verdict result = VERDICT_MISSING;
 
 	*elf = (struct elf){ .dirs = query->dirs,
-			     .dir_count = query->dir_count };
+			     .dir_count = query->dir_count,
+			     .fetched = query->fetched };
 	span_take_last(&path, " (deleted)");
 	buf_add(&elf->recorded_path, path);
 	/* "[vdso]" and its like are not files in the current folder. */

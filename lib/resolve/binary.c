@@ -1,8 +1,7 @@
 #include "lib/resolve/binary.h"
 
-#include "lib/resolve/llvm/llvm.h"
+#include "lib/resolve/debug/debug.h"
 
-#include "lib/object/go/go.h"
 #include "lib/os/os.h"
 
 void binary_close(struct binary *binary)
@@ -48,13 +47,6 @@ const struct symbols *binary_symbols(struct binary *binary)
 	return binary->is_elf ? elf_symbols(&binary->elf) : &binary->symbols;
 }
 
-static const char *debug_info_path(struct binary *binary)
-{
-	if (binary->is_elf)
-		return elf_dwarf_path(&binary->elf);
-	return binary->debug_path.len ? buf_string(&binary->debug_path) : NULL;
-}
-
 /*
  * A symbol with no size reaches to the next one, over any function between them
  * whose symbol was stripped. The unwind tables show such a function.
@@ -76,45 +68,8 @@ static const struct symbol *symbol_at(struct binary *binary, uint64_t vaddr)
 	return symbol && symbol->start >= start ? symbol : NULL;
 }
 
-/* Go's own table has the lines and inlined calls that stripping removed. */
-static void add_go_calls(const struct go_table *go, struct target *target)
-{
-	struct go_call *calls = mem_alloc(MAX_INLINED, sizeof *calls);
-
-	for (size_t i = 0; i < target->site_count; i++) {
-		struct site *site = &target->sites[i];
-		size_t count = site->placed && site->count
-				       ? go_calls_at(go, site->vaddr, calls,
-						     MAX_INLINED)
-				       : 0;
-		uint32_t symbol = count ? target->calls[site->first].name : 0;
-
-		if (count)
-			site->count = 0;
-		while (count--) {
-			struct call call = {
-				site->count
-					? target_name(
-						  target,
-						  span_of(calls[count].name))
-					: symbol,
-				strtab_intern(&target->strings,
-					      span_of(calls[count].file)),
-				calls[count].line,
-			};
-
-			if (call.name)
-				site_add_call(target, site, call);
-		}
-	}
-	free(calls);
-}
-
 void binary_name_sites(struct binary *binary, struct target *target)
 {
-	const struct resolve_options *options = target->options;
-	struct debug_info info = { .arch = binary->arch, .pdb = binary->pdb };
-
 	for (size_t i = 0; i < target->site_count; i++) {
 		struct site *site = &target->sites[i];
 		const struct symbol *symbol =
@@ -125,15 +80,6 @@ void binary_name_sites(struct binary *binary, struct target *target)
 	}
 	if (binary->elf.mini_unread)
 		target->problem = PROBLEM_MINI_DEBUG_INFO;
-	if (options->symbols_only)
-		return;
-	info.path = debug_info_path(binary);
-	if (info.path && options->symbolizer) {
-		if (!llvm_name_sites(target, &info))
-			target->problem = PROBLEM_SYMBOLIZER;
-	} else if (binary->is_elf && elf_go_table(&binary->elf)) {
-		add_go_calls(elf_go_table(&binary->elf), target);
-	} else if (info.path && options->lines) {
-		target->problem = PROBLEM_NO_SYMBOLIZER;
-	}
+	if (!target->options->symbols_only)
+		debug_name_sites(binary, target);
 }

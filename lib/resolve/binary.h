@@ -24,6 +24,9 @@ struct binary {
  * PROBLEM_NONE there is nothing to close. PROBLEM_FORMAT means that the file at
  * the module's path is in another format.
  */
+/* `elsewhere` passes over the module's own path. */
+enum problem file_open_elf(struct binary *binary, const struct target *target,
+			   bool elsewhere);
 enum problem macho_open(struct binary *binary, const struct target *target);
 /* Sets the target's problem, and still succeeds, when only the PDB is wrong. */
 enum problem pe_open(struct binary *binary, struct target *target);

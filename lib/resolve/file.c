@@ -18,8 +18,8 @@ static bool open_own_vdso(struct elf *elf, const struct target *target)
 	return false;
 }
 
-static enum problem open_elf(struct binary *binary, const struct target *target,
-			     bool elsewhere)
+enum problem file_open_elf(struct binary *binary, const struct target *target,
+			   bool elsewhere)
 {
 	const struct module *module = target->module;
 	const struct strings *dirs = &target->options->dirs;
@@ -28,6 +28,7 @@ static enum problem open_elf(struct binary *binary, const struct target *target,
 				   .dirs = dirs->at,
 				   .dir_count = dirs->len,
 				   .elsewhere = elsewhere,
+				   .fetched = target->fetched.ptr,
 				   .pid = module->pid.value,
 				   .inode = module->inode.value };
 	enum verdict result = elf_open(&binary->elf, &query);
@@ -45,7 +46,7 @@ static enum problem open_elf(struct binary *binary, const struct target *target,
 
 static enum problem open_any(struct binary *binary, struct target *target)
 {
-	enum problem elf = open_elf(binary, target, false), macho, pe;
+	enum problem elf = file_open_elf(binary, target, false), macho, pe;
 
 	if (!elf)
 		return PROBLEM_NONE;
@@ -164,7 +165,8 @@ enum problem file_open_sites(struct binary *binary, struct target *target)
 	*binary = (struct binary){ 0 };
 	/* With no id to choose by, the user's copy is the likelier one. */
 	if (!*target->module->build_id && target->options->dirs.len &&
-	    !open_elf(binary, target, true) && !check_binary(binary, target))
+	    !file_open_elf(binary, target, true) &&
+	    !check_binary(binary, target))
 		return PROBLEM_NONE;
 	problem = open_any(binary, target);
 	return problem ? problem : check_binary(binary, target);

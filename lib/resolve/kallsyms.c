@@ -61,6 +61,13 @@ bool kallsyms_find(struct span text, struct span name, uint64_t *address)
 	return false;
 }
 
+struct span kallsyms_own_part(struct span text)
+{
+	struct span head = span_head(text, span_find_char(text, '\t'));
+
+	return span_head(head, span_find_last(head, '\n') + 1);
+}
+
 bool kallsyms_same_owner(struct span a, struct span b)
 {
 	if (a.len != b.len)

@@ -19,3 +19,5 @@ void kallsyms_name_sites(struct target *target, struct span text,
 			 const struct kallsyms_query *query);
 /* Compares names of modules, in which "-" and "_" are the same. */
 bool kallsyms_same_owner(struct span a, struct span b);
+/* The kernel's own lines, which come before those of its modules. */
+struct span kallsyms_own_part(struct span text);

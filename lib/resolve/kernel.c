@@ -5,11 +5,14 @@
  * symbols of the same boot.
  */
 #include "lib/resolve/binary.h"
+#include "lib/resolve/debug/cache.h"
 #include "lib/resolve/kallsyms.h"
 #include "lib/resolve/sources.h"
 
 #include "lib/object/build_id.h"
 #include "lib/os/os.h"
+
+#define FIRST_LINES 256 /* in bytes */
 
 struct lookup {
 	struct target *target;
@@ -204,28 +207,70 @@ static bool use_saved_copy(const struct lookup *l)
 	return found;
 }
 
-static enum problem use_running(struct kernel *kernel, const struct lookup *l)
+/*
+ * The kernel's own symbols stay as they are until it boots again. The first
+ * lines show whether it hides their addresses.
+ */
+static bool make_key(struct buf *key)
+{
+	int fd = os_open_regular("/proc/kallsyms");
+	ptrdiff_t got = -1;
+
+	cache_start_key(key, "kallsyms");
+	if (fd >= 0) {
+		got = os_read(fd, buf_reserve(key, FIRST_LINES), FIRST_LINES);
+		os_close(fd);
+	}
+	key->len += got > 0 ? (size_t)got : 0;
+	return got > 0 && os_read_file("/proc/sys/kernel/random/boot_id", key);
+}
+
+/* `certain`: the text is of the recorded build, so it may have moved. */
+static enum problem use_text(const struct lookup *l, struct span text,
+			     bool certain)
 {
 	struct kallsyms_query query = { .owner = l->owner };
-	enum problem problem;
-	bool certain;
+	enum problem problem = find_slide(l, text, &query.slide);
+
+	if (problem)
+		return problem;
+	if (query.slide && (l->owner.len || !certain))
+		return PROBLEM_OTHER_KERNEL;
+	query.generated = !query.slide && !l->owner.len;
+	kallsyms_name_sites(l->target, text, &query);
+	return PROBLEM_NONE;
+}
+
+/* The kernel takes some 50 ms to write its list. */
+static enum problem use_running(struct kernel *kernel, const struct lookup *l)
+{
+	const char *cache = l->target->options->cache_folder;
+	enum problem problem = PROBLEM_NONE;
+	struct cache_entry entry = { 0 };
+	struct buf key = { 0 };
+	bool certain, cached;
 
 	if (!*l->target->module->build_id && !*l->target->module->release)
 		return PROBLEM_UNKNOWN_KERNEL;
 	if (!is_running(l, &certain) ||
 	    (l->owner.len && !is_loaded_as_recorded(l)))
 		return PROBLEM_OTHER_KERNEL;
-	if (!kernel->read)
-		os_read_file("/proc/kallsyms", &kernel->kallsyms);
-	kernel->read = true;
-	problem = find_slide(l, buf_span(&kernel->kallsyms), &query.slide);
-	if (problem)
-		return problem;
-	if (query.slide && (l->owner.len || !certain))
-		return PROBLEM_OTHER_KERNEL;
-	query.generated = !query.slide && !l->owner.len;
-	kallsyms_name_sites(l->target, buf_span(&kernel->kallsyms), &query);
-	return PROBLEM_NONE;
+	if (l->owner.len || (cache && !make_key(&key)))
+		cache = NULL;
+	cached = cache_open(&entry, cache, buf_span(&key));
+	if (!cached || use_text(l, entry.value, certain) ||
+	    target_is_open(l->target)) {
+		if (!kernel->read)
+			os_read_file("/proc/kallsyms", &kernel->kallsyms);
+		kernel->read = true;
+		problem = use_text(l, buf_span(&kernel->kallsyms), certain);
+	}
+	if (!cached && !problem)
+		cache_store(cache, buf_span(&key),
+			    kallsyms_own_part(buf_span(&kernel->kallsyms)));
+	cache_close(&entry);
+	buf_deinit(&key);
+	return problem;
 }
 
 static enum problem look_up(struct kernel *kernel, const struct lookup *l)

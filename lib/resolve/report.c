@@ -38,8 +38,28 @@ static const char *const messages[PROBLEM_COUNT] = {
 				  "root, or lower kernel.kptr_restrict)",
 	[PROBLEM_MINI_DEBUG_INFO] =
 		"the symbols in .gnu_debugdata cannot be read",
-	[PROBLEM_NO_SYMBOLIZER] = "--lines needs llvm-symbolizer; install LLVM "
-				  "or name one with --symbolizer",
+	[PROBLEM_NO_SYMBOLIZER] =
+		"its debug info needs llvm-symbolizer; no inlined functions or "
+		"lines (install LLVM, or name one with --symbolizer)",
+	[PROBLEM_DAMAGED_DEBUG_INFO] = "its debug info is damaged; inlined "
+				       "functions and lines may be missing",
+	[PROBLEM_UNREAD_DEBUG_INFO] =
+		"this llvm-symbolizer cannot read its debug info; inlined "
+		"functions and lines are missing (a later LLVM or libdw may)",
+	[PROBLEM_SHARED_DEBUG_INFO] =
+		"the file that dwz moved some of its debug info to is missing; "
+		"no inlined functions or lines (--debug-dir finds a copy)",
+	[PROBLEM_SPLIT_DEBUG_INFO] = "the .dwo or .dwp files with its debug "
+				     "info are missing; no inlined functions",
+	[PROBLEM_DROPPED_CODE] =
+		"llvm-symbolizer answers from code that the linker dropped; "
+		"some inlined functions and lines are missing",
+	[PROBLEM_NO_DEBUGINFOD] = "not fetched, as DEBUGINFOD_URLS needs "
+				  "libdebuginfod (install it)",
+	[PROBLEM_FETCH_FAILED] =
+		"not fetched, as no server in DEBUGINFOD_URLS could be asked",
+	[PROBLEM_FETCH_TIMED_OUT] = "not fetched in time from DEBUGINFOD_URLS "
+				    "(--timeout allows longer)",
 	[PROBLEM_SYMBOLIZER] =
 		"failed or passed --timeout; no inlined functions or lines",
 };
@@ -79,7 +99,8 @@ static bool list_modules(struct buf *list, const struct targets *targets,
 	struct strtab paths = { 0 };
 
 	for (size_t i = 1; i < targets->count; i++)
-		if (targets->at[i].problem == problem)
+		if (targets->at[i].problem == problem ||
+		    targets->at[i].fetch_problem == problem)
 			add_path(&paths, targets->at[i].module, whole_paths);
 	list->len = 0;
 	add_list(list, &paths);

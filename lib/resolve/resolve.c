@@ -1,18 +1,25 @@
 /* The steps of naming a profile, and the choice of a source for each module. */
+#include "lib/resolve/debug/cache.h"
+#include "lib/resolve/debug/debug.h"
 #include "lib/resolve/llvm/llvm.h"
 #include "lib/resolve/sources.h"
 
 #include "lib/io/diag.h"
+#include "lib/object/dwarf/dwarf.h"
+#include "lib/os/unix/library.h"
 
 #include <errno.h>
 
-/* Each thread may run a child that holds a whole program's debug info. */
+/* Each thread may hold a whole program's debug info. */
 #define MAX_THREADS 4
 
+/* Targets that wait for a thread. */
 struct queue {
 	struct targets *targets;
 	struct ids waiting; /* taken from the end */
 	struct os_mutex *mutex;
+	void (*fn)(struct target *target, void *arg);
+	void *arg;
 };
 
 static bool is_file(const struct target *target)
@@ -53,23 +60,14 @@ static struct target *take_target(struct queue *queue)
 	return target;
 }
 
-/* The first thread does all of the kernel's modules, which share one text. */
 static void work(unsigned index, void *arg)
 {
 	struct queue *queue = arg;
-	struct kernel kernel = { 0 };
 	struct target *target;
 
-	for (size_t i = 1; !index && i < queue->targets->count; i++) {
-		target = &queue->targets->at[i];
-		if (target->site_count &&
-		    target->module->kind == ADDRESS_KERNEL &&
-		    target_is_open(target))
-			resolve(target, &kernel);
-	}
-	kernel_deinit(&kernel);
+	(void)index;
 	while ((target = take_target(queue)))
-		resolve(target, NULL);
+		queue->fn(target, queue->arg);
 }
 
 static int by_size(uint32_t a, uint32_t b, void *arg)
@@ -80,22 +78,96 @@ static int by_size(uint32_t a, uint32_t b, void *arg)
 	       (targets[a].site_count < targets[b].site_count);
 }
 
-static void resolve_targets(struct targets *targets,
-			    const struct resolve_options *options)
+/* Takes the largest target first, and frees the queue. */
+static void run_queue(struct queue *queue, unsigned threads)
 {
-	struct queue queue = { .targets = targets, .mutex = os_mutex_new() };
-	unsigned threads = options->symbolizer ? os_cpu_count() : 1;
+	queue->mutex = os_mutex_new();
+	ids_sort(queue->waiting.at, queue->waiting.len, by_size,
+		 queue->targets->at);
+	if (threads > queue->waiting.len)
+		threads = (unsigned)queue->waiting.len;
+	if (threads)
+		os_parallel(threads, work, queue);
+	os_mutex_free(queue->mutex);
+	ids_deinit(&queue->waiting);
+}
+
+void targets_each_file(struct targets *targets, unsigned threads,
+		       void (*fn)(struct target *target, void *arg), void *arg)
+{
+	struct queue queue = { .targets = targets, .fn = fn, .arg = arg };
 
 	for (uint32_t i = 1; i < targets->count; i++)
-		if (target_is_open(&targets->at[i]) &&
-		    targets->at[i].module->kind != ADDRESS_KERNEL)
+		if (target_is_open(&targets->at[i]) && is_file(&targets->at[i]))
 			ids_push(&queue.waiting, i);
-	ids_sort(queue.waiting.at, queue.waiting.len, by_size, targets->at);
-	if (threads > MAX_THREADS)
-		threads = MAX_THREADS;
-	os_parallel(queue.waiting.len > 1 ? threads : 1, work, &queue);
-	os_mutex_free(queue.mutex);
-	ids_deinit(&queue.waiting);
+	run_queue(&queue, threads);
+}
+
+static bool is_open_kernel(const struct target *target)
+{
+	return target_is_open(target) && target->module->kind == ADDRESS_KERNEL;
+}
+
+/* One of the kernel's modules stands for all, since they share one text. */
+static void resolve_queued(struct target *target, void *arg)
+{
+	struct targets *targets = arg;
+	struct kernel kernel = { 0 };
+
+	if (target->module->kind != ADDRESS_KERNEL) {
+		resolve(target, NULL);
+		return;
+	}
+	for (size_t i = 1; i < targets->count; i++)
+		if (targets->modules[i].kind == ADDRESS_KERNEL &&
+		    is_open_kernel(&targets->at[i]))
+			resolve(&targets->at[i], &kernel);
+	kernel_deinit(&kernel);
+}
+
+static void resolve_targets(struct targets *targets)
+{
+	struct queue queue = { .targets = targets,
+			       .fn = resolve_queued,
+			       .arg = targets };
+	unsigned cpus = os_cpu_count();
+	bool has_kernel = false;
+
+	for (uint32_t i = 1; i < targets->count; i++) {
+		bool kernel = is_open_kernel(&targets->at[i]);
+
+		if (kernel ? !has_kernel : target_is_open(&targets->at[i]))
+			ids_push(&queue.waiting, i);
+		has_kernel |= kernel;
+	}
+	run_queue(&queue, cpus < MAX_THREADS ? cpus : MAX_THREADS);
+}
+
+/* LLVM would ask the servers too, and take options from the environment. */
+static void look_up(struct targets *targets, struct resolve_options *options)
+{
+	const char *given = getenv("DEBUGINFOD_URLS");
+	struct buf urls = { 0 };
+
+	buf_str(&urls, given ? given : "");
+	options->fetches = span_trim(buf_span(&urls)).len;
+	if (options->fetches)
+		debug_fetch(targets, options);
+	llvm_prepare_environment();
+	resolve_targets(targets);
+	if (options->symbolizer)
+		llvm_demangle(targets, options);
+	if (options->fetches)
+		os_set_variable("DEBUGINFOD_URLS", buf_string(&urls));
+	diag_progress_end();
+	buf_deinit(&urls);
+}
+
+static const char *find_cache(const struct resolve_options *options,
+			      struct buf *folder)
+{
+	return !options->no_cache && cache_find(folder) ? buf_string(folder)
+							: NULL;
 }
 
 static void ignore_name(const char *name, void *arg)
@@ -151,21 +223,23 @@ bool resolve_profile(struct profile *profile,
 		     const struct resolve_options *given)
 {
 	struct resolve_options options = *given;
-	struct buf symbolizer = { 0 };
+	struct buf symbolizer = { 0 }, cache = { 0 };
 	struct targets targets;
 	bool ok;
 
-	llvm_prepare_environment();
 	find_symbolizer(given->symbolizer, &symbolizer);
 	options.symbolizer = symbolizer.len ? buf_string(&symbolizer) : NULL;
+	options.use_libdw = !given->symbolizer && dwarf_reader();
+	options.without_debug_info = given->symbolizer && !symbolizer.len;
+	options.cache_folder = find_cache(given, &cache);
 	options.terminal = os_mutex_new();
 	targets_init(&targets, profile, &options);
 	portable_read(&targets, profile);
 	portable_drop_records(profile, &options);
-	resolve_targets(&targets, &options);
-	diag_progress_end();
+	look_up(&targets, &options);
 	ok = !options.server || options.ask_server(&targets, &options);
 	if (ok) {
+		debug_suggest_package(&targets, profile, &options);
 		use_made_names(&targets);
 		drop_repeated_inlines(&targets);
 		report_problems(&targets, &options);
@@ -179,6 +253,7 @@ bool resolve_profile(struct profile *profile,
 	targets_deinit(&targets);
 	os_mutex_free(options.terminal);
 	buf_deinit(&symbolizer);
+	buf_deinit(&cache);
 	return ok;
 }
 
@@ -190,10 +265,12 @@ uint32_t *resolve_symbols(const struct profile *profile,
 					   .kallsyms = given->kallsyms,
 					   .symbols_only = true };
 	uint32_t *ids = mem_alloc(profile->frame_count, sizeof *ids);
+	struct buf cache = { 0 };
 	struct targets targets;
 
+	options.cache_folder = find_cache(given, &cache);
 	targets_init(&targets, profile, &options);
-	resolve_targets(&targets, &options);
+	resolve_targets(&targets);
 	use_made_names(&targets);
 	if (warn)
 		report_problems(&targets, &options);
@@ -210,5 +287,6 @@ uint32_t *resolve_symbols(const struct profile *profile,
 				: SPAN(""));
 	}
 	targets_deinit(&targets);
+	buf_deinit(&cache);
 	return ids;
 }

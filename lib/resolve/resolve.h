@@ -15,7 +15,10 @@ enum resolve_keep {
 
 /* Start from RESOLVE_DEFAULTS. symbolize(1) describes most of these. */
 struct resolve_options {
-	/* llvm-symbolizer: its name or path, "none", or NULL to look for it. */
+	/*
+	 * Who reads debug info: llvm-symbolizer's name or path, "none", or NULL
+	 * for libdw, and the llvm-symbolizer that is found where that cannot.
+	 */
 	const char *symbolizer;
 	const char *kallsyms, *server, *save_symbols;
 	/* Required with `server`: asks it. False after reporting a failure. */
@@ -28,8 +31,11 @@ struct resolve_options {
 	bool colon_lines; /* with `lines`: "work:a.c:9" instead */
 	bool portable;	  /* keep the locations, and add "# symbol" records */
 	enum resolve_keep keep; /* without `portable` */
+	bool no_cache;
 	/* Private. */
-	bool symbols_only;	   /* no debug info is read */
+	bool symbols_only; /* no inlined functions or lines are sought */
+	bool use_libdw, without_debug_info, fetches;
+	const char *cache_folder;  /* or NULL */
 	struct os_mutex *terminal; /* held while showing progress */
 };
 

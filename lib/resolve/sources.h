@@ -6,6 +6,10 @@
 
 #include "lib/resolve/target.h"
 
+/* Calls `fn`, side by side, with each program or library that is still open. */
+void targets_each_file(struct targets *targets, unsigned threads,
+		       void (*fn)(struct target *target, void *arg), void *arg);
+
 /* A program, a library or the vDSO. */
 void file_name_sites(struct target *target);
 void jit_name_sites(struct target *target);

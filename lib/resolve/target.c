@@ -112,6 +112,7 @@ void targets_deinit(struct targets *targets)
 		strtab_deinit(&target->symbols);
 		ids_deinit(&target->symbol_names);
 		buf_deinit(&target->scratch);
+		buf_deinit(&target->fetched);
 	}
 	free(targets->at);
 	free(targets->modules);

@@ -5,11 +5,9 @@
  */
 #pragma once
 
+#include "lib/object/dwarf/answers.h"
 #include "lib/object/identity.h"
 #include "lib/resolve/resolve.h"
-
-/* The deepest inlining that is accepted. */
-#define MAX_INLINED 512
 
 /* A function at a site. The strings are in the target's `strings`; 0 is "". */
 struct call {
@@ -47,8 +45,17 @@ enum problem {
 	PROBLEM_UNKNOWN_KERNEL,
 	PROBLEM_HIDDEN_KERNEL,
 	PROBLEM_MINI_DEBUG_INFO,
+	/* From here on the functions are named, and debug info is lacking. */
 	PROBLEM_NO_SYMBOLIZER,
 	PROBLEM_SYMBOLIZER,
+	PROBLEM_DAMAGED_DEBUG_INFO,
+	PROBLEM_UNREAD_DEBUG_INFO,
+	PROBLEM_SHARED_DEBUG_INFO,
+	PROBLEM_SPLIT_DEBUG_INFO,
+	PROBLEM_DROPPED_CODE,
+	PROBLEM_NO_DEBUGINFOD,
+	PROBLEM_FETCH_FAILED,
+	PROBLEM_FETCH_TIMED_OUT,
 	PROBLEM_COUNT,
 };
 
@@ -65,8 +72,9 @@ struct target {
 	struct call *calls;
 	size_t call_count, call_cap;
 	struct strtab strings;
-	enum problem problem;
-	uint32_t portable; /* the module that stands for it under --embed */
+	enum problem problem, fetch_problem;
+	struct buf fetched; /* debuginfod's folder, if it has a file for this */
+	uint32_t portable;  /* the module that stands for it under --embed */
 	unsigned name_flags;
 	/* Tests that return addresses follow calls, to detect a rebuilt file.
 	 */

@@ -18,8 +18,18 @@ CANNED = {
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.path, _, query = self.path.partition("?")
+        self.answer(query)
+
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        if self.path.startswith("/get-only/"):
+            self.reply(405, b"Method Not Allowed\n")
+        else:
+            self.answer(body)
+
+    def answer(self, body):
         with open("requests", "a") as log:
             print(self.path, body, file=log)
         mode = self.path.split("/")[1]

@@ -89,3 +89,18 @@ shell_script() {
 unnamed() {
 	printf 'app;[%s+0x%x] 7' "$1" "$(vaddr_of "$1" "${2:-outer}")"
 }
+
+# all_of FILE FUNCTION...: a stack for each byte of the functions, led by its address.
+all_of() {
+	local start size
+	echo "# module 0000000a addr=vaddr build-id=$(build_id "$1") path=$PWD/$1 0"
+	nm -S "$1" | grep -E " [tTW] ($(IFS='|' && echo "${*:2}"))\$" | while read -r start size _; do
+		seq $((16#$start)) $((16#$start + 16#$size - 1))
+	done | awk '{ printf "%x;[app]@0000000a+0x%x 1\n", $1, $1 }'
+}
+
+# Skips the test unless symbolize reads DWARF by itself.
+need_libdw() {
+	need readelf
+	[[ $(readelf -d "$BIN/symbolize") == *libdw* ]] || skip "built without libdw"
+}

@@ -40,6 +40,23 @@ NAMED=$'[app] 2\nmain;spin;mix 5'
 	same "$(cat requests)" '/pprof/symbol 0x401136+0x4011f1+0x409999'
 }
 
+@test "a server that refuses a POST, as current Go does, is asked in short GETs" {
+	serve_mock
+	seq -f '[app]@0000000a+0x%g 1' 1 1135 >>in
+	gives $'[app] 1137\nmain;spin;mix 5' --server "$url/get-only" in
+	same "$(wc -l <requests)" 2
+	same "$(cut -d' ' -f2 requests | tr + '\n' | sort -u | grep -c '^0x40....$')" 1138
+}
+
+@test "no message shows a URL's password" {
+	serve_mock
+	for secret in hunter2 'hunter2@x'; do
+		run -1 symbolize --server "http://ann:$secret@${url#http://}/broken" in
+		has "$output" " $url/broken/pprof/symbol: "
+		lacks "$output" hunter2
+	done
+}
+
 @test "the endpoint follows from a profile's URL" {
 	serve_mock
 	for given in "${url#http://}" "$url/" "$url/pprof/profile?seconds=3" \

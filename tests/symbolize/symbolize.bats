@@ -233,7 +233,10 @@ build_pepper() {
 }
 
 @test "the symbolizer is sought on PATH, then in the prefixes, newest first" {
-	build app
+	# libdw leaves split DWARF to it.
+	need clang llvm-symbolizer readelf
+	clang -O1 -g -gsplit-dwarf -c "$KNOWN" -o app.o
+	clang -Wl,--build-id app.o -o app
 	probed app >in
 	order=(bin/llvm-symbolizer bin/llvm-symbolizer-20 bin/llvm-symbolizer-9
 		pepper/bin/llvm-symbolizer new/bin/llvm-symbolizer old/bin/llvm-symbolizer)

@@ -4,12 +4,13 @@
 #include "lib/names/names.h"
 #include "lib/os/os.h"
 
-/* One run of the child: the sites asked about, and all that it wrote. */
+/* One run of the child: the addresses asked about, and all that it wrote. */
 struct query {
-	struct ids sites;
+	uint64_t *addresses;
+	size_t count;
 	struct buf reply;
 	struct span unread;
-	struct llvm_row *rows; /* of the site that was read last */
+	struct llvm_row *rows; /* of the address that was read last */
 	size_t row_count;
 };
 
@@ -35,15 +36,14 @@ static bool is_answering(void *arg)
 		v->answered += v->seen && reply->ptr[v->seen] == '0' &&
 			       reply->ptr[v->seen - 1] == '\n';
 	os_mutex_lock(options->terminal);
-	diag_progress(v->target->module->path, v->answered,
-		      v->query->sites.len);
+	diag_progress(v->target->module->path, v->answered, v->query->count);
 	os_mutex_unlock(options->terminal);
 	return now - v->last_heard <= options->timeout / 1000000;
 }
 
 static void query_deinit(struct query *query)
 {
-	ids_deinit(&query->sites);
+	free(query->addresses);
 	buf_deinit(&query->reply);
 	free(query->rows);
 }
@@ -56,6 +56,7 @@ static bool query_run(struct query *query, const struct target *target,
 			       functions,
 			       "--inlines",
 			       "--addresses",
+			       "--verbose",
 			       "--no-demangle",
 			       NULL, /* --obj */
 			       NULL, /* --default-arch */
@@ -70,14 +71,14 @@ static bool query_run(struct query *query, const struct target *target,
 	/* It takes a final ":arm64" for an architecture, so give it one. */
 	if (colon && char_is_alpha(colon[1]))
 		buf_printf(&object, ":%s", info->arch ? info->arch : "x86_64");
-	argv[5] = buf_string(&object);
+	argv[6] = buf_string(&object);
 	if (info->arch) {
 		buf_printf(&arch, "--default-arch=%s", info->arch);
-		argv[6] = buf_string(&arch);
+		argv[7] = buf_string(&arch);
 	}
-	for (size_t i = 0; i < query->sites.len; i++) {
+	for (size_t i = 0; i < query->count; i++) {
 		buf_str(&addresses, "0x");
-		buf_hex(&addresses, target->sites[query->sites.at[i]].vaddr);
+		buf_hex(&addresses, query->addresses[i]);
 		buf_char(&addresses, '\n');
 	}
 	status = os_exchange(argv, OS_SILENT, buf_span(&addresses),
@@ -91,123 +92,135 @@ static bool query_run(struct query *query, const struct target *target,
 	return status == 0;
 }
 
-static bool query_next(struct query *query, const struct site *site)
+static bool query_next(struct query *query, size_t index)
 {
-	return llvm_take_reply(&query->unread, site->vaddr, query->rows,
-			       &query->row_count);
+	return llvm_take_reply(&query->unread, query->addresses[index],
+			       query->rows, &query->row_count);
 }
 
-static bool is_pepper(struct target *target, struct span symbol)
+static bool needs_source_name(struct span symbol)
 {
-	target->scratch.len = 0;
-	return span_starts(symbol, "_P") &&
-	       !(target->name_flags & NAME_NO_DEMANGLE) &&
-	       name_from_pepper(&target->scratch, symbol);
+	struct buf name = { 0 };
+	bool needs = name_from_pepper(&name, symbol) ||
+		     span_has(symbol, RUST_CLOSURE);
+
+	buf_deinit(&name);
+	return needs;
 }
 
 /*
- * Validates the whole reply before any of it is used. Adds the sites that are
- * in a Pepper function to `pepper`, unless it is NULL.
+ * Validates the whole reply before any of it is used. Adds to `again`, unless
+ * it is NULL, the addresses in a function that needs its name in the source.
  */
-static bool query_check(struct query *query, struct target *target,
-			struct ids *pepper)
+static bool query_check(struct query *query, struct query *again)
 {
-	for (size_t i = 0; i < query->sites.len; i++) {
+	for (size_t i = 0; i < query->count; i++) {
 		bool found = false;
 
-		if (!query_next(query, &target->sites[query->sites.at[i]]))
+		if (!query_next(query, i))
 			return false;
-		for (size_t k = 0; pepper && k < query->row_count; k++)
-			found |= is_pepper(target, query->rows[k].function);
+		for (size_t k = 0; again && k < query->row_count; k++)
+			found |= needs_source_name(query->rows[k].function);
 		if (found)
-			ids_push(pepper, query->sites.at[i]);
+			again->addresses[again->count++] = query->addresses[i];
 	}
 	query->unread = buf_span(&query->reply);
 	return true;
 }
 
-/* `source` has the short names of the same rows, or is NULL. */
-static void apply_rows(struct target *target, struct site *site,
-		       const struct query *query, const struct llvm_row *source)
+static bool is_assembly(struct span file)
 {
-	const struct llvm_row *rows = query->rows;
-	size_t outermost = query->row_count - 1;
-	uint32_t symbol = site->count ? target->calls[site->first].name : 0;
-
-	/* Without debug info it answers with the nearest symbol, however far.
-	 */
-	if (!outermost && !rows[0].file.len)
-		return;
-	if (!symbol && !rows[outermost].function.len)
-		return;
-	site->count = 0;
-	for (size_t i = query->row_count; i--;) {
-		struct call call = { .line = rows[i].line };
-
-		if (source && source[i].function.len &&
-		    is_pepper(target, rows[i].function))
-			call.name = strtab_intern(&target->strings,
-						  source[i].function);
-		else if (i == outermost && symbol)
-			call.name =
-				symbol; /* of its aliases, the one we chose */
-		else if (rows[i].function.len)
-			call.name = target_name(target, rows[i].function);
-		if (call.line)
-			call.file =
-				strtab_intern(&target->strings, rows[i].file);
-		if (call.name)
-			site_add_call(target, site, call);
-	}
+	return span_ends(file, ".S") || span_ends(file, ".s");
 }
 
-static void apply(struct target *target, struct query *query,
-		  struct query *pepper)
+/* Adds the calls of the rows. `source` has their short names, or is NULL. */
+static enum problem add_calls(struct answers *answers,
+			      const struct debug_info *info,
+			      const struct query *query,
+			      const struct llvm_row *source)
 {
-	size_t next_pepper = 0;
+	const struct llvm_row *rows = query->rows;
+	const struct llvm_row *outermost = &rows[query->row_count - 1];
+	struct strtab *strings = &answers->strings;
+	enum problem problem = PROBLEM_NONE;
 
-	for (size_t i = 0; i < query->sites.len; i++) {
-		struct site *site = &target->sites[query->sites.at[i]];
+	/* With no debug info it answers with the nearest symbol, however far.
+	 */
+	if (query->row_count == 1 && !outermost->file.len)
+		return PROBLEM_NONE;
+	if (outermost->start.known && outermost->start.value < info->code_start)
+		return PROBLEM_DROPPED_CODE;
+	if (info->split && !outermost->described &&
+	    !is_assembly(outermost->file))
+		problem = PROBLEM_SPLIT_DEBUG_INFO;
+	for (size_t i = query->row_count; i--;) {
+		struct answer_call call = { .line = rows[i].line };
+
+		call.function = strtab_intern(strings, rows[i].function);
+		if (source && needs_source_name(rows[i].function))
+			call.source =
+				strtab_intern(strings, source[i].function);
+		if (call.line)
+			call.file = strtab_intern(strings, rows[i].file);
+		/* As when dwz has moved the name to another file. */
+		if (!call.function && &rows[i] != outermost)
+			problem = PROBLEM_UNREAD_DEBUG_INFO;
+		answers_add_call(answers, call);
+	}
+	return problem;
+}
+
+static enum problem add_answers(struct answers *answers,
+				const struct debug_info *info,
+				struct query *query, struct query *again)
+{
+	enum problem problem = PROBLEM_NONE, found;
+	size_t next = 0;
+
+	for (size_t i = 0; i < query->count; i++) {
 		const struct llvm_row *source = NULL;
 
-		query_next(query, site);
-		if (next_pepper < pepper->sites.len &&
-		    pepper->sites.at[next_pepper] == query->sites.at[i]) {
-			next_pepper++;
-			query_next(pepper, site);
-			if (pepper->row_count == query->row_count)
-				source = pepper->rows;
+		query_next(query, i);
+		if (next < again->count &&
+		    again->addresses[next] == query->addresses[i]) {
+			query_next(again, next++);
+			if (again->row_count == query->row_count)
+				source = again->rows;
 		}
-		apply_rows(target, site, query, source);
+		answers_start(answers, query->addresses[i]);
+		if ((found = add_calls(answers, info, query, source)))
+			problem = found;
 	}
+	return !problem && info->may_be_unread && !answers->call_count
+		       ? PROBLEM_UNREAD_DEBUG_INFO
+		       : problem;
 }
 
 /*
  * C++ and Rust need the linker's names, as DWARF's short ones lack the class.
- * Pepper needs the short ones, as only they say where a closure was written.
- * One child gives one kind, so Pepper's addresses are asked about again. A
- * PDB's short names are complete.
+ * Closures and Pepper need the short ones too. One child gives one kind, so
+ * those addresses are asked about again. A PDB's short names are complete.
  */
-bool llvm_name_sites(struct target *target, const struct debug_info *info)
+enum problem llvm_answer(struct answers *answers, const struct target *target,
+			 const struct debug_info *info,
+			 const uint64_t *addresses, size_t count)
 {
-	struct query query = { 0 }, pepper = { 0 };
-	bool ok;
+	struct query query = { .addresses = mem_alloc(count, sizeof *addresses),
+			       .count = count };
+	struct query again = { .addresses =
+				       mem_alloc(count, sizeof *addresses) };
+	enum problem problem = PROBLEM_SYMBOLIZER;
 
-	for (size_t i = 0; i < target->site_count; i++)
-		if (target->sites[i].placed)
-			ids_push(&query.sites, (uint32_t)i);
-	if (!query.sites.len)
-		return true;
-	ok = query_run(&query, target, info,
-		       info->pdb ? "--functions=short"
-				 : "--functions=linkage") &&
-	     query_check(&query, target, info->pdb ? NULL : &pepper.sites);
-	if (ok && pepper.sites.len)
-		ok = query_run(&pepper, target, info, "--functions=short") &&
-		     query_check(&pepper, target, NULL);
-	if (ok)
-		apply(target, &query, &pepper);
+	memcpy(query.addresses, addresses, count * sizeof *addresses);
+	if (query_run(&query, target, info,
+		      info->pdb ? "--functions=short"
+				: "--functions=linkage") &&
+	    query_check(&query, info->pdb ? NULL : &again) &&
+	    (!again.count ||
+	     (query_run(&again, target, info, "--functions=short") &&
+	      query_check(&again, NULL))))
+		problem = add_answers(answers, info, &query, &again);
 	query_deinit(&query);
-	query_deinit(&pepper);
-	return ok;
+	query_deinit(&again);
+	return problem;
 }

@@ -6,24 +6,36 @@
 struct debug_info {
 	const char *path;
 	const char *arch; /* or NULL */
+	/* A linker leaves the code that it dropped at addresses below this. */
+	uint64_t code_start;
 	bool pdb;
+	bool split;	    /* some of it is in .dwo files */
+	bool may_be_unread; /* some releases pass over its format in silence */
 };
 
 /* Looks in the places that symbolize(1) lists. */
 bool llvm_find(struct buf *path);
-/* Clears what would change its replies or send it to the network. */
+/* Unsets what would make LLVM's tools use the network or other options. */
 void llvm_prepare_environment(void);
 
 /*
- * Adds inlined functions and source lines to the sites that are placed. False
- * when the symbolizer failed; the sites then stay as they were.
+ * Adds an answer for each of the addresses. When the symbolizer fails it adds
+ * none; after another problem they lack something.
  */
-bool llvm_name_sites(struct target *target, const struct debug_info *info);
+enum problem llvm_answer(struct answers *answers, const struct target *target,
+			 const struct debug_info *info,
+			 const uint64_t *addresses, size_t count);
+/* Renames the calls whose C++ symbols we could not demangle, if LLVM can. */
+void llvm_demangle(struct targets *targets,
+		   const struct resolve_options *options);
 
 /* One function of a reply. The spans are empty where it knows nothing. */
 struct llvm_row {
 	struct span function, file;
 	uint32_t line;
+	bool described; /* the debug info has the function, not only its lines
+			 */
+	struct optional start; /* its address; LLVM 13 and later */
 };
 
 /*

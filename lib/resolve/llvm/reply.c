@@ -13,41 +13,43 @@ static bool take_line(struct span *text, struct span *line)
 	return true;
 }
 
-static bool take_last_number(struct span *text, uint64_t *number)
-{
-	size_t colon = span_find_last(*text, ':');
-
-	if (colon == SPAN_NONE ||
-	    !span_to_u64(span_from(*text, colon + 1), number))
-		return false;
-	*text = span_head(*text, colon);
-	return true;
-}
-
 static struct span known(struct span text)
 {
 	return span_is(text, "??") ? SPAN("") : text;
 }
 
-/* "/src/main.c:17:3" or "??:0:0" */
-static bool parse_position(struct span text, struct llvm_row *row)
+/* Reads the indented lines that follow a function's name. */
+static bool take_fields(struct span *text, struct llvm_row *row)
 {
-	uint64_t column, line;
+	struct span line;
+	uint64_t number = 0;
+	bool has_line = false;
 
-	if (!take_last_number(&text, &column) ||
-	    !take_last_number(&text, &line) || line > UINT32_MAX)
-		return false;
-	row->file = known(text);
-	row->line = (uint32_t)line;
-	return true;
+	while (span_starts(*text, "  ") && take_line(text, &line)) {
+		if (span_take(&line, "  Filename: "))
+			row->file = known(line);
+		else if (span_take(&line, "  Line: "))
+			has_line = span_to_u64(line, &number);
+		else if (span_take(&line, "  Function start line: "))
+			row->described = true;
+		else if (span_take(&line, "  Function start address: 0x"))
+			row->start.known =
+				span_take_hex(&line, &row->start.value);
+	}
+	row->line = (uint32_t)number;
+	return has_line && number <= UINT32_MAX;
 }
 
 /*
  *	0x1173
  *	mix
- *	/src/hash.h:9:11
+ *	  Filename: /src/hash.h
+ *	  Line: 9
  *	main
- *	/src/main.c:17:3
+ *	  Filename: /src/main.c
+ *	  Function start line: 12
+ *	  Function start address: 0x1160
+ *	  Line: 17
  *	(an empty line)
  */
 bool llvm_take_reply(struct span *text, uint64_t address, struct llvm_row *rows,
@@ -64,9 +66,9 @@ bool llvm_take_reply(struct span *text, uint64_t address, struct llvm_row *rows,
 			return true;
 		if (*count == MAX_INLINED)
 			return false;
-		rows[*count].function = known(line);
-		if (!take_line(text, &line) ||
-		    !parse_position(line, &rows[*count]))
+		rows[*count] = (struct llvm_row){ .function = known(line),
+						  .file = SPAN("") };
+		if (!take_fields(text, &rows[*count]))
 			return false;
 	}
 	return false;
