@@ -98,6 +98,7 @@ static bool run_perf(struct collapse *c, const char *perf, const char *input,
 		"--force",
 		"--input",
 		input,
+		"--max-stack=8192",
 		"--no-inline",
 		"--no-demangle",
 		"--show-mmap-events",
@@ -238,7 +239,8 @@ bool data_script_parse(struct collapse *c, struct data_file *file,
 	else
 		copy = copy_input(in, NULL, &input);
 	if (!in->failed) {
-		ok = survey_init(&survey, c, buf_string(&input), started) &&
+		ok = survey_init(&survey, c, options, buf_string(&input),
+				 started) &&
 		     run_checked(c, buf_string(&perf), &input, &survey,
 				 options);
 		survey_deinit(&survey);

@@ -51,13 +51,16 @@ static void choose_dsos(struct data_survey *survey)
 }
 
 bool survey_init(struct data_survey *survey, struct collapse *c,
-		 const char *path, uint64_t started)
+		 const struct perf_options *options, const char *path,
+		 uint64_t started)
 {
 	struct data_times times = { .started = started };
 	struct reader again;
 
 	*survey = (struct data_survey){
-		.modules = { .c = c, .verifier = &survey->verifier },
+		.modules = { .c = c,
+			     .options = options,
+			     .verifier = &survey->verifier },
 	};
 	dsos_init(&survey->dsos);
 	if (!reader_open(&again, path))

@@ -26,7 +26,8 @@ struct data_survey {
  * failure.
  */
 bool survey_init(struct data_survey *survey, struct collapse *c,
-		 const char *path, uint64_t started);
+		 const struct perf_options *options, const char *path,
+		 uint64_t started);
 void survey_deinit(struct data_survey *survey);
 /*
  * Gives the profile's located frames the recorded build ids, and takes the

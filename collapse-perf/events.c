@@ -25,6 +25,33 @@ static struct span plain_name(struct span event)
 	return span_head(name, span_find_char(name, ':'));
 }
 
+bool perf_event_is_clock(struct span event)
+{
+	return span_is(plain_name(event), "cpu-clock") ||
+	       span_is(plain_name(event), "task-clock");
+}
+
+/* perf -F 999 gives the period 1001001, which should read as 999 again. */
+double perf_clock_rate(uint64_t period)
+{
+	const uint64_t second = 1000000000;
+	uint64_t whole = second / period;
+
+	return whole && second / whole == period
+		       ? (double)whole
+		       : (double)second / (double)period;
+}
+
+bool perf_event_counts_samples(const struct collapse *c, struct span event)
+{
+	struct span name = plain_name(event);
+
+	if (!c->weight || strcmp(c->weight, "auto") != 0)
+		return perf_counts_samples(c);
+	return !name.len || perf_event_is_clock(event) ||
+	       span_is(name, "cycles") || span_is(name, "cpu-cycles");
+}
+
 static bool matches(struct span event, const char *filter)
 {
 	struct span rest = event;
@@ -73,23 +100,30 @@ static bool is_tracepoint(struct span event)
 {
 	struct span part;
 
+	event = span_head(event, span_find_char(event, '/'));
 	span_take_until(&event, ':', &part);
 	if (!span_take_until(&event, ':', &part))
 		return false;
 	for (size_t i = 0; i < part.len; i++)
-		if (!strchr("ukhpPGHSDIWebR", part.ptr[i]))
+		if (!strchr("ukhpPGHSDIWebRX", part.ptr[i]))
 			return true;
 	return false;
 }
 
-bool perf_event_unit(struct collapse *c, struct span event)
+bool perf_event_unit(struct collapse *c, struct span event, bool counts_samples)
 {
 	struct span name = plain_name(event);
 
-	if (perf_counts_samples(c))
+	c->recording.profiler = "perf";
+	if (name.len)
+		c->recording.event = profile_string(
+			&c->profile,
+			is_tracepoint(event)
+				? span_head(event, span_find_char(event, '/'))
+				: name);
+	if (counts_samples)
 		return collapse_unit(c, "samples");
-	if (span_is(name, "cpu-clock") || span_is(name, "task-clock") ||
-	    span_is(name, "offcpu-time"))
+	if (perf_event_is_clock(event) || span_is(name, "offcpu-time"))
 		return collapse_unit(c, "nanoseconds");
 	if (span_is(name, "cpu-cycles"))
 		return collapse_unit(c, "cycles");

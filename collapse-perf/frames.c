@@ -3,23 +3,61 @@
 
 #include "lib/names/names.h"
 
-void perf_root_name(struct buf *out, const struct perf_options *options,
-		    struct span comm, struct span pid, struct span tid)
-{
-	size_t start = out->len;
+/* The kernel keeps this much of a name. */
+#define COMM_MAX 15
 
+static uint32_t task_frame(struct profile *profile,
+			   const struct perf_options *options, struct span comm,
+			   struct span pid, const struct span *tid,
+			   struct buf *out)
+{
+	out->len = 0;
 	buf_add(out, comm.len ? comm : SPAN("[unknown]"));
-	for (size_t i = start; i < out->len; i++)
+	for (size_t i = 0; i < out->len; i++)
 		if (out->ptr[i] == ' ')
 			out->ptr[i] = '_';
 	if (options->pid || options->tid) {
 		buf_char(out, '-');
 		buf_add(out, pid.len ? pid : SPAN("?"));
 	}
-	if (options->tid) {
+	if (options->tid && tid) {
 		buf_char(out, '/');
-		buf_add(out, tid.len ? tid : SPAN("?"));
+		buf_add(out, tid->len ? *tid : SPAN("?"));
 	}
+	return profile_frame(profile, buf_span(out));
+}
+
+static bool shows_program(const struct perf_options *options,
+			  struct span program)
+{
+	if (!options->program)
+		return options->processes && program.len;
+	return program.len &&
+	       !span_equal(span_head(span_base_name(span_of(options->program)),
+				     COMM_MAX),
+			   program);
+}
+
+uint32_t perf_task_node(struct profile *profile, uint32_t parent,
+			const struct collapse *c,
+			const struct perf_options *options,
+			const struct perf_task *task, struct buf *scratch)
+{
+	bool shows_ids = (options->pid || options->tid) && task->tid.len;
+	uint32_t program = PROFILE_NONE, thread;
+
+	if (shows_program(options, task->program)) {
+		program = task_frame(profile, options, task->program, task->pid,
+				     NULL, scratch);
+		parent = profile_child(profile, parent, program);
+	}
+	if (!c->threads ||
+	    (!task->comm.len && !task->program.len && !shows_ids))
+		return parent;
+	thread = task_frame(profile, options, task->comm, task->pid, &task->tid,
+			    scratch);
+	return thread == program ? parent
+				 : profile_child(profile, parent, thread);
 }
 
 bool perf_module_is_kernel(struct span module)

@@ -2,6 +2,7 @@
 
 #include "lib/folded/folded.h"
 #include "lib/names/names.h"
+#include "lib/os/output/output.h"
 
 static const char *mark_all(void *target, const char *value)
 {
@@ -19,18 +20,38 @@ static const char *set_threads(void *target, const char *value)
 	return NULL;
 }
 
+static bool check_options(struct collapse *c,
+			  const struct perf_options *options)
+{
+	const char *problem = NULL;
+
+	if (options->wall && (options->event_filter || perf_counts_samples(c)))
+		problem = "--wall counts nanoseconds, so it does not go with "
+			  "--event-filter or --weight samples";
+	else if (options->save_chains &&
+		 path_kind(options->save_chains) == PATH_STREAM)
+		problem = "--save-chains needs the name of a file, not a pipe "
+			  "or a device";
+	else if (options->inlines && c->locations > 0)
+		problem = "--inline turns locations into names, so it does not "
+			  "go with --locations";
+	if (problem)
+		diag_usage("%s", problem);
+	return !problem && resolve_check_options(&options->resolve);
+}
+
 static bool prepare(struct collapse *c, void *arg)
 {
 	struct perf_options *options = arg;
 
 	options->inlines |= options->context;
+	if (!check_options(c, options))
+		return false;
+	options->started = os_milliseconds() * 1000000;
+	if (options->wall)
+		c->weight = "period";
 	if (!options->inlines)
 		return true;
-	if (c->locations > 0) {
-		diag_usage("--inline turns locations into names, so it does "
-			   "not go with --locations");
-		return false;
-	}
 	c->locations = 1;
 	options->resolve.lines = options->resolve.colon_lines =
 		options->context;
@@ -40,9 +61,21 @@ static bool prepare(struct collapse *c, void *arg)
 
 static bool parse(struct collapse *c, struct reader *in, void *arg)
 {
+	struct perf_options *options = arg;
+
+	if (options->save_chains && options->inputs++)
+		return reader_fail(in, "--save-chains takes one recording");
+	if (options->save_chains && in->path &&
+	    path_same(in->path, options->save_chains))
+		return reader_fail(in, "--save-chains would replace the "
+				       "recording itself; give another name");
 	if (format_detect(in) == FORMAT_PERF_DATA)
-		return perf_data_parse(c, in, arg);
-	return perf_text_parse(c, in, arg);
+		return perf_data_parse(c, in, options);
+	if (options->wall || options->save_chains)
+		return reader_fail(
+			in, "is perf's text, and %s needs perf.data itself",
+			options->wall ? "--wall" : "--save-chains");
+	return perf_text_parse(c, in, options);
 }
 
 /* "work:a.c:9" for "work", but not "work::step:a.c:9". */
@@ -93,6 +126,7 @@ static void skip_after(struct collapse *c, const struct perf_options *options)
 static int print(struct collapse *c, unsigned flags, void *arg)
 {
 	const struct perf_options *options = arg;
+	int status;
 
 	if (options->inlines) {
 		if (!resolve_profile(&c->profile, &options->resolve))
@@ -101,18 +135,26 @@ static int print(struct collapse *c, unsigned flags, void *arg)
 	}
 	if (options->skip_after.len)
 		skip_after(c, options);
-	return folded_print(&c->profile, flags);
+	status = folded_print(&c->profile, flags);
+	return options->unsaved ? STATUS_FAILED : status;
 }
 
 int main(int argc, char **argv)
 {
-	static const char *const weights[] = { "period", "samples", NULL };
+	static const char *const weights[] = { "period", "samples", "auto",
+					       NULL };
 	struct perf_options o = { .resolve = RESOLVE_DEFAULTS };
 	const struct option_row options[] = {
 		{ "pid", 0, NULL, "add the process id to each root frame",
 		  option_flag, &o.pid },
 		{ "tid", 0, NULL, "add the process and thread ids", option_flag,
 		  &o.tid },
+		{ "processes", 0, NULL,
+		  "start each stack with its process's program", option_flag,
+		  &o.processes },
+		{ "program", 0, "NAME",
+		  "the same, but not for processes that run this program",
+		  option_string, &o.program },
 		{ "kernel", 0, NULL, "mark kernel frames with _[k]",
 		  option_flag, &o.kernel },
 		{ "jit", 0, NULL, "mark JIT frames with _[j]", option_flag,
@@ -134,6 +176,22 @@ int main(int argc, char **argv)
 		  option_flag, &o.inlines },
 		{ "context", 0, NULL, "as --inline, and add :FILE:LINE",
 		  option_flag, &o.context },
+		{ "wall", 0, NULL,
+		  "count elapsed time, waiting included, from switch records",
+		  option_flag, &o.wall },
+		{ "after-exec", 0, NULL,
+		  "leave out what the first process did before its exec",
+		  option_flag, &o.after_exec },
+		{ "save-chains", 0, "FILE",
+		  "also write a perf.data with call chains in place of stack "
+		  "copies",
+		  option_string, &o.save_chains },
+		{ "debug-dir", 0, "DIR",
+		  "also look here for binaries and debug files; repeatable",
+		  option_strings, &o.resolve.dirs },
+		{ "kallsyms", 0, "FILE",
+		  "a copy of the recorded kernel's /proc/kallsyms",
+		  option_string, &o.resolve.kallsyms },
 		{ "nthreads", 'n', "N",
 		  "parse text with N threads (default: one for each core, up "
 		  "to 8)",
@@ -147,7 +205,8 @@ int main(int argc, char **argv)
 		.format = FORMAT_PERF,
 		.options = options,
 		.weights = weights,
-		.weight_help = "period (the default) or samples",
+		.weight_help = "period (the default), samples, or auto: "
+			       "samples for CPU time and else period",
 		.has_times = true,
 		.prepare = prepare,
 		.parse = parse,
@@ -156,6 +215,7 @@ int main(int argc, char **argv)
 	int status = collapse_main(&collapser, &o, argc, argv);
 
 	free(o.skip_after.at);
+	free(o.resolve.dirs.at);
 	buf_deinit(&o.first_event);
 	return status;
 }

@@ -7,6 +7,12 @@
 struct perf_options {
 	bool pid, tid, kernel, jit, addrs, srcline;
 	bool inlines, context;
+	bool wall, after_exec, processes;
+	const char *program, *save_chains;
+	bool unsaved; /* --save-chains has failed, and said so */
+	size_t inputs;
+	uint64_t started; /* when we did, in nanoseconds of the monotonic clock
+			   */
 	struct resolve_options resolve;
 	const char *event_filter;
 	/* Applied to the finished tree, by name. */
@@ -22,9 +28,19 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 bool perf_data_parse(struct collapse *c, struct reader *in,
 		     struct perf_options *options);
 
-/* Appends a stack's root frame: "my_thread-4242/4243". `pid` may be empty. */
-void perf_root_name(struct buf *out, const struct perf_options *options,
-		    struct span comm, struct span pid, struct span tid);
+/* Whose sample it is. The ids may be empty. */
+struct perf_task {
+	struct span program, comm, pid, tid;
+};
+
+/*
+ * The node of the frames that start the task's stacks, below `parent`: its
+ * program's with --processes, then its thread's, as "my_thread-4242/4243".
+ */
+uint32_t perf_task_node(struct profile *profile, uint32_t parent,
+			const struct collapse *c,
+			const struct perf_options *options,
+			const struct perf_task *task, struct buf *scratch);
 
 /* A frame as perf prints it. The symbol is empty or "[unknown]" if unknown. */
 struct perf_row {
@@ -42,15 +58,22 @@ bool perf_module_is_jit(struct span module);
 void perf_row_name(struct buf *out, const struct perf_options *options,
 		   const struct perf_row *row, unsigned name_flags);
 
+/* cpu-clock or task-clock, whose periods are nanoseconds. */
+bool perf_event_is_clock(struct span event);
+/* The samples a second for such a period, which is not 0. */
+double perf_clock_rate(uint64_t period);
 /* True for --weight samples. */
 bool perf_counts_samples(const struct collapse *c);
+/* The same, but also for --weight auto and an event that measures CPU time. */
+bool perf_event_counts_samples(const struct collapse *c, struct span event);
 /*
  * Whether samples of this event count. With no --event-filter, the first event
  * ever asked about is the one, so ask in the order of the samples.
  */
 bool perf_event_wanted(struct perf_options *options, struct span event);
-/* Calls collapse_unit with what the periods of this event count. */
-bool perf_event_unit(struct collapse *c, struct span event);
+/* Notes the counted event, and calls collapse_unit with what is counted. */
+bool perf_event_unit(struct collapse *c, struct span event,
+		     bool counts_samples);
 
 /* The samples of unwanted events in one input. Zeroed, it is empty. */
 struct perf_others {

@@ -15,6 +15,7 @@ enum {
 	MMAP2_NAME = 72,
 };
 
+#define MISC_GUEST_USER 5
 #define MISC_MMAP_BUILD_ID 0x4000
 
 void dsos_init(struct dsos *dsos)
@@ -103,6 +104,16 @@ static void read_mmap2_identity(struct span record,
 	identity->build_id_len = (uint16_t)id.len;
 }
 
+/* perf inject -B gives a guest's mode to some files of the host. */
+bool mmap_is_host_code(struct span record)
+{
+	uint16_t misc = record_misc(record);
+
+	return !(misc & MISC_MMAP_DATA) &&
+	       (record_mode(record) != MODE_OTHER ||
+		((misc & 7) == MISC_GUEST_USER && misc & MISC_MMAP_BUILD_ID));
+}
+
 bool dsos_from_mmap(struct dsos *dsos, struct span record, uint64_t time,
 		    uint32_t *dso)
 {
@@ -127,11 +138,18 @@ bool dsos_from_mmap(struct dsos *dsos, struct span record, uint64_t time,
 	} else if (span_starts(name, KERNEL_PATH)) {
 		identity.kind = DSO_KERNEL;
 		identity.address = data_u64(record, MMAP_OFFSET);
+		/* perf inject -B drops the anchor, but not where it was. */
+		if (span_is(name, KERNEL_PATH) && !identity.address) {
+			name = SPAN(KERNEL_PATH "_text");
+			identity.address = data_u64(record, MMAP_START);
+		}
 	} else {
 		identity.kind = DSO_KERNEL_MODULE;
 		identity.address = data_u64(record, MMAP_START);
 	}
 	*dso = dsos_intern(dsos, &identity, name, time);
+	if (!dsos->at[*dso].pid)
+		dsos->at[*dso].pid = data_u32(record, MMAP_PID);
 	if (identity.kind == DSO_KERNEL)
 		dsos->kernel = *dso;
 	return true;

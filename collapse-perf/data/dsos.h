@@ -9,6 +9,8 @@
 #include "lib/base/buf.h"
 #include "lib/base/strtab.h"
 
+struct elf;
+
 enum dso_kind {
 	DSO_NONE, /* memory that no mapping covers */
 	DSO_FILE,
@@ -32,6 +34,9 @@ struct dso {
 	struct dso_identity identity;
 	struct span path; /* ends in a NUL */
 	uint64_t first_mapped;
+	uint32_t pid; /* a process that mapped it */
+	/* The file whose rules the unwinder has followed, if any; borrowed. */
+	const struct elf *unwound_with;
 };
 
 /* Dso 0 is of the kind DSO_NONE. */
@@ -49,6 +54,8 @@ void dsos_deinit(struct dsos *dsos);
 /* The index of a dso, which is added if it is new. */
 uint32_t dsos_intern(struct dsos *dsos, const struct dso_identity *identity,
 		     struct span path, uint64_t time);
+/* False for a mapping of data, and for one in a virtual machine. */
+bool mmap_is_host_code(struct span record);
 /* The dso of an MMAP or MMAP2 record. False if its name has no end. */
 bool dsos_from_mmap(struct dsos *dsos, struct span record, uint64_t time,
 		    uint32_t *dso);

@@ -2,23 +2,49 @@
 
 #include "lib/io/diag.h"
 #include "lib/names/names.h"
+#include "lib/object/build_id.h"
 
 #define UNSAFE_SHOWN 3
 
-/* Notes the file's build id or code hash, so that a later change shows. */
-static bool identify_file(const struct dso *dso, struct buf *id,
-			  struct module *module)
+/*
+ * Notes the file's build id or code hash, so that a later change shows, and the
+ * process through which it was found. False if nothing identifies it.
+ */
+static bool identify_file(const struct data_modules *modules,
+			  const struct dso *dso, enum verdict verdict,
+			  struct buf *id, struct module *module)
 {
-	struct elf_query query = { .path = dso->path.ptr };
 	struct elf elf;
 
-	if (elf_open(&elf, &query) != VERDICT_SAME)
-		return false;
-	buf_add(id, buf_span(&elf.build_id));
+	if (!dso_open(dso, buf_string(id), verdict, dso->pid,
+		      &modules->options->resolve.dirs, &elf))
+		return id->len;
+	if (elf.live)
+		module->pid = KNOWN(dso->pid);
+	module->changed =
+		verdict != VERDICT_SAME && !elf.live && !elf.build_id.len;
+	if (!id->len)
+		buf_add(id, buf_span(&elf.build_id));
 	if (!id->len)
 		module->code_hash = KNOWN(elf_code_hash(&elf));
 	elf_close(&elf);
 	return true;
+}
+
+/* A recording that was cut short has lost its release, but may be of this boot.
+ */
+static const char *release_of(const struct data_modules *modules)
+{
+	const struct data_verifier *verifier = modules->verifier;
+	struct buf release = { 0 };
+	const char *kept;
+
+	buf_add(&release, buf_span(&verifier->facts->release));
+	if (!release.len && verifier->original)
+		running_release(&release);
+	kept = profile_string(&modules->c->profile, buf_span(&release));
+	buf_deinit(&release);
+	return kept;
 }
 
 static void add_kernel_fields(const struct dsos *dsos, const struct dso *dso,
@@ -69,17 +95,16 @@ static uint32_t make_module(struct data_modules *modules, const struct dso *dso,
 		.no_demangle = modules->c->name_flags & NAME_NO_DEMANGLE,
 	};
 
-	if (verdict != VERDICT_SAME) {
-		warn_unsafe(modules, dso->path, verdict);
+	if (kind == DSO_FILE &&
+	    !identify_file(modules, dso, verdict, id, &module)) {
+		if (verdict != VERDICT_SAME)
+			warn_unsafe(modules, dso->path, verdict);
 		return 0;
 	}
-	if (kind == DSO_FILE && !id->len && !identify_file(dso, id, &module))
-		return 0;
 	if (dso_is_kernel(dso))
 		add_kernel_fields(verifier->dsos, dso, &module);
 	if (kind != DSO_FILE && kind != DSO_JIT)
-		module.release = profile_string(
-			profile, buf_span(&verifier->facts->release));
+		module.release = release_of(modules);
 	module.build_id = buf_string(id);
 	return profile_module(profile, &module);
 }
@@ -98,6 +123,28 @@ uint32_t modules_get(struct data_modules *modules, uint32_t index)
 	map64_set(&modules->by_dso, index, module);
 	buf_deinit(&id);
 	return module;
+}
+
+bool modules_refute(const struct profile *profile, uint32_t module,
+		    const struct dso *dso)
+{
+	const struct module *final = &profile->modules[module];
+	const struct elf *used = dso->unwound_with;
+	struct buf running = { 0 };
+	bool other;
+
+	if (!used)
+		return false;
+	if (!module)
+		return true;
+	if (*final->build_id)
+		return !build_id_matches(span_of(final->build_id),
+					 buf_span(&used->build_id));
+	other = dso->identity.kind == DSO_VDSO && *final->release &&
+		running_release(&running) &&
+		!span_is(buf_span(&running), final->release);
+	buf_deinit(&running);
+	return other;
 }
 
 void modules_deinit(struct data_modules *modules)

@@ -2,8 +2,6 @@
 
 #include "lib/base/hash.h"
 
-#define OVERFLOW "the periods add up to more than 2^64 - 1"
-
 /* A thread's samples that await the user frames of a deferred call chain. */
 struct waiting {
 	uint64_t cookie;
@@ -35,6 +33,13 @@ static struct waiting *waiting_of(struct data_samples *samples, uint32_t tid)
 	return &samples->waiting[index];
 }
 
+static bool add_whole(struct data_samples *samples,
+		      const struct data_sample *sample)
+{
+	return samples->wall ? wall_add_sample(samples->wall, sample)
+			     : stacks_add(samples->stacks, sample);
+}
+
 /* Adds the waiting samples, with these user frames; NULL if none came. */
 static bool complete(struct data_samples *samples, struct waiting *waiting,
 		     const struct span *user)
@@ -56,38 +61,41 @@ static bool complete(struct data_samples *samples, struct waiting *waiting,
 		else
 			samples->unfinished++;
 		sample.chain = buf_span(&samples->chain);
-		if (!stacks_add(samples->stacks, &sample))
+		if (!add_whole(samples, &sample))
 			return false;
 	}
 	return true;
 }
 
-static bool add_or_hold(struct data_samples *samples, struct data_sample sample)
+static bool add_or_hold(struct data_samples *samples,
+			const struct data_sample *sample)
 {
-	size_t len = sample.chain.len;
+	size_t len = sample->chain.len;
 	struct waiting *waiting;
+	struct data_sample held;
 	uint64_t cookie;
 
-	if (len < 16 || data_u64(sample.chain, len - 16) != CHAIN_DEFERRED)
-		return stacks_add(samples->stacks, &sample);
-	cookie = data_u64(sample.chain, len - 8);
-	waiting = waiting_of(samples, sample.tid);
+	if (len < 16 || data_u64(sample->chain, len - 16) != CHAIN_DEFERRED)
+		return add_whole(samples, sample);
+	cookie = data_u64(sample->chain, len - 8);
+	waiting = waiting_of(samples, sample->tid);
 	if (waiting->cookie != cookie && !complete(samples, waiting, NULL))
 		return false;
 	waiting->cookie = cookie;
-	sample.chain.len -= 16;
+	held = *sample;
+	held.chain.len -= 16;
 	buf_add(&waiting->held,
-		(struct span){ (const char *)&sample, sizeof sample });
-	buf_add(&waiting->held, sample.chain);
+		(struct span){ (const char *)&held, sizeof held });
+	buf_add(&waiting->held, held.chain);
 	return true;
 }
 
 /* cookie @8, count @16, addresses @24 */
-static const char *add_user_chain(struct data_samples *samples,
-				  struct span record)
+const char *samples_add_user_chain(struct data_samples *samples,
+				   struct span record)
 {
-	struct waiting *waiting =
-		waiting_of(samples, events_record_tid(samples->events, record));
+	struct waiting *waiting = waiting_of(
+		samples, events_record_task(samples->events, record) >> 32);
 	struct cursor in = cursor_at(record, 16);
 	struct span user = cursor_array(&in, cursor_u64(&in), 8);
 
@@ -132,24 +140,17 @@ static const char *add_group(struct data_samples *samples,
 			id = hash_u64(id) + leader.tid;
 		sample.event = (uint32_t)(event - events->at);
 		sample.period = advance(samples, id, count);
-		if (sample.period && !add_or_hold(samples, sample))
+		if (sample.period && !add_or_hold(samples, &sample))
 			return OVERFLOW;
 	}
 	return NULL;
 }
 
-const char *samples_add(struct data_samples *samples, struct span record)
+const char *samples_add(struct data_samples *samples,
+			const struct data_sample *sample)
 {
-	struct data_sample sample;
-	const char *problem;
-
-	if (record_type(record) == RECORD_DEFERRED_CHAIN)
-		return add_user_chain(samples, record);
-	problem = sample_parse(samples->events, record, &sample);
-	if (problem)
-		return problem;
-	if (sample.counters.len)
-		return add_group(samples, sample);
+	if (sample->counters.len)
+		return add_group(samples, *sample);
 	return add_or_hold(samples, sample) ? NULL : OVERFLOW;
 }
 

@@ -17,24 +17,30 @@ struct recent_stack {
 	struct ids nodes;   /* root first */
 };
 
-void stacks_init(struct data_stacks *stacks, const struct collapse *c,
-		 const struct perf_options *options, struct data_tasks *tasks)
+void stacks_init(struct data_stacks *stacks, struct collapse *c,
+		 const struct perf_options *options,
+		 const struct data_events *events, struct data_tasks *tasks)
 {
 	*stacks = (struct data_stacks){
 		.c = c,
 		.options = options,
+		.events = events,
 		.tasks = tasks,
-		.count_samples = perf_counts_samples(c),
 		.known = mem_alloc(KNOWN_COUNT, sizeof *stacks->known),
 		.recent = mem_alloc(RECENT_COUNT, sizeof *stacks->recent),
 	};
 	profile_init(&stacks->tree);
 	/* Time counts from the filter's first match, and names come last. */
 	stacks->tree.ordered = collapse_keeps_samples(c) ||
-			       (options->event_filter && collapse_has_span(c));
+			       (options->event_filter && collapse_has_span(c) &&
+				!options->wall);
+	if (c->times)
+		profile_keep_times(&stacks->tree, TIMES_FINEST_STEP);
 	/* Made first, so that no frame in a stack is 0. */
 	stacks->leaf = profile_frame(&stacks->tree, SPAN("\tleaf"));
 	stacks->caller = profile_frame(&stacks->tree, SPAN("\tcaller"));
+	stacks->truncated = profile_frame(&stacks->tree, SPAN(TRUNCATED_NAME));
+	stacks->start_up = profile_frame(&stacks->tree, SPAN("\tstart-up"));
 }
 
 void stacks_deinit(struct data_stacks *stacks)
@@ -61,6 +67,8 @@ static uint32_t make_frame(struct data_stacks *stacks,
 		space ? space_find(space, address) : NULL;
 	uint32_t dso = mapping ? mapping->dso : 0;
 
+	if (address == CHAIN_TRUNCATED)
+		return stacks->truncated;
 	if (mapping)
 		address -= mapping->bias;
 	else if (space == &stacks->tasks->kernel)
@@ -94,7 +102,7 @@ static uint32_t frame_at(struct data_stacks *stacks, const struct space *space,
 
 /* Fills `frames`, leaf first. */
 static void find_frames(struct data_stacks *stacks,
-			const struct data_sample *sample,
+			const struct data_sample *sample, struct span chain,
 			const struct process *process)
 {
 	const struct space *kernel = &stacks->tasks->kernel;
@@ -108,8 +116,8 @@ static void find_frames(struct data_stacks *stacks,
 	bool caller = false;
 
 	frames->len = 0;
-	for (size_t at = 0; at < sample->chain.len; at += 8) {
-		uint64_t address = data_u64(sample->chain, at);
+	for (size_t at = 0; at < chain.len; at += 8) {
+		uint64_t address = data_u64(chain, at);
 		const struct space *holder = space;
 
 		if (address >= CHAIN_MARKERS) {
@@ -126,22 +134,34 @@ static void find_frames(struct data_stacks *stacks,
 		ids_push(frames, frame_at(stacks, holder, address, caller));
 		caller = true;
 	}
+	if (frames->len && chain.len > 16 &&
+	    span_equal(span_from(chain, chain.len - 16), SPAN(CHAIN_START_UP)))
+		ids_push(frames, stacks->start_up);
 	if (!frames->len && sample->has_ip)
 		ids_push(frames, frame_at(stacks, sampled, sample->ip, false));
 }
 
-static uint32_t root_frame(struct data_stacks *stacks, struct thread *thread)
+/* The node of a thread's labels, below that of its event. */
+static uint32_t thread_node(struct data_stacks *stacks, struct thread *thread,
+			    uint32_t event_node)
 {
+	const struct strtab *comms = &stacks->tasks->comms;
+	uint32_t program = stacks->tasks->processes[thread->process].program;
 	struct buf pid = { 0 }, tid = { 0 }, name = { 0 };
+	struct perf_task task = { .comm = strtab_get(comms, thread->comm) };
 
-	if (thread->root)
+	if (thread->root && thread->root_event == event_node)
 		return thread->root;
 	buf_printf(&pid, "%d", (int)thread->pid);
 	buf_printf(&tid, "%d", (int)thread->tid);
-	perf_root_name(&name, stacks->options,
-		       strtab_get(&stacks->tasks->comms, thread->comm),
-		       buf_span(&pid), buf_span(&tid));
-	thread->root = profile_frame(&stacks->tree, buf_span(&name));
+	task.program = program ? strtab_get(comms, program) : task.comm;
+	task.pid = buf_span(&pid);
+	task.tid = buf_span(&tid);
+	thread->root = perf_task_node(&stacks->tree, event_node, stacks->c,
+				      stacks->options, &task, &name);
+	thread->root_event = event_node;
+	thread->in_profile = collapse_thread(stacks->c, (int32_t)thread->pid,
+					     (int32_t)thread->tid, task.comm);
 	buf_deinit(&pid);
 	buf_deinit(&tid);
 	buf_deinit(&name);
@@ -171,12 +191,12 @@ static size_t common_tail_words(struct span a, struct span b)
 }
 
 static uint32_t descend(struct data_stacks *stacks, uint32_t base,
-			struct data_sample sample,
+			const struct data_sample *sample,
 			const struct process *process)
 {
 	struct recent_stack *recent =
-		&stacks->recent[sample.tid % RECENT_COUNT];
-	struct span callers = user_callers(sample.chain);
+		&stacks->recent[sample->tid % RECENT_COUNT];
+	struct span callers = user_callers(sample->chain);
 	size_t shared = 0;
 	uint32_t node;
 
@@ -188,8 +208,9 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 	recent->nodes.len = shared;
 	recent->callers.len = 0;
 	buf_add(&recent->callers, callers);
-	sample.chain.len -= 8 * shared;
-	find_frames(stacks, &sample, process);
+	find_frames(stacks, sample,
+		    span_head(sample->chain, sample->chain.len - 8 * shared),
+		    process);
 	for (size_t i = stacks->frames.len; i--;) {
 		node = profile_child(&stacks->tree, node, stacks->frames.at[i]);
 		ids_push(&recent->nodes, node);
@@ -209,51 +230,75 @@ static void *extend(void *items, size_t *len, size_t *cap, size_t need,
 	return items;
 }
 
-static struct tally *count_sample(struct data_stacks *stacks,
-				  const struct data_sample *sample)
+static struct tally *tally_of(struct data_stacks *stacks,
+			      const struct data_sample *sample)
 {
+	const struct data_event *event = &stacks->events->at[sample->event];
 	struct tally *tally;
 
-	if (!stacks->sampled.len)
+	if (!stacks->sampled.len && !stacks->first_time)
 		stacks->first_time = sample->time;
 	stacks->tallies =
 		extend(stacks->tallies, &stacks->tally_len, &stacks->tally_cap,
 		       (size_t)sample->event + 1, sizeof *tally);
 	tally = &stacks->tallies[sample->event];
-	if (!tally->samples++) {
+	if (!tally->node) {
 		tally->node = profile_child(
 			&stacks->tree, PROFILE_ROOT,
 			profile_locate(&stacks->tree, stacks->leaf, UINT32_MAX,
 				       sample->event));
 		ids_push(&stacks->sampled, sample->event);
+		tally->first_time = sample->time;
+		tally->counts_samples =
+			!event_has_periods(event) ||
+			perf_event_counts_samples(stacks->c,
+						  buf_span(&event->name));
 	}
 	return tally;
 }
 
-bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample)
+uint32_t stacks_node(struct data_stacks *stacks,
+		     const struct data_sample *sample)
 {
-	struct tally *tally = count_sample(stacks, sample);
-	struct sample added = {
-		.weight = stacks->count_samples ? 1 : sample->period,
-		.node = tally->node,
-	};
-	struct thread *thread;
+	uint32_t node = tally_of(stacks, sample)->node;
+	struct thread *thread =
+		tasks_thread(stacks->tasks, sample->pid, sample->tid);
 
+	return descend(stacks, thread_node(stacks, thread, node), sample,
+		       &stacks->tasks->processes[thread->process]);
+}
+
+/* Without a node, it is found only for a sample that --from and --to keep. */
+bool stacks_weigh(struct data_stacks *stacks, const struct data_sample *sample,
+		  uint32_t node)
+{
+	struct tally *tally = tally_of(stacks, sample);
+	struct sample added = { .weight = tally->counts_samples
+						  ? 1
+						  : sample->period };
+
+	tally->samples++;
+	if (sample->time > tally->last_time)
+		tally->last_time = sample->time;
 	if (sample->time > stacks->first_time)
 		added.time = sample->time - stacks->first_time;
 	if (!stacks->tree.ordered && !collapse_covers(stacks->c, added.time)) {
 		tally->outside++;
 		return true;
 	}
-	thread = tasks_thread(stacks->tasks, sample->pid, sample->tid);
-	if (stacks->c->threads)
-		added.node = profile_child(&stacks->tree, added.node,
-					   root_frame(stacks, thread));
-	added.node = descend(stacks, added.node, *sample,
-			     &stacks->tasks->processes[thread->process]);
+	added.node = node != PROFILE_NONE ? node : stacks_node(stacks, sample);
+	if (stacks->c->times)
+		added.thread =
+			tasks_thread(stacks->tasks, sample->pid, sample->tid)
+				->in_profile;
 	stacks->samples = extend(
 		stacks->samples, &stacks->samples_len, &stacks->samples_cap,
 		stacks->tree.tree.node_count, sizeof(uint64_t));
 	stacks->samples[added.node]++;
 	return profile_add_sample(&stacks->tree, added);
+}
+
+bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample)
+{
+	return stacks_weigh(stacks, sample, PROFILE_NONE);
 }

@@ -9,10 +9,14 @@
 #include "collapse-perf/perf.h"
 #include "tasks.h"
 
+#define TRUNCATED_NAME "[truncated]"
+
 /* The samples of one event. */
 struct tally {
-	uint32_t node; /* its stacks grow from this child of the root */
+	uint32_t node;	     /* its stacks grow from this child of the root */
+	bool counts_samples; /* and not periods */
 	uint64_t samples;
+	uint64_t first_time, last_time;
 	uint64_t outside; /* those of them that --from and --to leave out */
 };
 
@@ -22,21 +26,25 @@ struct recent_stack;
 struct data_stacks {
 	/*
 	 * The root has a child for each event. Below those, a frame with no
-	 * module names a thread. In the others, `module` is a dso's index plus
-	 * 1, and the name is that of `caller` for a return address.
+	 * module is a label, such as a thread's name. In the others, `module`
+	 * is a dso's index plus 1, and the name is that of `caller` for a
+	 * return address.
 	 */
 	struct profile tree;
-	uint32_t caller;
+	uint32_t caller, truncated;
+	uint32_t
+		start_up; /* a label for the frames that CHAIN_START_UP lacks */
 	uint64_t *samples; /* for each node */
 	struct tally *tallies;
-	struct ids sampled; /* events, in the order of their first samples */
-	uint64_t first_time;
+	struct ids sampled;  /* events, in the order of their first samples */
+	uint64_t first_time; /* the first sample's, unless the caller has set it
+			      */
 	/* Private. */
-	const struct collapse *c;
+	struct collapse *c;
 	const struct perf_options *options;
+	const struct data_events *events;
 	struct data_tasks *tasks;
 	uint32_t leaf;
-	bool count_samples;
 	size_t samples_len, samples_cap, tally_len, tally_cap;
 	struct known_address *known;
 	struct recent_stack *recent;
@@ -44,15 +52,15 @@ struct data_stacks {
 };
 
 /* The other arguments must outlive `stacks`. */
-void stacks_init(struct data_stacks *stacks, const struct collapse *c,
-		 const struct perf_options *options, struct data_tasks *tasks);
+void stacks_init(struct data_stacks *stacks, struct collapse *c,
+		 const struct perf_options *options,
+		 const struct data_events *events, struct data_tasks *tasks);
 void stacks_deinit(struct data_stacks *stacks);
-/* Adds a sample, as the tasks now stand. False when the total overflows. */
+/* The node of a sample's stack, as the tasks now stand. */
+uint32_t stacks_node(struct data_stacks *stacks,
+		     const struct data_sample *sample);
+/* Adds the sample's period to a node of its event. False on overflow. */
+bool stacks_weigh(struct data_stacks *stacks, const struct data_sample *sample,
+		  uint32_t node);
+/* Both of those. */
 bool stacks_add(struct data_stacks *stacks, const struct data_sample *sample);
-
-/* Markers in a call chain, which say whose addresses follow. */
-#define CHAIN_MARKERS ((uint64_t)-4095)
-#define CHAIN_KERNEL ((uint64_t)-128)
-#define CHAIN_USER ((uint64_t)-512)
-/* The user frames come in a later record; the next word is its cookie. */
-#define CHAIN_DEFERRED ((uint64_t)-640)

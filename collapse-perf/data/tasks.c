@@ -2,10 +2,6 @@
 
 #include "lib/base/mem.h"
 
-/* One bit of `misc` has a meaning for each type of record. */
-#define MISC_MMAP_DATA 0x2000
-#define MISC_COMM_EXEC 0x2000
-#define MISC_FORK_SYNTHETIC 0x2000
 #define KSYMBOL_REMOVED 1
 
 static void process_deinit(struct process *process)
@@ -26,6 +22,7 @@ void tasks_init(struct data_tasks *tasks)
 	/* Version 0 is that of a process with no mappings. */
 	*tasks = (struct data_tasks){ .kernel.version = 1, .versions = 1 };
 	dsos_init(&tasks->dsos);
+	strtab_intern(&tasks->comms, SPAN(""));
 }
 
 void tasks_deinit(struct data_tasks *tasks)
@@ -107,8 +104,7 @@ static const char *apply_mmap(struct data_tasks *tasks, struct span record,
 	const struct dso *dso;
 	struct space *space = &tasks->kernel;
 
-	if (record_misc(record) & MISC_MMAP_DATA ||
-	    record_mode(record) == MODE_OTHER)
+	if (!mmap_is_host_code(record))
 		return NULL;
 	if (!dsos_from_mmap(&tasks->dsos, record, time, &added.dso))
 		return MMAP_UNENDED;
@@ -145,6 +141,7 @@ static const char *apply_ksymbol(struct data_tasks *tasks, struct span record)
 /* pid @8, tid @12, name @16 */
 static const char *apply_comm(struct data_tasks *tasks, struct span record)
 {
+	struct process *process;
 	struct thread *thread;
 	struct span name;
 
@@ -153,11 +150,16 @@ static const char *apply_comm(struct data_tasks *tasks, struct span record)
 	thread = tasks_thread(tasks, data_u32(record, 8), data_u32(record, 12));
 	thread->comm = strtab_intern(&tasks->comms, name);
 	thread->root = 0;
+	process = &tasks->processes[thread->process];
+	tasks->named_processes +=
+		!process->program && thread->pid == thread->tid;
 	if (record_misc(record) & MISC_COMM_EXEC) {
-		struct process *process = &tasks->processes[thread->process];
-
 		space_deinit(&process->former);
-		*process = (struct process){ .former = process->space };
+		*process = (struct process){ .former = process->space,
+					     .program = thread->comm };
+		tasks->any_exec = true;
+	} else if (!process->program && thread->pid == thread->tid) {
+		process->program = thread->comm;
 	}
 	return NULL;
 }
@@ -183,6 +185,7 @@ static const char *apply_fork(struct data_tasks *tasks, struct span record)
 		process_deinit(process);
 		process->space =
 			space_copy(&tasks->processes[parent.process].space);
+		process->program = tasks->processes[parent.process].program;
 	}
 	return NULL;
 }

@@ -13,13 +13,16 @@
 struct process {
 	struct space space;
 	struct space former; /* its address space before its last exec */
+	uint32_t program; /* in `comms`: its name at that exec; 0 if unknown */
 };
 
 struct thread {
 	uint32_t pid, tid;
 	uint32_t comm;	  /* in `comms` */
 	uint32_t process; /* in `processes` */
-	uint32_t root;	  /* its root frame, cached; 0 after a rename */
+	/* Cached by stacks.c: the node of its name, and that node's event. */
+	uint32_t root, root_event; /* `root` is 0 after a rename */
+	uint32_t in_profile;	   /* its index there, with --times */
 };
 
 struct data_tasks {
@@ -27,6 +30,8 @@ struct data_tasks {
 	struct strtab comms;
 	struct space kernel;
 	struct process *processes;
+	size_t named_processes;
+	bool any_exec;
 	/* Private. */
 	struct thread *threads;
 	size_t thread_count, thread_cap, process_count, process_cap;

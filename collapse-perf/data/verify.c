@@ -136,3 +136,44 @@ enum verdict verifier_judge(const struct data_verifier *verifier,
 	/* A time in the future is another machine's, and says nothing. */
 	return identity_by_stamp(path, recorded_stamp(verifier, dso), os_now());
 }
+
+enum verdict judge_early(const struct data_facts *facts, const struct dso *dso,
+			 struct buf *build_id)
+{
+	const struct data_verifier unknown = { .facts = facts };
+
+	return verifier_judge(&unknown, dso, build_id);
+}
+
+bool dso_open(const struct dso *dso, const char *build_id, enum verdict verdict,
+	      uint32_t pid, const struct strings *dirs, struct elf *elf)
+{
+	struct elf_query query = {
+		.path = dso->path.ptr,
+		.build_id = build_id,
+		.dirs = dirs->at,
+		.dir_count = dirs->len,
+		.inode = dso->identity.inode,
+	};
+
+	/* The process id may have been used again since. */
+	if (*build_id || (verdict != VERDICT_SAME &&
+			  verdict != VERDICT_CHANGED && query.inode))
+		query.pid = pid;
+	if (elf_open(elf, &query) == VERDICT_SAME &&
+	    (verdict == VERDICT_SAME || elf->live))
+		return true;
+	elf_close(elf);
+	query.pid = 0;
+	query.elsewhere = true;
+	return verdict != VERDICT_SAME && dirs->len &&
+	       elf_open(elf, &query) == VERDICT_SAME;
+}
+
+bool running_release(struct buf *out)
+{
+	bool known = os_read_file("/proc/sys/kernel/osrelease", out);
+
+	out->len = span_trim_right(buf_span(out)).len;
+	return known;
+}

@@ -9,6 +9,7 @@
 #include "collapse-perf/file/file.h"
 #include "dsos.h"
 
+#include "lib/cli/options.h"
 #include "lib/object/identity.h"
 
 struct data_times {
@@ -50,3 +51,15 @@ void verifier_deinit(struct data_verifier *verifier);
  */
 enum verdict verifier_judge(const struct data_verifier *verifier,
 			    const struct dso *dso, struct buf *build_id);
+/* The same from what is known while the records are still being read. */
+enum verdict judge_early(const struct data_facts *facts, const struct dso *dso,
+			 struct buf *build_id);
+/*
+ * Opens a dso's file, given the verdict on its path and its build id or "".
+ * Another file than that at the path must have the id, or be the one that `pid`
+ * still maps, or lie in one of the user's `dirs`. Close `elf` in any case.
+ */
+bool dso_open(const struct dso *dso, const char *build_id, enum verdict verdict,
+	      uint32_t pid, const struct strings *dirs, struct elf *elf);
+/* Appends the release of the running kernel. */
+bool running_release(struct buf *out);

@@ -3,9 +3,9 @@
 
 #include "record.h"
 
-#include "lib/base/buf.h"
 #include "lib/base/map64.h"
 #include "lib/base/strtab.h"
+#include "lib/object/cfi/cfi.h"
 
 /* The size of the first perf_event_attr, and so the least. */
 #define ATTR_MIN_SIZE 64
@@ -13,7 +13,17 @@
 struct data_event {
 	struct buf name;
 	uint64_t sample_type, read_format, flags;
-	uint64_t period; /* 0 unless it is fixed */
+	uint64_t period;	 /* 0 unless it is fixed */
+	uint64_t frequency;	 /* 0 if the period is fixed */
+	uint64_t user_registers; /* a bit for each that its samples hold */
+	struct buf attr, ids;	 /* as the recording has them */
+	/*
+	 * One event cannot have both a frame pointer chain and a stack copy, so
+	 * a recording may sample a counter twice. The two are then each other's
+	 * `partner`, and the samples of the `helper` are not counted.
+	 */
+	uint32_t partner; /* its own index if there is none */
+	bool helper;
 };
 
 /* Zeroed, it is empty. */
@@ -32,6 +42,15 @@ struct data_sample {
 	uint64_t ip, time, period;
 	struct span chain;    /* addresses and markers, leaf first */
 	struct span counters; /* see sample_next_counter */
+	/* For an event with stack copies; `abi` is 0 if there is no user part.
+	 */
+	uint64_t abi;
+	struct span registers;
+	struct span stack; /* the valid part of the copy */
+	/* Where its chain, the fields after that, its registers and its last
+	 * fields start. */
+	uint16_t chain_at, middle_at, registers_at;
+	size_t tail_at;
 };
 
 void events_deinit(struct data_events *events);
@@ -43,20 +62,42 @@ void events_add(struct data_events *events, struct span attr, struct span ids);
 /* NULL for an id that no event has. */
 struct data_event *events_find(const struct data_events *events, uint64_t id);
 void event_rename(struct data_event *event, struct span name);
+/* Appends its name without the terms that only choose a call graph. */
+void event_add_short_name(const struct data_event *event, struct buf *out);
 bool event_has_times(const struct data_event *event);
 /* False when each sample weighs 1 for want of a period. */
 bool event_has_periods(const struct data_event *event);
 /* True when the kernel was told to leave user frames out of call chains. */
 bool event_omits_user_frames(const struct data_event *event);
+/* True when its samples hold the user's registers and a copy of the stack. */
+bool event_has_copies(const struct data_event *event);
+/* cpu-clock or task-clock, whose periods are nanoseconds. */
+bool event_is_clock(const struct data_event *event);
+/* context-switches or sched:sched_switch, with a sample of every switch. */
+bool event_is_switch(const struct data_event *event);
+/* True with perf record --switch-events. */
+bool event_reports_switches(const struct data_event *event);
+/* True with perf record -k mono. */
+bool event_has_monotonic_times(const struct data_event *event);
+/* Appends its attr, changed to say that it has whole chains and no copies. */
+void event_add_unwound_attr(const struct data_event *event, struct buf *out);
+/* Tells the processor from the registers that are sampled. False if it is
+ * another. */
+bool registers_machine(uint64_t user_registers, enum cfi_machine *machine);
+bool attr_has_copies(struct span attr);
+bool attr_has_user_chains(struct span attr);
 /* What the attr records that only perf can turn into stacks, or NULL. */
 const char *attr_needs_perf(struct span attr);
 
+/* The event of one of the kernel's records; NULL if it names none of them. */
+const struct data_event *events_of_record(const struct data_events *events,
+					  struct span record);
 /* When one of the kernel's records was written; 0 if it does not say. */
 uint64_t events_record_time(const struct data_events *events,
 			    struct span record);
-/* The thread that caused a record other than a sample; 0 if it does not say. */
-uint32_t events_record_tid(const struct data_events *events,
-			   struct span record);
+/* Who caused a record other than a sample: pid | tid << 32, or 0. */
+uint64_t events_record_task(const struct data_events *events,
+			    struct span record);
 /* Returns what is wrong with the record, or NULL. */
 const char *sample_parse(const struct data_events *events, struct span record,
 			 struct data_sample *sample);

@@ -3,12 +3,11 @@
 
 #include "lib/base/mem.h"
 
-enum {
-	FEATURE_BUILD_ID = 2,
-	FEATURE_RELEASE = 4,
-	FEATURE_EVENT_NAMES = 12,
-};
-
+/*
+ * The features that stay true of a saved recording: tracing data, the host, its
+ * kernel, processors and memory, perf's version and command, PMUs and clocks.
+ */
+#define FEATURES_REPEATED (0xffa | 1 << 16 | 1 << 23 | 1 << FEATURE_CLOCK_DATA)
 #define MISC_BUILD_ID_SIZE 0x8000
 #define UPDATE_NAME 2
 
@@ -16,6 +15,8 @@ void facts_deinit(struct data_facts *facts)
 {
 	events_deinit(&facts->events);
 	buf_deinit(&facts->release);
+	for (size_t i = 0; i < FEATURES_KEPT; i++)
+		buf_deinit(&facts->features[i]);
 	strtab_deinit(&facts->paths);
 	strtab_deinit(&facts->ids);
 	free(facts->id_of);
@@ -44,8 +45,11 @@ static const char *add_build_id(struct data_facts *facts, struct span entry)
 		len = (unsigned char)entry.ptr[32];
 	if (len > BUILD_ID_MAX)
 		return "a build id is too long";
-	/* A guest's files are not the host's of the same name. */
-	if (record_mode(entry) == MODE_OTHER)
+	if (facts->keeps_features)
+		buf_add(&facts->features[FEATURE_BUILD_ID], entry);
+	/* A guest's files are not the host's, whose pid is -1. */
+	if (record_mode(entry) == MODE_OTHER &&
+	    data_u32(entry, 8) != UINT32_MAX)
 		return NULL;
 	buf_hex_bytes(&hex, span_head(span_from(entry, 12), len));
 	index = strtab_intern(&facts->paths, path);
@@ -108,10 +112,17 @@ static bool add_event_names(struct data_events *events, struct cursor in)
 	return !in.failed;
 }
 
-bool facts_want_feature(uint64_t feature)
+static bool is_kept(const struct data_facts *facts, uint64_t feature)
+{
+	return facts->keeps_features && feature < FEATURES_KEPT &&
+	       FEATURES_REPEATED >> feature & 1;
+}
+
+bool facts_want_feature(const struct data_facts *facts, uint64_t feature)
 {
 	return feature == FEATURE_BUILD_ID || feature == FEATURE_RELEASE ||
-	       feature == FEATURE_EVENT_NAMES;
+	       feature == FEATURE_EVENT_NAMES ||
+	       feature == FEATURE_CLOCK_DATA || is_kept(facts, feature);
 }
 
 const char *facts_add_feature(struct data_facts *facts, uint64_t feature,
@@ -119,6 +130,13 @@ const char *facts_add_feature(struct data_facts *facts, uint64_t feature,
 {
 	struct cursor in = cursor_at(bytes, 0);
 
+	if (is_kept(facts, feature)) {
+		facts->features[feature].len = 0;
+		buf_add(&facts->features[feature], bytes);
+	}
+	/* u32 version, u32 clock, the time of day, and the clock's own time */
+	if (feature == FEATURE_CLOCK_DATA)
+		facts->started = data_u64(bytes, 16);
 	if (feature == FEATURE_BUILD_ID)
 		return add_build_ids(facts, in);
 	if (feature == FEATURE_EVENT_NAMES &&

@@ -1,6 +1,7 @@
 #include "file.h"
 
 #include "lib/base/mem.h"
+#include "lib/os/os.h"
 
 #include <inttypes.h>
 #include <zstd.h>
@@ -12,12 +13,6 @@ enum {
 	HEADER_ATTRS = 24,
 	HEADER_RECORDS = 40,
 	HEADER_FEATURES = 72,
-};
-
-enum {
-	PIPE_HEADER_SIZE = 16,
-	FILE_HEADER_SIZE = 104,
-	SECTION_SIZE = 16,
 };
 
 #define FEATURE_COUNT 256
@@ -55,7 +50,7 @@ static bool has_feature(const struct data_file *file, unsigned feature)
 
 bool data_file_peek(struct data_file *file, size_t len, struct span *bytes)
 {
-	*bytes = span_head(reader_peek(file->in, len), len);
+	*bytes = span_head(data_file_ahead(file, len), len);
 	file->cut |= bytes->len < len;
 	return bytes->len == len;
 }
@@ -66,7 +61,7 @@ bool data_file_skip(struct data_file *file, uint64_t len)
 
 	while (len && !file->cut) {
 		data_file_peek(file, len < CHUNK ? (size_t)len : CHUNK, &bytes);
-		reader_consume(file->in, bytes.len);
+		data_file_consume(file, bytes.len);
 		len -= bytes.len;
 	}
 	return !file->cut;
@@ -78,6 +73,14 @@ static bool fail_short_header(struct data_file *file, struct span head)
 			   "the recording ends at offset %zu, within its "
 			   "header, and holds no samples",
 			   head.len);
+}
+
+static void note_attr(struct data_file *file, struct span attr)
+{
+	file->has_copies |= attr_has_copies(attr);
+	file->has_chains |= attr_has_user_chains(attr);
+	if (!file->needs_perf)
+		file->needs_perf = attr_needs_perf(attr);
 }
 
 /* The pipe form describes itself in records, before any of the kernel's. */
@@ -97,8 +100,7 @@ static void scan_pipe_header(struct data_file *file)
 		record = span_head(
 			span_from(reader_peek(file->in, at + size), at), size);
 		if (type == RECORD_ATTR)
-			file->needs_perf = attr_needs_perf(
-				span_from(record, RECORD_HEADER_SIZE));
+			note_attr(file, span_from(record, RECORD_HEADER_SIZE));
 		else if (type == RECORD_AUXTRACE_INFO ||
 			 type == RECORD_AUXTRACE)
 			file->needs_perf = "an AUX trace";
@@ -130,10 +132,33 @@ static bool read_events(struct data_file *file, struct span head)
 		id_room -= ids.size;
 		events_add(&file->facts.events, attr,
 			   (struct span){ head.ptr + ids.offset, ids.size });
-		if (!file->needs_perf)
-			file->needs_perf = attr_needs_perf(attr);
+		note_attr(file, attr);
 	}
 	return true;
+}
+
+static bool map_plain_file(struct data_file *file)
+{
+	file->mapped = reader_is_plain_file(file->in) &&
+		       os_map(file->in->path, &file->whole);
+	return file->mapped;
+}
+
+/* From a pipe to a file, perf inject 6.12 writes the events last. */
+static bool peek_events(struct data_file *file, struct section events,
+			uint64_t records, struct span *bytes)
+{
+	if (events.offset < file->end) {
+		if (!data_file_peek(file, records, bytes))
+			return fail_short_header(file, *bytes);
+	} else if (map_plain_file(file) ||
+		   reader_slurp(file->in, &file->whole)) {
+		*bytes = file->whole;
+	}
+	return !file->in->failed &&
+	       (section_within(events, bytes->len) ||
+		data_corrupt(file->in, HEADER_ATTRS,
+			     "the events lie outside the header"));
 }
 
 static bool open_file_form(struct data_file *file)
@@ -154,18 +179,14 @@ static bool open_file_form(struct data_file *file)
 	/* perf fills the size in when it ends, unless it is killed. */
 	if (records.size)
 		file->end = records.offset + records.size;
-	/* perf inject does this when its input is a pipe. */
+	/* An older perf inject does this when its input is a pipe. */
 	if (events.offset == file->end) {
 		file->needs_perf = "its events after its samples";
 		file->opaque = true;
 		return true;
 	}
-	if (!section_within(events, records.offset))
-		return data_corrupt(file->in, HEADER_ATTRS,
-				    "the events lie outside the header");
-	if (!data_file_peek(file, records.offset, &head))
-		return fail_short_header(file, head);
-	if (!read_events(file, head))
+	if (!peek_events(file, events, records.offset, &head) ||
+	    !read_events(file, head))
 		return false;
 	file->in_folder = has_feature(file, FEATURE_FOLDER);
 	if (file->in_folder)
@@ -176,11 +197,10 @@ static bool open_file_form(struct data_file *file)
 	return true;
 }
 
-bool data_file_open(struct data_file *file, struct reader *in)
+static bool read_header(struct data_file *file)
 {
 	struct span head;
 
-	*file = (struct data_file){ .in = in, .end = UINT64_MAX };
 	if (!data_file_peek(file, PIPE_HEADER_SIZE, &head))
 		return fail_short_header(file, head);
 	if (!span_starts(head, "PERFILE2")) {
@@ -193,7 +213,7 @@ bool data_file_open(struct data_file *file, struct reader *in)
 	if (data_u64(head, HEADER_SIZE) == FILE_HEADER_SIZE)
 		return open_file_form(file);
 	if (data_u64(head, HEADER_SIZE) != PIPE_HEADER_SIZE)
-		return data_corrupt(in, HEADER_SIZE,
+		return data_corrupt(file->in, HEADER_SIZE,
 				    "the header's size is neither 16 nor 104");
 	file->piped = true;
 	scan_pipe_header(file);
@@ -201,8 +221,23 @@ bool data_file_open(struct data_file *file, struct reader *in)
 	return true;
 }
 
+bool data_file_open(struct data_file *file, struct reader *in)
+{
+	*file = (struct data_file){ .in = in, .end = UINT64_MAX };
+	if (!read_header(file))
+		return false;
+	if (!file->needs_perf && file->has_copies && !file->has_chains &&
+	    !cfi_has_tables())
+		file->needs_perf =
+			"copies of the stack (--call-graph dwarf), which this "
+			"build cannot unwind without libdw";
+	return true;
+}
+
 void data_file_close(struct data_file *file)
 {
+	if (file->mapped)
+		os_unmap(file->whole);
 	facts_deinit(&file->facts);
 	ZSTD_freeDCtx(file->zstd);
 	buf_deinit(&file->unpacked);
@@ -214,11 +249,11 @@ static bool read_feature(struct data_file *file, unsigned feature,
 	const char *problem;
 	struct span bytes;
 
-	if (section.offset < file->in->offset || section.size > TABLE_MAX)
+	if (section.offset < file->offset || section.size > TABLE_MAX)
 		return data_corrupt(file->in, file->end,
 				    "the list of tables names an impossible "
 				    "place");
-	if (!data_file_skip(file, section.offset - file->in->offset) ||
+	if (!data_file_skip(file, section.offset - file->offset) ||
 	    !data_file_peek(file, section.size, &bytes))
 		return false;
 	problem = facts_add_feature(&file->facts, feature, bytes);
@@ -241,20 +276,33 @@ static void read_features(struct data_file *file)
 			return;
 		sections[i] = section_at(bytes, 0);
 		if (!section_within(sections[i], INT64_MAX)) {
-			data_corrupt(file->in, file->in->offset,
+			data_corrupt(file->in, file->offset,
 				     "a table lies outside the file");
 			return;
 		}
 		if (sections[i].offset + sections[i].size > end)
 			end = sections[i].offset + sections[i].size;
-		reader_consume(file->in, SECTION_SIZE);
+		data_file_consume(file, SECTION_SIZE);
 	}
 	for (unsigned i = 0; i < FEATURE_COUNT; i++)
-		if (sections[i].size && facts_want_feature(i) &&
+		if (sections[i].size && facts_want_feature(&file->facts, i) &&
 		    !read_feature(file, i, sections[i]))
 			return;
-	if (end > file->in->offset)
-		data_file_skip(file, end - file->in->offset);
+	if (end > file->offset)
+		data_file_skip(file, end - file->offset);
+}
+
+void data_file_map(struct data_file *file)
+{
+	if ((!file->whole.len && !map_plain_file(file)) || file->piped ||
+	    file->end > file->whole.len)
+		return;
+	file->offset = file->end;
+	read_features(file);
+	file->tables_read = true;
+	file->tables_cut = file->cut;
+	file->cut = false;
+	file->offset = 0;
 }
 
 bool data_file_finish(struct data_file *file)
@@ -265,43 +313,47 @@ bool data_file_finish(struct data_file *file)
 	if (in->failed)
 		return false;
 	if (killed)
-		reader_warn(in, "perf did not finish this recording, as when "
-				"it is killed; using the samples that it had "
-				"written");
+		reader_caution(in, "cut",
+			       "perf did not finish this recording, as when "
+			       "it is killed; using the samples that it had "
+			       "written");
 	else if (file->cut || file->unpacked_at < file->unpacked.len)
-		reader_warn(in,
-			    "the recording is truncated at offset %" PRIu64
-			    "; using the samples before the cut",
-			    in->offset);
+		reader_caution(in, "cut",
+			       "the recording is truncated at offset %" PRIu64
+			       "; using the samples before the cut",
+			       file->offset);
+	else if (file->piped && file->has_rounds && file->in_round)
+		reader_caution(
+			in, "cut",
+			"the recording stops at offset %" PRIu64
+			" with no closing record, as when perf is killed "
+			"or the file is cut; using the samples before that",
+			file->offset);
 	if (killed || file->cut) {
-		file->cut_at = in->offset;
+		file->cut_at = file->offset;
 	} else if (!file->piped) {
-		read_features(file);
-		if (file->cut && !in->failed)
+		if (!file->tables_read)
+			read_features(file);
+		else
+			file->offset = file->whole.len;
+		if ((file->cut || file->tables_cut) && !in->failed)
 			reader_warn(in,
 				    "the recording is truncated at offset "
 				    "%" PRIu64 ", after its last sample",
-				    in->offset);
+				    file->offset);
 	}
 	return !in->failed;
-}
-
-static void put_little(char *to, uint64_t value, unsigned size)
-{
-	for (unsigned i = 0; i < size; i++)
-		to[i] = (char)(value >> 8 * i);
 }
 
 void data_file_mend(const struct data_file *file, struct buf *head)
 {
 	if (file->piped || head->len < FILE_HEADER_SIZE)
 		return;
-	put_little(head->ptr + HEADER_RECORDS + 8, file->cut_at - file->start,
-		   8);
+	data_put(head->ptr + HEADER_RECORDS + 8, file->cut_at - file->start, 8);
 	memset(head->ptr + HEADER_FEATURES, 0, sizeof file->features);
 	if (file->zstd)
-		put_little(head->ptr + HEADER_FEATURES, 1 << FEATURE_COMPRESSED,
-			   8);
+		data_put(head->ptr + HEADER_FEATURES, 1 << FEATURE_COMPRESSED,
+			 8);
 }
 
 /*
@@ -314,9 +366,9 @@ void data_file_mend_tables(const struct data_file *file, struct buf *out)
 
 	if (file->piped || !file->zstd)
 		return;
-	put_little(bytes, file->cut_at + SECTION_SIZE, 8);
-	put_little(bytes + 8, sizeof bytes - SECTION_SIZE, 8);
-	put_little(table + 4, 1, 4);
-	put_little(table + 16, file->expanded_most + CHUNK, 4);
+	data_put(bytes, file->cut_at + SECTION_SIZE, 8);
+	data_put(bytes + 8, sizeof bytes - SECTION_SIZE, 8);
+	data_put(table + 4, 1, 4);
+	data_put(table + 16, file->expanded_most + CHUNK, 4);
 	buf_add(out, (struct span){ bytes, sizeof bytes });
 }

@@ -11,10 +11,30 @@
 
 struct ZSTD_DCtx_s;
 
+/* The tables that describe a recording, by their bits in the header. */
+enum {
+	FEATURE_TRACING_DATA = 1,
+	FEATURE_BUILD_ID = 2,
+	FEATURE_RELEASE = 4,
+	FEATURE_EVENT_NAMES = 12,
+	FEATURE_CLOCK_DATA = 29,
+	FEATURES_KEPT,
+};
+
+enum {
+	PIPE_HEADER_SIZE = 16,
+	FILE_HEADER_SIZE = 104,
+	SECTION_SIZE = 16,
+};
+
 /* A recording's metadata. In the file form it follows the records. */
 struct data_facts {
 	struct data_events events;
 	struct buf release; /* of the kernel */
+	uint64_t started; /* by the records' clock, with perf record -k; or 0 */
+	/* With `keeps_features`, those that a saved recording repeats. */
+	bool keeps_features;
+	struct buf features[FEATURES_KEPT];
 	/* The build id of paths.strings[i] is ids.strings[id_of[i]], in hex. */
 	struct strtab paths, ids;
 	uint32_t *id_of;
@@ -30,10 +50,18 @@ struct data_file {
 	bool opaque;	/* we cannot even iterate over its records */
 	/* If records were cut off, where the last whole one ends; else 0. */
 	uint64_t cut_at;
+	bool has_copies; /* of the stack */
+	bool piped;
+	uint64_t offset; /* of the next byte to be read */
+	struct span
+		whole; /* all of the file, after data_file_map; else empty */
 	/* Private. */
-	bool piped, cut;
-	uint64_t start; /* of the records */
-	uint64_t end;	/* of the records; UINT64_MAX when the input decides */
+	bool has_chains, cut, mapped, tables_read, tables_cut;
+	bool has_rounds,
+		in_round;  /* a sample came after the last round's end */
+	uint64_t released; /* `whole` was last paged out at this offset */
+	uint64_t start;	   /* of the records */
+	uint64_t end; /* of the records; UINT64_MAX when the input decides */
 	uint64_t features[4];
 	struct ZSTD_DCtx_s *zstd;
 	struct span packed; /* input that zstd has yet to see */
@@ -47,6 +75,11 @@ struct data_file {
 
 /* Reads the header, but eats no input. Close the file even after a failure. */
 bool data_file_open(struct data_file *file, struct reader *in);
+/*
+ * Maps a plain file, so that stack copies are not read but where they are used,
+ * and reads its tables ahead of its records. Does nothing for other input.
+ */
+void data_file_map(struct data_file *file);
 void data_file_close(struct data_file *file);
 /*
  * Fetches the next record, decompressed; it lasts until the next call. Records
@@ -70,8 +103,24 @@ bool data_corrupt(struct reader *in, uint64_t offset, const char *problem);
 bool data_file_peek(struct data_file *file, size_t len, struct span *bytes);
 bool data_file_skip(struct data_file *file, uint64_t len);
 
+/* As reader_peek and reader_consume, whether or not the file is in memory. */
+static inline struct span data_file_ahead(struct data_file *file, size_t want)
+{
+	if (!file->whole.len)
+		return reader_peek(file->in, want);
+	return file->in->failed ? SPAN("")
+				: span_from(file->whole, (size_t)file->offset);
+}
+
+static inline void data_file_consume(struct data_file *file, size_t len)
+{
+	if (!file->whole.len)
+		reader_consume(file->in, len);
+	file->offset += len;
+}
+
 /* In facts.c. Those that return a string say what is wrong, or NULL. */
-bool facts_want_feature(uint64_t feature);
+bool facts_want_feature(const struct data_facts *facts, uint64_t feature);
 const char *facts_add_feature(struct data_facts *facts, uint64_t feature,
 			      struct span bytes);
 /* Takes in one of the records by which the pipe form describes itself. */

@@ -5,9 +5,11 @@
 /* Without round markers, the older half is delivered at this size. */
 #define HELD_MAX ((size_t)256 << 20)
 
+#define LASTING UINT32_MAX
+
 struct held_record {
 	uint64_t time, offset;
-	uint32_t at, size; /* in `bytes` */
+	uint32_t at, size; /* `at` is in `bytes`, or LASTING */
 };
 
 void order_deinit(struct data_order *order)
@@ -68,7 +70,9 @@ static void sort(struct data_order *order)
 static struct span held_bytes(const struct data_order *order,
 			      const struct held_record *held)
 {
-	return (struct span){ order->bytes.ptr + held->at, held->size };
+	return (struct span){ held->at == LASTING ? order->whole + held->offset
+						  : order->bytes.ptr + held->at,
+			      held->size };
 }
 
 /* Delivers the first `count` records, which must have been sorted. */
@@ -79,7 +83,7 @@ static bool release(struct data_order *order, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		const struct held_record *held = &order->held[i];
 		struct perf_record record = { held_bytes(order, held),
-					      held->offset };
+					      held->offset, false };
 
 		if (!order->deliver(&record, held->time, order->arg))
 			return false;
@@ -92,6 +96,8 @@ static bool release(struct data_order *order, size_t count)
 		struct held_record *held = &order->held[i - count];
 
 		*held = order->held[i];
+		if (held->at == LASTING)
+			continue;
 		buf_add(&kept, held_bytes(order, held));
 		held->at = (uint32_t)(kept.len - held->size);
 	}
@@ -102,8 +108,11 @@ static bool release(struct data_order *order, size_t count)
 }
 
 bool order_add(struct data_order *order, const struct perf_record *record,
-	       uint64_t time)
+	       uint64_t time, struct span unused)
 {
+	struct span bytes = record->bytes;
+	size_t kept = unused.len ? (size_t)(unused.ptr - bytes.ptr) : bytes.len;
+
 	if (!time || time == UINT64_MAX)
 		return order->deliver(record, 0, order->arg);
 	order->held = mem_grow(order->held, &order->held_cap, order->len + 1,
@@ -111,10 +120,14 @@ bool order_add(struct data_order *order, const struct perf_record *record,
 	order->held[order->len++] = (struct held_record){
 		.time = time,
 		.offset = record->offset,
-		.at = (uint32_t)order->bytes.len,
-		.size = (uint32_t)record->bytes.len,
+		.at = record->lasting ? LASTING : (uint32_t)order->bytes.len,
+		.size = (uint32_t)(bytes.len -
+				   (record->lasting ? 0 : unused.len)),
 	};
-	buf_add(&order->bytes, record->bytes);
+	if (!record->lasting)
+		buf_add(&order->bytes, span_head(bytes, kept));
+	if (!record->lasting && unused.len)
+		buf_add(&order->bytes, span_from(bytes, kept + unused.len));
 	if (time > order->latest)
 		order->latest = time;
 	if (order->bytes.len + order->len * sizeof *order->held < HELD_MAX)

@@ -18,6 +18,7 @@ struct held_record;
 struct data_order {
 	order_deliver_fn *deliver;
 	void *arg;
+	const char *whole; /* the file, if any record is `lasting` */
 	/* Private. */
 	struct held_record *held, *merged;
 	size_t len, held_cap, merged_cap;
@@ -27,8 +28,11 @@ struct data_order {
 
 void order_deinit(struct data_order *order);
 /* Each of these returns false when `deliver` did. */
-/* Copies the record. One with no time, 0, is delivered at once. */
+/*
+ * Copies the record unless it is lasting, leaving out its part `unused`, which
+ * may be empty. One with no time, 0, is delivered at once.
+ */
 bool order_add(struct data_order *order, const struct perf_record *record,
-	       uint64_t time);
+	       uint64_t time, struct span unused);
 bool order_end_round(struct data_order *order);
 bool order_finish(struct data_order *order);

@@ -1,9 +1,14 @@
 /* The records of a data_file, one after another and decompressed. */
 #include "file.h"
 
+#include "lib/io/diag.h"
+#include "lib/os/os.h"
+
 #include <zstd.h>
 
 #define UNPACK_STEP ((size_t)128 << 10)
+/* Pages of a mapped file are given back once they are this far behind. */
+#define MAPPED_BEHIND ((uint64_t)8 << 20)
 
 /* Unknown types are skipped, but these are not types at all. */
 static bool check_header(struct data_file *file, struct span record,
@@ -18,6 +23,14 @@ static bool check_header(struct data_file *file, struct span record,
 	return true;
 }
 
+/* A record that is still held only has its pages mapped again. */
+static void release_pages(struct data_file *file)
+{
+	os_page_out(span_head(file->whole, (size_t)file->released));
+	file->released = file->offset;
+	diag_progress(file->in->name, file->offset, file->whole.len);
+}
+
 /* The next record as it stands in the file. */
 static bool next_stored(struct data_file *file, struct perf_record *record)
 {
@@ -25,11 +38,14 @@ static bool next_stored(struct data_file *file, struct perf_record *record)
 	uint64_t room;
 	size_t size;
 
-	record->offset = file->in->offset;
+	if (file->mapped && file->offset - file->released > MAPPED_BEHIND)
+		release_pages(file);
+	record->lasting = file->whole.len;
+	record->offset = file->offset;
 	room = file->end - record->offset;
 	if (!room || file->cut)
 		return false;
-	bytes = reader_peek(file->in, RECORD_HEADER_SIZE);
+	bytes = data_file_ahead(file, RECORD_HEADER_SIZE);
 	if (bytes.len < RECORD_HEADER_SIZE) {
 		file->cut = bytes.len || file->end != UINT64_MAX;
 		return false;
@@ -45,7 +61,7 @@ static bool next_stored(struct data_file *file, struct perf_record *record)
 		return data_corrupt(file->in, record->offset,
 				    "a record runs past the end of the "
 				    "records");
-	reader_consume(file->in, size);
+	data_file_consume(file, size);
 	return true;
 }
 
@@ -78,8 +94,9 @@ static bool count_expansion(struct data_file *file, size_t len)
 	if (file->expanded_now > file->expanded_most)
 		file->expanded_most = file->expanded_now;
 	/* Copies of the stack are nearly all alike, and we keep none. */
-	if (file->needs_perf || file->expanded <= READER_BOMB_BYTES ||
-	    file->expanded / READER_BOMB_RATIO <= file->in->offset)
+	if (file->needs_perf || file->has_copies ||
+	    file->expanded <= READER_BOMB_BYTES ||
+	    file->expanded / READER_BOMB_RATIO <= file->offset)
 		return true;
 	return reader_fail(file->in,
 			   "its records expand more than %d times, the limit "
@@ -125,6 +142,7 @@ static bool next_unpacked(struct data_file *file, struct perf_record *record)
 		record->bytes = bytes_slice(rest, 0, record_size(rest));
 		if (record->bytes.len) {
 			record->offset = file->packed_offset;
+			record->lasting = false;
 			file->unpacked_at += record->bytes.len;
 			return true;
 		}
@@ -136,7 +154,9 @@ static bool next_unpacked(struct data_file *file, struct perf_record *record)
 static bool absorb(struct data_file *file, const struct perf_record *record)
 {
 	uint32_t type = record_type(record->bytes);
+	uint64_t extra = record_extra_size(record->bytes);
 	const char *problem;
+	struct span bytes;
 
 	if (type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2)
 		return start_unpacking(file, record);
@@ -148,12 +168,16 @@ static bool absorb(struct data_file *file, const struct perf_record *record)
 	problem = facts_add_record(&file->facts, record->bytes);
 	if (problem)
 		return data_corrupt(file->in, record->offset, problem);
-	return data_file_skip(file, record_extra_size(record->bytes));
+	file->has_rounds |= type == RECORD_FINISHED_INIT;
+	if (type == RECORD_TRACING_DATA && file->facts.keeps_features &&
+	    extra <= READER_MAX_LINE && data_file_peek(file, extra, &bytes))
+		facts_add_feature(&file->facts, FEATURE_TRACING_DATA, bytes);
+	return data_file_skip(file, extra);
 }
 
 bool data_file_next(struct data_file *file, struct perf_record *record)
 {
-	if (!file->in->offset)
+	if (!file->offset)
 		data_file_skip(file, file->start);
 	for (;;) {
 		uint32_t type;
@@ -163,7 +187,15 @@ bool data_file_next(struct data_file *file, struct perf_record *record)
 		if (file->in->failed || !next_stored(file, record))
 			return false;
 		type = record_type(record->bytes);
-		if (type < RECORD_ATTR || type == RECORD_FINISHED_ROUND)
+		if (type == RECORD_FINISHED_ROUND) {
+			file->has_rounds = true;
+			file->in_round = false;
+			return true;
+		}
+		file->in_round |= type == RECORD_SAMPLE ||
+				  type == RECORD_COMPRESSED ||
+				  type == RECORD_COMPRESSED2;
+		if (type < RECORD_ATTR)
 			return true;
 		if (!absorb(file, record))
 			return false;

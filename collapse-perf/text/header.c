@@ -216,11 +216,23 @@ static bool may_precede_record(struct span before)
 	       !span_trim(header.payload).len;
 }
 
+/* "PERF_RECORD_MMAP 7 1.000000: 5 cycles:", from a tool with longer names. */
+static bool is_sample_of_such_thread(struct span line)
+{
+	struct text_header header;
+
+	return text_parse_header(line, &header) && header.has_time &&
+	       header.tid.len && header.event.len &&
+	       span_has(header.comm, RECORD_PREFIX) &&
+	       !span_has(header.comm, ":") &&
+	       !span_starts(header.event, RECORD_PREFIX);
+}
+
 bool text_parse_record(struct span line, struct span *record)
 {
 	struct span rest = line, word;
 
-	if (!span_has(line, RECORD_PREFIX))
+	if (!span_has(line, RECORD_PREFIX) || is_sample_of_such_thread(line))
 		return false;
 	while (span_take_word(&rest, &word)) {
 		size_t at = (size_t)(word.ptr - line.ptr);

@@ -5,6 +5,7 @@
 
 /* perf's line for a sample with no call chain: a space, then 16 columns. */
 #define FLAT_WIDTH 17
+#define LAST_TIME "\n# time of last sample : "
 
 enum kind {
 	NOTHING,
@@ -95,9 +96,12 @@ struct text_layout text_guess_layout(struct span head)
 {
 	struct text_layout layout = { .headers = HEADERS_NONE };
 	struct tally t = { 0 };
-	struct span line;
+	struct span line = span_from(head, span_find(head, LAST_TIME));
 	size_t marked;
 
+	if (span_take(&line, LAST_TIME))
+		span_take_fixed(&line, 9, &layout.last_time);
+	layout.deferred = span_has(head, " (cookie)");
 	while (span_take_until(&head, '\n', &line)) {
 		line = span_trim_right(line);
 		t.blanks = line.len ? 0 : t.blanks + 1;

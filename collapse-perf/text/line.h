@@ -33,8 +33,10 @@ struct text_layout {
 	} headers;
 	bool evident; /* false when there was no sample to guess from */
 	bool times, events, modules;
-	bool flat;   /* no headers and no chains: each line is a sample */
-	bool spaced; /* an empty line follows every line */
+	bool flat;     /* no headers and no chains: each line is a sample */
+	bool deferred; /* user frames may follow in an entry of their own */
+	uint64_t last_time; /* of the last sample, from --header; or 0 */
+	bool spaced;	    /* an empty line follows every line */
 };
 
 /* Without `modules`, final parentheses must look like a path to be one. */
@@ -68,6 +70,23 @@ static inline bool text_is_source(struct span line)
 {
 	return span_take(&line, "|") && line.len && char_is_digit(line.ptr[0]);
 }
+
+/* "DEFERRED CALLCHAIN [cookie: b00000006]" stands in place of an event. */
+static inline bool text_is_deferred(const struct text_header *header)
+{
+	return !header->event.len &&
+	       span_starts(span_trim_left(header->payload),
+			   "DEFERRED CALLCHAIN");
+}
+
+/* What a log put before every line: a time stamp, a host, a line number. */
+struct text_prefix {
+	size_t words; /* 0 if there is none */
+	bool joined;  /* no space ends it, so it runs into the thread's name */
+};
+
+struct text_prefix text_guess_prefix(struct span head);
+struct span text_strip_prefix(struct span line, struct text_prefix prefix);
 
 /* Guesses the layout from the first lines of a text. */
 struct text_layout text_guess_layout(struct span head);

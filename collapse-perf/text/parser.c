@@ -9,6 +9,7 @@ void text_parser_deinit(struct text_parser *p)
 {
 	perf_others_deinit(&p->others);
 	text_cache_deinit(&p->cache);
+	map64_deinit(&p->threads);
 	ids_deinit(&p->frames);
 	ids_deinit(&p->groups);
 	buf_deinit(&p->name);
@@ -82,7 +83,12 @@ static void add_row(struct text_parser *p, struct span raw,
 		p->frames.len = 0;
 	p->own_row = false;
 	p->state = TEXT_CHAIN;
-	push_row(p, raw, row);
+	if (!span_is(row->row.symbol, "(cookie)")) {
+		push_row(p, raw, row);
+	} else if (!p->completes) {
+		p->has_cookie = true;
+		p->cookie = row->row.address;
+	}
 }
 
 static void add_header(struct text_parser *p, struct span raw,
@@ -92,8 +98,12 @@ static void add_header(struct text_parser *p, struct span raw,
 	struct span text;
 
 	text_sample_end(p);
-	text_sample_start(p, header);
 	p->last_entry = TEXT_CACHE_NONE;
+	if (text_is_deferred(header)) {
+		text_deferred_start(p, header);
+		return;
+	}
+	text_sample_start(p, header);
 	if (!header->payload.len || !text_find_row(header->payload, &text) ||
 	    !text_parse_row(text, p->job->layout.modules, &row))
 		return;
@@ -121,7 +131,7 @@ static bool parse_header(const struct text_layout *layout, struct span line,
 	    !text_parse_header(line, header))
 		return false;
 	if (layout->events && !header->event.len)
-		return false;
+		return text_is_deferred(header);
 	return header->has_time || !layout->times ||
 	       (header->tid.len && !header->payload.len);
 }
@@ -307,9 +317,16 @@ void text_parser_feed(struct text_parser *p, struct span lines)
 	}
 }
 
-void text_parser_flush(struct text_parser *p)
+void text_parser_flush(struct text_parser *p, bool last)
 {
+	if (last && p->state == TEXT_CHAIN && p->wanted && p->frames.len &&
+	    !p->job->layout.flat)
+		p->open_end = profile_name(p->profile,
+					   p->frames.at[p->frames.len - 1]);
 	text_sample_end(p);
+	/* Only a lone parser sees every piece. */
+	if (last || !p->job->layout.deferred)
+		text_deferred_flush(p);
 	p->blanks = 0;
 }
 

@@ -10,7 +10,7 @@
 
 /* What the parsers of one input share. Threads start once it is `settled`. */
 struct text_job {
-	const struct collapse *c;
+	struct collapse *c;
 	struct perf_options *options;
 	struct text_layout layout;
 	bool count_samples;
@@ -18,6 +18,7 @@ struct text_job {
 	bool settled;
 	uint64_t origin;
 	struct buf event;
+	uint64_t period; /* 0 if the text has none */
 	bool periods;
 };
 
@@ -35,6 +36,8 @@ enum text_state {
 	TEXT_RECORD,
 };
 
+struct text_waiting;
+
 struct text_parser {
 	struct text_job *job;
 	struct profile *profile;
@@ -47,12 +50,28 @@ struct text_parser {
 	uint64_t skipped, binary_lines, samples, outside;
 	struct perf_others others;
 	bool cut_short;
+	uint64_t last_time,
+		span; /* of any event; of the wanted one, from `origin` */
+	uint64_t unfinished; /* samples whose user frames never came */
+	/* The outermost frame of a last stack that no empty line ends. */
+	struct span open_end;
 	/* The sample being read. */
 	enum text_state state;
 	bool wanted, own_row; /* its only frame came from the header's line */
-	uint32_t root;
+	uint32_t root, thread;
+	uint64_t tid;
+	bool timed;
+	/* It ends in a cookie; or it is no sample, but the user frames for one.
+	 */
+	bool has_cookie, completes;
+	uint64_t cookie;
 	uint64_t weight, time, blanks;
-	struct ids frames; /* leaf first */
+	struct ids frames;    /* leaf first */
+	struct map64 threads; /* by tid, with --times */
+	/* Samples that await their user frames, by tid. */
+	struct map64 by_tid;
+	struct text_waiting *waiting;
+	size_t waiting_cap;
 	/* Lines already parsed. */
 	struct text_cache cache;
 	uint32_t last_entry;
@@ -63,8 +82,8 @@ struct text_parser {
 void text_parser_deinit(struct text_parser *p);
 /* Only the input's last line may lack a line end. */
 void text_parser_feed(struct text_parser *p, struct span lines);
-/* Ends the sample being read. */
-void text_parser_flush(struct text_parser *p);
+/* Ends a piece of the input, which may be the `last`. */
+void text_parser_flush(struct text_parser *p, bool last);
 /* Whether a parser may start at `line`, which follows `previous`. */
 bool text_parser_can_start(const struct text_layout *layout,
 			   struct span previous, struct span line);
@@ -79,7 +98,18 @@ void text_sample_push_group(struct text_parser *p, uint32_t meaning);
 void text_sample_srcline(struct text_parser *p, struct span place,
 			 bool inlined);
 void text_sample_end(struct text_parser *p);
+/* Adds the sample, with the parser's `frames`. */
+void text_sample_add(struct text_parser *p, struct sample sample);
 void text_parser_fail(struct text_parser *p, const char *problem);
+
+/* In deferred.c: samples whose user frames come in an entry of their own. */
+
+void text_deferred_start(struct text_parser *p,
+			 const struct text_header *header);
+void text_deferred_hold(struct text_parser *p, struct sample sample);
+void text_deferred_complete(struct text_parser *p);
+/* Adds the samples that still wait, with their kernel frames alone. */
+void text_deferred_flush(struct text_parser *p);
 
 #define TEXT_LONG_LINE "the line is longer than the limit of 128 MiB"
 /* Marks a meaning as an index into `groups`. */

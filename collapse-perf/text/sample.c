@@ -13,6 +13,8 @@ static bool is_wanted(struct text_parser *p, const struct text_header *header)
 {
 	struct text_job *job = p->job;
 
+	if (header->time > p->last_time)
+		p->last_time = header->time;
 	if (!perf_event_wanted(job->options, header->event)) {
 		perf_others_add(&p->others, header->event, 1);
 		return false;
@@ -20,13 +22,25 @@ static bool is_wanted(struct text_parser *p, const struct text_header *header)
 	if (!job->settled) {
 		job->settled = true;
 		job->periods = header->has_period;
+		job->count_samples =
+			perf_event_counts_samples(job->c, header->event);
+		job->period = header->period;
 		job->origin = header->time;
 		buf_add(&job->event, header->event);
 	}
-	if (!header->has_time && collapse_has_span(job->c))
-		text_parser_fail(p, "the sample has no time, which --from and "
-				    "--to need; use perf script -F +time");
+	p->timed = header->has_time;
+	if (!p->timed &&
+	    (collapse_has_span(job->c) ||
+	     (job->c->times && !collapse_do_without_times(job->c))))
+		text_parser_fail(
+			p, job->c->times
+				   ? "the sample has no time, which --times "
+				     "needs; use perf script -F +time"
+				   : "the sample has no time, which --from and "
+				     "--to need; use perf script -F +time");
 	p->time = header->time > job->origin ? header->time - job->origin : 0;
+	if (p->time > p->span)
+		p->span = p->time;
 	if (collapse_covers(job->c, p->time))
 		return true;
 	p->outside++;
@@ -35,16 +49,35 @@ static bool is_wanted(struct text_parser *p, const struct text_header *header)
 
 static uint32_t root_of(struct text_parser *p, const struct text_header *header)
 {
-	const struct perf_options *options = p->job->options;
-	bool shows_ids = (options->pid || options->tid) && header->tid.len;
+	struct perf_task task = { header->comm, header->comm, header->pid,
+				  header->tid };
 
-	if (!p->job->c->threads || (!header->comm.len && !shows_ids))
-		return PROFILE_ROOT;
-	p->name.len = 0;
-	perf_root_name(&p->name, options, header->comm, header->pid,
-		       header->tid);
-	return profile_child(p->profile, PROFILE_ROOT,
-			     profile_frame(p->profile, buf_span(&p->name)));
+	return perf_task_node(p->profile, PROFILE_ROOT, p->job->c,
+			      p->job->options, &task, &p->name);
+}
+
+static int64_t id_of(struct span digits)
+{
+	uint64_t id;
+
+	return span_to_u64(digits, &id) && id <= INT32_MAX ? (int64_t)id
+							   : THREAD_NO_ID;
+}
+
+/* With --times there is one parser, whose profile is the collapser's. */
+static uint32_t thread_of(struct text_parser *p,
+			  const struct text_header *header)
+{
+	uint32_t thread;
+
+	if (map64_get(&p->threads, p->tid, &thread) &&
+	    span_is(header->comm, p->profile->threads[thread].name))
+		return thread;
+	thread = collapse_thread(p->job->c, id_of(header->pid),
+				 id_of(header->tid), header->comm);
+	if (thread)
+		map64_set(&p->threads, p->tid, thread);
+	return thread;
 }
 
 void text_sample_start(struct text_parser *p, const struct text_header *header)
@@ -55,12 +88,16 @@ void text_sample_start(struct text_parser *p, const struct text_header *header)
 		header = &none;
 	p->samples++;
 	p->frames.len = 0;
-	p->own_row = false;
+	p->own_row = p->has_cookie = p->completes = false;
 	p->state = TEXT_HEADER;
 	p->wanted = is_wanted(p, header);
 	if (!p->wanted)
 		return;
 	p->root = root_of(p, header);
+	if (!span_to_u64(header->tid, &p->tid))
+		p->tid = 0;
+	if (p->job->c->times)
+		p->thread = thread_of(p, header);
 	p->weight = 1;
 	if (header->has_period && !p->job->count_samples) {
 		p->weight = header->period;
@@ -121,24 +158,32 @@ void text_sample_srcline(struct text_parser *p, struct span place, bool inlined)
 			       frame.module, frame.address);
 }
 
-void text_sample_end(struct text_parser *p)
+void text_sample_add(struct text_parser *p, struct sample sample)
 {
-	struct sample sample = { .time = p->time,
-				 .weight = p->weight,
-				 .node = p->root };
-	bool open = p->state == TEXT_HEADER || p->state == TEXT_CHAIN;
-
-	p->state = TEXT_BETWEEN;
-	if (!open || !p->wanted)
-		return;
 	if (p->locator)
 		locator_mark_chain(p->locator, &p->frames);
 	for (size_t i = p->frames.len; i--;)
 		sample.node =
 			profile_child(p->profile, sample.node, p->frames.at[i]);
-	profile_add_sampling(p->profile, (struct sampling){ 1, p->weight, 0 });
-	if (!profile_add_sample(p->profile, sample))
+	profile_add_sampling(p->profile,
+			     (struct sampling){ 1, sample.weight, 0 });
+	if (!(p->timed ? profile_add_sample(p->profile, sample)
+		       : profile_add(p->profile, sample.node, sample.weight)))
 		text_parser_fail(p,
 				 "the weights overflow: their sum passes the "
 				 "limit of 2^64 - 1");
+}
+
+void text_sample_end(struct text_parser *p)
+{
+	struct sample sample = { p->time, p->weight, p->root, p->thread };
+	bool open = p->state == TEXT_HEADER || p->state == TEXT_CHAIN;
+
+	p->state = TEXT_BETWEEN;
+	if (open && p->completes)
+		text_deferred_complete(p);
+	else if (open && p->wanted && p->has_cookie)
+		text_deferred_hold(p, sample);
+	else if (open && p->wanted)
+		text_sample_add(p, sample);
 }

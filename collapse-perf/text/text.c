@@ -29,6 +29,7 @@ struct feed {
 	struct os_mutex *lock;
 	/* Under the lock. */
 	struct reader *in;
+	struct text_prefix prefix;
 	struct buf carried; /* read, but part of the next piece */
 	uint64_t *lines;    /* in each piece */
 	size_t pieces, lines_cap;
@@ -60,12 +61,35 @@ static size_t find_cut(const struct text_layout *layout, struct span lines)
 	return 0;
 }
 
+static void add_stripped(struct buf *text, struct span line,
+			 struct text_prefix prefix)
+{
+	buf_add(text, text_strip_prefix(line, prefix));
+	buf_char(text, '\n');
+}
+
+/* Returns how many bytes it added, which is fewer only at the end. */
+static size_t read_stripped(struct feed *feed, struct buf *text, size_t want)
+{
+	size_t start = text->len;
+	struct span line;
+
+	while (text->len - start < want && reader_next(feed->in, &line))
+		add_stripped(text, line, feed->prefix);
+	return text->len - start;
+}
+
 static void read_more(struct feed *feed, struct buf *text)
 {
 	size_t want = text->len > PIECE_SIZE ? text->len / 2 : PIECE_SIZE;
-	size_t got = reader_read(feed->in, buf_reserve(text, want), want);
+	size_t got;
 
-	text->len += got;
+	if (feed->prefix.words) {
+		got = read_stripped(feed, text, want);
+	} else {
+		got = reader_read(feed->in, buf_reserve(text, want), want);
+		text->len += got;
+	}
 	feed->ended = got < want;
 }
 
@@ -109,7 +133,7 @@ static void take_piece(struct feed *feed, struct worker *w)
 static bool parse_piece(struct feed *feed, struct worker *w)
 {
 	struct text_parser *p = &w->parser;
-	bool any;
+	bool any, last;
 
 	os_mutex_lock(feed->lock);
 	any = !feed->ended;
@@ -120,11 +144,12 @@ static bool parse_piece(struct feed *feed, struct worker *w)
 				       feed->pieces, sizeof *feed->lines);
 		take_piece(feed, w);
 	}
+	last = feed->ended;
 	os_mutex_unlock(feed->lock);
 	if (!any)
 		return false;
 	text_parser_feed(p, buf_span(&w->text));
-	text_parser_flush(p);
+	text_parser_flush(p, last);
 	os_mutex_lock(feed->lock);
 	feed->lines[p->piece] = p->line;
 	feed->ended |= p->failure.problem != NULL;
@@ -152,10 +177,12 @@ static unsigned thread_count(const struct collapse *c,
 	return count < most ? (unsigned)count : most;
 }
 
-static struct text_layout guess_layout(struct reader *in)
+static struct text_layout guess_layout(struct reader *in,
+				       struct text_prefix *prefix)
 {
+	struct buf stripped = { 0 };
 	struct text_layout layout;
-	struct span head;
+	struct span head, line;
 	size_t size = LAYOUT_SIZE;
 
 	/* Comments and mappings may fill a long way before the first sample. */
@@ -165,6 +192,12 @@ static struct text_layout guess_layout(struct reader *in)
 		size *= 4;
 	} while (head.len == size / 4 && size <= MAX_LAYOUT_SIZE &&
 		 !layout.evident);
+	*prefix = text_guess_prefix(head);
+	while (prefix->words && span_take_until(&head, '\n', &line))
+		add_stripped(&stripped, line, *prefix);
+	if (prefix->words)
+		layout = text_guess_layout(buf_span(&stripped));
+	buf_deinit(&stripped);
 	return layout;
 }
 
@@ -208,9 +241,67 @@ static bool absorb(struct text_parser *to, const struct text_parser *from)
 	to->skipped += from->skipped;
 	to->binary_lines += from->binary_lines;
 	to->samples += from->samples;
+	to->unfinished += from->unfinished;
+	if (from->last_time > to->last_time)
+		to->last_time = from->last_time;
+	if (from->span > to->span)
+		to->span = from->span;
+	if (from->open_end.len)
+		to->open_end = from->open_end;
 	to->outside += from->outside;
 	to->cut_short |= from->cut_short;
 	return profile_merge(to->profile, from->profile);
+}
+
+/* Whether the last stack stops at a function that others show to have callers.
+ */
+static bool ends_early(const struct collapse *c, struct span open_end)
+{
+	const struct node *nodes = c->profile.tree.nodes;
+	bool called = false;
+	uint32_t name, roots = 0;
+
+	if (!open_end.len || !strtab_find(&c->profile.names, open_end, &name))
+		return false;
+	for (uint32_t i = 1; i < c->profile.tree.node_count; i++) {
+		uint32_t above = nodes[i].parent;
+
+		if (c->profile.frames[nodes[i].frame].name != name)
+			continue;
+		if (c->threads)
+			above = above == PROFILE_ROOT ? above
+						      : nodes[above].parent;
+		called |= above != PROFILE_ROOT;
+		roots += above == PROFILE_ROOT;
+	}
+	return called && roots;
+}
+
+static void report_gaps(struct collapse *c, const struct text_job *job,
+			const struct text_parser *p, uint64_t lost)
+{
+	const uint64_t millisecond = 1000000;
+
+	if (p->cut_short || ends_early(c, p->open_end))
+		reader_warn(c->in,
+			    "is cut short, so its last stack lacks callers");
+	if (p->last_time && job->layout.last_time > p->last_time &&
+	    job->layout.last_time - p->last_time > millisecond)
+		reader_caution(c->in, "cut",
+			       "ends %" PRIu64
+			       " ms before the last sample that its header "
+			       "names; it was cut short, or filtered",
+			       (job->layout.last_time - p->last_time) /
+				       millisecond);
+	if (lost)
+		reader_caution(c->in, "lost",
+			       "perf lost %" PRIu64 " records while recording",
+			       lost);
+	if (p->unfinished)
+		reader_warn(c->in,
+			    "the user frames of %" PRIu64
+			    " sample%s were deferred and never printed",
+			    p->unfinished, p->unfinished == 1 ? "" : "s");
 }
 
 static bool report(struct collapse *c, const struct feed *feed,
@@ -231,19 +322,17 @@ static bool report(struct collapse *c, const struct feed *feed,
 	in->line = 0;
 	if (p->binary_lines > p->samples)
 		return reader_fail(in, "is binary data, not perf script text");
-	if (p->cut_short)
-		reader_warn(in,
-			    "is cut short, so its last stack lacks callers");
-	if (lost)
-		reader_warn(in, "perf lost %" PRIu64 " records while recording",
-			    lost);
+	report_gaps(c, job, p, lost);
 	collapse_leave_out(c, COLLAPSE_OUTSIDE, p->outside);
 	perf_others_report(&p->others, in, job->options);
 	if (!job->settled)
 		return !p->samples ||
 		       reader_fail(in, "no sample is of that event");
-	return job->periods ? perf_event_unit(c, buf_span(&job->event))
-			    : collapse_unit(c, "samples");
+	c->recording.span = p->span;
+	if (job->period && perf_event_is_clock(buf_span(&job->event)))
+		c->recording.rate = perf_clock_rate(job->period);
+	return perf_event_unit(c, buf_span(&job->event),
+			       job->count_samples || !job->periods);
 }
 
 bool perf_text_parse(struct collapse *c, struct reader *in,
@@ -254,9 +343,7 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 	uint64_t lost = c->profile.sampling.lost;
 	struct text_locator locator = { .profile = &c->profile };
 	struct feed feed = {
-		.job = { .c = c,
-			 .options = options,
-			 .count_samples = perf_counts_samples(c) },
+		.job = { .c = c, .options = options },
 		.workers = mem_alloc(count, sizeof *feed.workers),
 		.lock = os_mutex_new(),
 		.in = in,
@@ -264,7 +351,13 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 	struct text_parser *first = &feed.workers[0].parser;
 
 	reader_expect_text(in);
-	feed.job.layout = guess_layout(in);
+	feed.job.layout = guess_layout(in, &feed.prefix);
+	if (feed.prefix.joined)
+		reader_fail(in, "every line starts with a prefix that runs "
+				"into the thread's name, as from grep -n or a "
+				"log; remove it, with cut or sed");
+	if (feed.job.layout.deferred)
+		count = 1;
 	for (unsigned i = 0; i < count; i++) {
 		struct worker *w = &feed.workers[i];
 
@@ -277,6 +370,8 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 		;
 	if (!feed.ended)
 		os_parallel(count, work, &feed);
+	for (unsigned i = 0; i < count; i++)
+		text_deferred_flush(&feed.workers[i].parser);
 	for (unsigned i = 1; i < count; i++)
 		fits &= absorb(first, &feed.workers[i].parser);
 	ok = !in->failed &&

@@ -26,7 +26,7 @@ static void push_defaults(struct strings *argv, enum format format)
 
 	strings_push(argv, "--meta");
 	push_flag(argv, "--kernel", perf || format == FORMAT_SAMPLY);
-	push_value(argv, "--weight", perf ? "samples" : NULL);
+	push_value(argv, "--weight", perf ? "auto" : NULL);
 	push_flag(argv, "--idle", format == FORMAT_SAMPLE);
 	push_flag(argv, "--no-modules", format == FORMAT_SAMPLE);
 }

@@ -178,6 +178,17 @@ void os_unmap(struct span bytes)
 		munmap((void *)bytes.ptr, bytes.len);
 }
 
+void os_page_out(struct span start)
+{
+	if (start.len)
+		madvise((void *)start.ptr, start.len, MADV_DONTNEED);
+}
+
+bool os_rewind(int fd)
+{
+	return lseek(fd, 0, SEEK_SET) == 0;
+}
+
 static mode_t mode_for(const char *path)
 {
 	struct stat status;

@@ -58,6 +58,10 @@ bool os_finish_output(int fd);
 /* Maps a regular file, read-only, until os_unmap. */
 bool os_map(const char *path, struct span *bytes);
 void os_unmap(struct span bytes);
+/* Frees the memory of the start of a mapping, which can still be read. */
+void os_page_out(struct span start);
+/* Makes the next write go to the start of the file. */
+bool os_rewind(int fd);
 /* Writes a new file and renames it over `path`: all of it or nothing. */
 bool os_replace_file(const char *path, struct span bytes);
 /* Calls `each` with every name in a folder but "." and "..", in any order. */

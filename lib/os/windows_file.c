@@ -258,6 +258,18 @@ void os_unmap(struct span bytes)
 		UnmapViewOfFile(bytes.ptr);
 }
 
+/* Unlocking pages that are not locked takes them from the working set. */
+void os_page_out(struct span start)
+{
+	VirtualUnlock((void *)start.ptr, start.len);
+}
+
+bool os_rewind(int fd)
+{
+	return SetFilePointer(windows_handle(fd), 0, NULL, FILE_BEGIN) == 0 ||
+	       windows_fail();
+}
+
 bool os_replace_file(const char *path, struct span bytes)
 {
 	struct buf name = { 0 };

@@ -105,8 +105,8 @@ unnamed() {
 }
 
 @test "a-rebuilt-program-whose-stacks-perf-unwinds" {
-	record --call-graph dwarf,2048 -N ./app spin
-	record --call-graph dwarf,2048 -o - ./app spin >piped.data
+	record --call-graph dwarf,2048 -e bpf-output -N ./app spin
+	record --call-graph dwarf,2048 -e bpf-output -o - ./app spin >piped.data
 	rebuild
 	collapse-perf perf.data | symbolize >folded
 	lacks "$(cat folded)" impostor

@@ -4,9 +4,10 @@
 load ../support/helpers
 load ../support/perf-data
 
+# The idle BPF event is what makes it one for perf.
 record_dwarf() {
 	[ -e perf.data ] || build app -fomit-frame-pointer
-	record --call-graph dwarf,2048 "$@" ./app spin
+	record --call-graph dwarf,2048 -e bpf-output "$@" ./app spin
 }
 
 @test "dwarf-stacks-come-through-perf" {
@@ -35,7 +36,7 @@ record_dwarf() {
 }
 
 @test "dwarf-stacks-of-a-tracepoint" {
-	perf record -q --no-bpf-event -e sched:sched_process_fork --call-graph dwarf ./app fork ||
+	perf record -q --no-bpf-event -e sched:sched_process_fork -e bpf-output --call-graph dwarf ./app fork ||
 		skip "tracepoints may not be recorded here"
 	collapse-perf --no-locations --pid perf.data >folded
 	has_stack 'app-[0-9]+;.*;main;run_child;.*'
@@ -52,7 +53,7 @@ record_dwarf() {
 	record_dwarf
 	run -1 env PATH="$BIN" collapse-perf perf.data
 	has "$output" "perf is needed"
-	has "$output" "--call-graph dwarf"
+	has "$output" "the output of a BPF program"
 }
 
 @test "frame-pointer-stacks-need-neither-perf-nor-llvm" {

@@ -104,7 +104,7 @@ load ../support/perf-data
 @test "a-jit-map-and-its-mark" {
 	record ./app jit
 	agrees perf.data --jit
-	has_stack 'app;.*;run_jit;JS:\*hot \(a: b\) app.js:1_\[j\]'
+	has_stack 'app;.*;run_jit;hot \(a: b\) app.js:1_\[j\]'
 }
 
 @test "symbolize-reads-a-jit-map-that-came-later" {
@@ -112,9 +112,9 @@ load ../support/perf-data
 	mv "$(cat jit-maps)" map
 	collapse-perf perf.data >located
 	mv map "$(cat jit-maps)"
-	lacks "$(cat located)" "JS:"
+	lacks "$(cat located)" "hot (a"
 	symbolize located >folded
-	has_stack 'app;.*;run_jit;JS:\*hot \(a: b\) app.js:1'
+	has_stack 'app;.*;run_jit;hot \(a: b\) app.js:1'
 }
 
 @test "two-events-with-different-layouts" {
@@ -156,7 +156,7 @@ load ../support/perf-data
 	record -o - ./app threads jit | tee piped.data | collapse-perf | symbolize --symbolizer none >folded
 	same "$(total <folded)" "$(perf_total piped.data)"
 	has_stack 'app;.*;in_thread;middle;leaf'
-	has_stack 'app;.*;run_jit;JS:.*'
+	has_stack 'app;.*;run_jit;hot .*'
 	agrees piped.data
 }
 
@@ -191,11 +191,11 @@ load ../support/perf-data
 	same "$(grep -Eo ';(leaf|in_child) ' folded | uniq | tr -d '\n')" ";leaf ;in_child "
 }
 
-@test "a-stripped-program-shows-its-name-or-with-addrs-an-offset" {
+@test "a-stripped-program-shows-its-functions-starts-or-with-addrs-an-offset" {
 	build app -s
 	record ./app spin
 	agrees perf.data
-	has_stack 'app;.*;\[app\];\[app\];\[app\]'
+	has_stack 'app;.*(;\[app\+0x[0-9a-f]+\]){3}'
 	collapse-perf --no-meta --addrs perf.data >folded
 	has_stack 'app;.*;\[app <[0-9a-f]{4}>\]'
 }

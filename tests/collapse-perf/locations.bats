@@ -110,7 +110,7 @@ check_every_form() {
 	grep -q ';checksum;hash_block;mix [0-9]' stacks
 	alone/collapse-perf --inline text >stacks
 	grep -q ';checksum;hash_block;mix [0-9]' stacks
-	same "$(grep -c '^#\|@.*+0x' stacks)" 0
+	same "$(grep -c '^# module\|@.*+0x' stacks)" 0
 	same "$(total <stacks)" "$(collapse-perf text | total)"
 	collapse-perf --no-meta --context text | grep -c ";long_function:inline.c:$(line_of 'the hot line') "
 	collapse-perf --no-meta --inline --skip-after hash_block text | grep -c '^hash_block;mix '

@@ -212,7 +212,7 @@ many() {
 @test "--meta names the unit of the event" {
 	has "$(collapse-perf --meta "$PERF/inline.txt.gz")" '# meta profile unit=nanoseconds 0'
 	has "$(collapse-perf --meta "$PERF/inline.txt.gz")" '# meta sampling samples=458 '
-	same "$(sample "$HEAD" | collapse-perf --meta --weight samples)" $'# meta profile unit=samples 0\napp 1'
+	same "$(sample "$HEAD" | collapse-perf --meta --weight samples)" $'# meta profile unit=samples 0\n# meta recording profiler=perf event=cycles 0\napp 1'
 	has "$(sample 'app 7 1.000000: 5 sched:sched_switch: a=b' | collapse-perf --meta)" 'unit=events'
 }
 
@@ -296,7 +296,7 @@ many() {
 
 @test "wrong usage exits 2" {
 	run -2 collapse-perf --weight bytes
-	has "$output" 'expected period or samples'
+	has "$output" 'expected period, samples or auto'
 	run -2 collapse-perf -n 0
 	run -2 collapse-perf --from 2 --to 1
 	run -2 collapse-perf --inline --locations

@@ -8,12 +8,15 @@ Run with a Python expression for a recording, which goes to standard output:
 import struct
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 PID = 100
 KERNEL, USER, DEFERRED, GUEST = (2**64 - n for n in (128, 512, 640, 2560))
 # IP, TID, TIME, CALLCHAIN and PERIOD
 SAMPLE_TYPE = 0x127
-SAMPLE_ID_ALL = 1 << 18
+COPIES, IDENTIFIER = 3 << 12, 1 << 16
+SAMPLE_ID_ALL, NO_USER_CHAIN, SWITCHES = 1 << 18, 1 << 22, 1 << 26
+X86_REGISTERS, ARM64_REGISTERS = 0xFF0FFF, 2**33 - 1
 
 
 def words(*values: int) -> bytes:
@@ -43,6 +46,67 @@ def sample(time: int, *chain: int, pid: int = PID, period: int = 1) -> bytes:
     if chain[0] < GUEST:
         chain = (USER, *chain)
     return record(9, words(chain[1]) + trailer(time, pid) + words(period, len(chain), *chain))
+
+
+def copy_attr(registers: int = X86_REGISTERS) -> bytes:
+    """The same with registers and a copy of the stack."""
+    head = struct.pack("<II", 1, 128) + words(0, 1, SAMPLE_TYPE | COPIES, 0, SAMPLE_ID_ALL | NO_USER_CHAIN)
+    return head.ljust(80, b"\0") + words(registers, 8192).ljust(48, b"\0")
+
+
+def copy_sample(time: int, registers: Sequence[int], stack: bytes, valid: int | None = None) -> bytes:
+    head = words(registers[-1]) + trailer(time) + words(1, 0, 2, *registers, len(stack))
+    return record(9, head + stack + (words(len(stack) if valid is None else valid) if stack else b""))
+
+
+def x86(ip: int, sp: int, bp: int = 0) -> list[int]:
+    return [0] * 6 + [bp, sp, ip] + [0] * 11
+
+
+def arm64_samples(snapshots: bytes) -> bytes:
+    """The output of sampler-arm64.c: its signal trampoline's address, then its samples."""
+    out = mmap(1, struct.unpack_from("<Q", snapshots)[0] & ~0xFFF, "[vdso]")
+    at = 8
+    while at < len(snapshots):
+        *registers, size = struct.unpack_from("<34Q", snapshots, at)
+        at += 34 * 8 + size
+        out += copy_sample(at, registers, snapshots[at - size : at])
+    return out
+
+
+def program(time: int, start: int, path: str) -> bytes:
+    """An MMAP2 of the code of a real program, `start` above its own addresses."""
+    elf = Path(path).read_bytes()
+    table, count = struct.unpack_from("<Q16xH", elf, 32)
+    rows = [struct.unpack_from("<IIQQ8xQ", elf, table + 56 * i) for i in range(count)]
+    offset, address, size = next(row[2:] for row in rows if row[0] == 1 and row[1] & 1)
+    body = struct.pack("<II", PID, PID) + words(start + address, size, offset, 0, 0, 0, 0)
+    return record(10, body + string(str(Path(path).resolve())) + trailer(time))
+
+
+def throttle(time: int) -> bytes:
+    return record(5, words(time, 1, 1) + trailer(time))
+
+
+def wall(*records: bytes) -> bytes:
+    """cpu-clock (id 1) and context-switches (id 2), with switch records."""
+    events = [struct.pack("<II", 1, 128) + words(n, 1, SAMPLE_TYPE | IDENTIFIER, 0, SAMPLE_ID_ALL | SWITCHES) for n in (0, 3)]
+    body = b"".join(record(64, event.ljust(128, b"\0") + words(i)) for i, event in enumerate(events, 1))
+    for each in records:
+        kind, misc = struct.unpack_from("<IH", each)
+        is_switch_sample = kind == 9 and misc == 1
+        body += record(kind, words(1 + is_switch_sample) + each[8:] if kind == 9 else each[8:] + words(1), misc)
+    return b"PERFILE2" + words(16) + body
+
+
+def leave(time: int, *chain: int, pid: int = PID, preempted: bool = False) -> list[bytes]:
+    """For wall(): the sample of a context switch, if it has a chain, and the switch."""
+    samples = [patch(sample(time, *chain, pid=pid), 4, 1, 2)] if chain else []
+    return [*samples, record(14, trailer(time, pid), 0x2000 | preempted << 14)]
+
+
+def wake(time: int, pid: int = PID) -> bytes:
+    return record(14, trailer(time, pid), 0)
 
 
 def deferred(time: int, cookie: int, *chain: int) -> bytes:

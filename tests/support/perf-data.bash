@@ -44,14 +44,15 @@ agrees() {
 	local file=$1
 	shift
 	collapse-perf --no-meta "$@" "$file" >folded
+	sed -E 's/\+0x[0-9a-f]+\]/]/g' folded | folded-filter | grep -v "^# " >by-module
 	perf script -i "$file" --no-inline --ns -F +pid 2>/dev/null | collapse-perf --no-meta "$@" |
 		sed -E 's/@@?GLIBC_[A-Z0-9.]+//g; s/_dl_start_user/_start/' >from-text
 	same "$(total <folded)" "$(total <from-text)"
-	diff folded from-text >&2 || true
+	diff by-module from-text >&2 || true
 	awk '{ weight = $NF; sub(/ [0-9]+$/, "") }
 		NR == FNR { ours[$0] = weight; all += weight; if (!least || weight + 0 < least) least = weight + 0; next }
 		{ both = ours[$0] < weight + 0 ? ours[$0] : weight; shared += both; ours[$0] -= both }
-		END { exit !(all && (shared >= all * 0.97 || all - shared <= 3 * least && shared > all / 2)) }' folded from-text
+		END { exit !(all && (shared >= all * 0.97 || all - shared <= 3 * least && shared > all / 2)) }' by-module from-text
 }
 
 # has_stack PATTERN: a whole stack in ./folded matches it.

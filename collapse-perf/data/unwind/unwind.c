@@ -1,0 +1,151 @@
+#include "unwind.h"
+
+/* As many return addresses as the largest copy can hold, and the leaf. */
+#define MAX_FRAMES 16384
+#define ABI_32 1
+#define UNUSED 0xff
+#define PC 0xfe
+
+void unwinder_deinit(struct unwinder *unwinder)
+{
+	splice_deinit(unwinder);
+	rules_deinit(&unwinder->rules);
+	free(unwinder->stack.at);
+	buf_deinit(&unwinder->chain);
+}
+
+/* The DWARF number of one of perf's registers. */
+static unsigned dwarf_number(enum cfi_machine machine, unsigned bit)
+{
+	/* ax bx cx dx si di bp sp ip */
+	static const uint8_t x86_64[] = { 0, 3, 2, 1, 4, 5, 6, 7, PC };
+	static const uint8_t x86[] = { 0, 3, 1, 2, 6, 7, 5, 4, PC };
+
+	if (machine == CFI_ARM64)
+		return bit < 32 ? bit : bit == 32 ? PC : UNUSED;
+	if (bit < COUNT_OF(x86))
+		return machine == CFI_I386 ? x86[bit] : x86_64[bit];
+	return machine == CFI_X86_64 && bit >= 16 ? bit - 8 : UNUSED;
+}
+
+static void load_registers(enum cfi_machine machine, uint64_t bits,
+			   struct span values, struct cfi_frame *frame)
+{
+	uint64_t mask = machine == CFI_I386 ? UINT32_MAX : UINT64_MAX;
+
+	*frame = (struct cfi_frame){ .interrupted = true };
+	for (size_t at = 0; bits; bits &= bits - 1, at += 8) {
+		unsigned number =
+			dwarf_number(machine, (unsigned)__builtin_ctzll(bits));
+
+		if (number == PC)
+			frame->pc = data_u64(values, at) & mask;
+		else if (number != UNUSED)
+			frame->registers[number] = data_u64(values, at) & mask;
+	}
+	/* The rule for a PLT stub reads the pc as a register. */
+	if (machine != CFI_ARM64)
+		frame->registers[machine == CFI_I386 ? 8 : 16] = frame->pc;
+}
+
+/* On arm64 a signal handler returns into the vDSO, which may not be at hand. */
+static const struct cfi_rule *rule_of(struct unwinder *u,
+				      const struct unwind_process *process,
+				      const struct cfi_stack *stack,
+				      const struct cfi_frame *frame)
+{
+	const struct cfi_rule *rule = rules_find(&u->rules, process, frame->pc,
+						 frame->interrupted),
+			      *signal;
+
+	if (rule->kind != CFI_STUCK || frame->interrupted)
+		return rule;
+	signal = cfi_signal_rule(stack, frame);
+	return signal ? signal : rule;
+}
+
+/* Fills u->stack. True if it reaches the root. */
+static bool walk(struct unwinder *u, const struct unwind_process *process,
+		 const struct cfi_stack *stack, struct cfi_frame *frame)
+{
+	while (u->stack.len < MAX_FRAMES) {
+		const struct cfi_rule *rule = rule_of(u, process, stack, frame);
+
+		if (u->stack.len && !rule->plausible)
+			return false;
+		user_stack_push(&u->stack, frame->pc, frame->interrupted);
+		if (rule->kind == CFI_ROOT)
+			return true;
+		if (!cfi_step(rule, stack, frame))
+			return false;
+		/* Some C libraries and coroutines start a stack with a zero. */
+		if (!frame->pc)
+			return rule->kind == CFI_EXACT && !rule->interrupts &&
+			       u->stack.len > 1;
+	}
+	return false;
+}
+
+/* The kernel's part of the chain: all that stands before the user's marker. */
+static struct span kernel_part(struct span chain)
+{
+	size_t at = 0;
+
+	while (at < chain.len && data_u64(chain, at) != CHAIN_USER)
+		at += 8;
+	return span_head(chain, at);
+}
+
+/* A marker before a frame also says that it is not a return address. */
+static void write_chain(struct unwinder *u, struct data_sample *sample,
+			enum stack_end end)
+{
+	struct buf *chain = &u->chain;
+
+	chain->len = 0;
+	buf_add(chain, kernel_part(sample->chain));
+	if (!chain->len && sample->mode == MODE_KERNEL && sample->has_ip) {
+		data_append(chain, CHAIN_KERNEL, 8);
+		data_append(chain, sample->ip, 8);
+	}
+	for (size_t i = 0; i < u->stack.len; i++) {
+		if (u->stack.at[i].interrupted)
+			data_append(chain, CHAIN_USER, 8);
+		if (u->stack.at[i].pc < CHAIN_MARKERS)
+			data_append(chain, u->stack.at[i].pc, 8);
+	}
+	if (end == END_TRUNCATED)
+		data_append(chain, CHAIN_TRUNCATED, 8);
+	else if (end == END_START_UP)
+		buf_add(chain, SPAN(CHAIN_START_UP));
+	sample->chain = buf_span(chain);
+}
+
+void unwind_sample(struct unwinder *u, struct data_sample *sample)
+{
+	const struct data_event *event =
+		&u->rules.facts->events.at[sample->event];
+	uint32_t index =
+		tasks_thread(u->tasks, sample->pid, sample->tid)->process;
+	struct unwind_process process = { &u->tasks->processes[index].space,
+					  sample->pid, CFI_X86_64 };
+	struct cfi_stack stack = { .bytes = sample->stack };
+	enum stack_end end = END_TRUNCATED;
+	struct cfi_frame frame;
+
+	registers_machine(event->user_registers, &process.machine);
+	if (sample->abi == ABI_32 && process.machine == CFI_X86_64)
+		process.machine = CFI_I386;
+	stack.machine = process.machine;
+	load_registers(process.machine, event->user_registers,
+		       sample->registers, &frame);
+	stack.start = frame.registers[cfi_stack_pointer(process.machine)];
+	u->stack.len = 0;
+	if (sample->abi == ABI_32 && process.machine == CFI_ARM64)
+		user_stack_push(&u->stack, frame.pc, true);
+	else if (walk(u, &process, &stack, &frame))
+		end = END_ROOT;
+	else if (event->partner != sample->event)
+		end = splice_callers(u, &process, sample);
+	write_chain(u, sample, end);
+}
