@@ -2,12 +2,11 @@
 #pragma once
 
 #include "graph.h"
+#include "lib/view/recording.h"
 
 /* Adds short phrases: the profiler, the event, the rate, the length. */
 void facts_list(struct strtab *facts, const struct graph *graph);
 /* Adds sentences on all that changes how the graph must be read. */
 void facts_list_warnings(struct strtab *warnings, const struct graph *graph);
-/* What follows a total, such as "in use" for a heap; or NULL. */
-const char *facts_weight_type(const struct profile *profile);
 /* Appends a sentence on what was pruned, if anything was. */
 void facts_pruned(struct buf *out, const struct graph *graph);

@@ -1,18 +1,12 @@
 #include "paint.h"
 
-#include <math.h>
-
 #include "lib/base/mem.h"
-#include "lib/base/units.h"
 #include "lib/names/names.h"
 
 #define PAPER 0xfcfbf9
 #define DARK_INK 0x24221f
 #define LIGHT_INK 0xe9e7e3
 #define WAKER_KEY 1
-#define FEWEST_SAMPLES 1000
-/* No profiler takes more: larger counts are periods. */
-#define MOST_SAMPLES 100000000
 
 bool paint_follows_system(const struct settings *settings)
 {
@@ -70,21 +64,6 @@ static enum code_kind *kinds_of(const struct graph *graph)
 	return kinds;
 }
 
-static unsigned classify(const struct graph *graph, struct span name,
-			 enum code_kind kind)
-{
-	static const unsigned keys[] = {
-		[CODE_UNKNOWN] = KEY_NO_CODE, [CODE_OWN] = KEY_OWN,
-		[CODE_LIBRARY] = KEY_LIBRARY, [CODE_KERNEL] = KEY_KERNEL,
-		[CODE_JIT] = KEY_JIT,	      [CODE_WAITING] = KEY_WAITING,
-	};
-	unsigned key = palette_classify(graph->palette, name);
-
-	return graph->palette == palette_by_origin() && key != KEY_WAKER && kind
-		       ? keys[kind]
-		       : key;
-}
-
 static void paint_names(struct graph *graph, struct palette_map *map)
 {
 	const struct palette *palette = graph->palette;
@@ -100,7 +79,8 @@ static void paint_names(struct graph *graph, struct palette_map *map)
 	for (size_t i = 0; i < graph->frames.len; i++) {
 		uint32_t frame = graph->frames.at[i];
 		struct span name = graph_name(graph, frame);
-		unsigned key = classify(graph, name, kinds[frame]);
+		unsigned key =
+			palette_classify_code(palette, name, kinds[frame]);
 
 		used[key] = true;
 		graph->colors[frame] = color_of_name(graph, map, key, name);
@@ -148,33 +128,6 @@ const uint64_t *paint_counts(const struct graph *graph, const struct box *box)
 	return counts->self;
 }
 
-/*
- * The weight of one sample. Where the input does not say, it is at most that of
- * the lightest stack, and the profile is taken to have a thousand or more.
- */
-static double sample_weight(const struct graph *graph)
-{
-	const struct profile *profile = &graph->profile;
-	const struct layout *layout = &graph->layout;
-	struct sampling sampling = profile->sampling;
-	double least = (double)graph->whole / FEWEST_SAMPLES;
-
-	if (sampling.samples && sampling.weight)
-		return (double)sampling.weight / (double)sampling.samples;
-	if (profile->unit && strcmp(profile->unit, "bytes") == 0)
-		return 0;
-	if (!profile->decimals && graph->whole <= MOST_SAMPLES &&
-	    !units_is_measure(profile->unit))
-		return 1;
-	for (size_t i = 0; i < layout->step_count; i++)
-		for (int side = AFTER; side <= BEFORE; side++)
-			if (layout->steps[i].weight[side])
-				least = fmin(
-					least,
-					(double)layout->steps[i].weight[side]);
-	return least;
-}
-
 void paint_init(struct graph *graph, struct palette_map *map)
 {
 	const struct settings *settings = graph->settings;
@@ -182,7 +135,8 @@ void paint_init(struct graph *graph, struct palette_map *map)
 	graph->palette = graph->places.count && !settings->palette_given
 				 ? palette_by_origin()
 				 : settings->palette;
-	graph->sample_weight = sample_weight(graph);
+	graph->sample_weight = layout_sample_weight(
+		&graph->layout, &graph->profile, graph->whole);
 	if (graph->profile.tree.before) {
 		graph->color_by = settings->self_change ? BY_SELF_CHANGE
 							: BY_TOTAL_CHANGE;

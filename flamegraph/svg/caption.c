@@ -124,7 +124,7 @@ static void put_ramp(struct flow *flow, const struct graph *graph)
 static void describe_total(struct buf *text, const struct graph *graph)
 {
 	const struct tree *tree = &graph->profile.tree;
-	const char *type = facts_weight_type(&graph->profile);
+	const char *type = recording_weight_type(&graph->profile);
 
 	if (tree->before) {
 		numbers_count(text, graph, tree->before_total);

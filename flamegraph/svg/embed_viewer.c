@@ -35,7 +35,7 @@ static void write_settings(struct buf *out, const struct graph *graph)
 	add_text(out, "name-type", s->name_type);
 	add_text(out, "count-name", s->count_name);
 	add_text(out, "unit", s->count_name ? NULL : graph->profile.unit);
-	add_text(out, "weight-type", facts_weight_type(&graph->profile));
+	add_text(out, "weight-type", recording_weight_type(&graph->profile));
 	add_number(out, "factor", s->factor);
 	xml_attribute_u64(out, "padding", graph->padding);
 

@@ -1,6 +1,13 @@
 #include "lib/view/layout.h"
 
+#include <math.h>
+
 #include "lib/base/mem.h"
+#include "lib/base/units.h"
+
+#define FEWEST_SAMPLES 1000
+/* No profiler takes more: larger counts are periods. */
+#define MOST_SAMPLES 100000000
 
 struct named {
 	struct span name;
@@ -244,6 +251,28 @@ void layout_deinit(struct layout *layout)
 	free(layout->counts);
 	free(layout->steps);
 	*layout = (struct layout){ 0 };
+}
+
+double layout_sample_weight(const struct layout *layout,
+			    const struct profile *profile, uint64_t whole)
+{
+	struct sampling sampling = profile->sampling;
+	double least = (double)whole / FEWEST_SAMPLES;
+
+	if (sampling.samples && sampling.weight)
+		return (double)sampling.weight / (double)sampling.samples;
+	if (profile->unit && strcmp(profile->unit, "bytes") == 0)
+		return 0;
+	if (!profile->decimals && whole <= MOST_SAMPLES &&
+	    !units_is_measure(profile->unit))
+		return 1;
+	for (size_t i = 0; i < layout->step_count; i++)
+		for (int side = AFTER; side <= BEFORE; side++)
+			if (layout->steps[i].weight[side])
+				least = fmin(
+					least,
+					(double)layout->steps[i].weight[side]);
+	return least;
 }
 
 static int compare_descending(const void *a, const void *b)

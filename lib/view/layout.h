@@ -48,5 +48,13 @@ void layout_init(struct layout *layout, const struct profile *profile,
 		 const uint32_t *sorted, enum side side);
 void layout_deinit(struct layout *layout);
 
+/*
+ * The weight of one sample, for change_beyond_noise. Where the input does not
+ * say, it is at most that of the lightest stack, and a profile that weighs
+ * `whole` is taken to have a thousand or more.
+ */
+double layout_sample_weight(const struct layout *layout,
+			    const struct profile *profile, uint64_t whole);
+
 /* The weight of rank `limit` from the largest, or 0. Sorts `weights`. */
 uint64_t layout_cutoff(uint64_t *weights, size_t count, size_t limit);

@@ -235,6 +235,20 @@ unsigned palette_classify(const struct palette *palette, struct span name)
 	return palette->classify ? palette->classify(name) : 0;
 }
 
+unsigned palette_classify_code(const struct palette *palette, struct span name,
+			       enum code_kind kind)
+{
+	static const unsigned keys[] = {
+		[CODE_UNKNOWN] = KEY_NO_CODE, [CODE_OWN] = KEY_OWN,
+		[CODE_LIBRARY] = KEY_LIBRARY, [CODE_KERNEL] = KEY_KERNEL,
+		[CODE_JIT] = KEY_JIT,	      [CODE_WAITING] = KEY_WAITING,
+	};
+	unsigned key = palette_classify(palette, name);
+
+	return palette == &by_origin && key != KEY_WAKER && kind ? keys[kind]
+								 : key;
+}
+
 /* A 24-bit hash. FNV-1a alone changes few bits for a name's last byte. */
 static uint32_t spread(struct span text, uint64_t seed)
 {

@@ -1,7 +1,7 @@
 /* Colours by name. A name's colour never depends on the rest of the graph. */
 #pragma once
 
-#include "lib/base/span.h"
+#include "lib/profile/code.h"
 
 #define PALETTE_NAMES                                                          \
 	"warm, hot, mem, io, wakeup, chain, java, js, perl, python, rust, "    \
@@ -49,13 +49,16 @@ struct shading {
 const struct palette *palette_find(const char *name);
 /*
  * The default where modules are known. Its `classify` sees only what a name
- * says: KEY_NO_CODE leaves the choice to the caller, who knows the module.
+ * says: palette_classify_code adds what the module does.
  */
 const struct palette *palette_by_origin(void);
 bool background_find(const char *name, uint32_t *color);
 
 /* Names come with their suffix; the root's is empty. */
 unsigned palette_classify(const struct palette *palette, struct span name);
+/* The same for a frame whose code is of a known kind. */
+unsigned palette_classify_code(const struct palette *palette, struct span name,
+			       enum code_kind kind);
 uint32_t palette_color(const struct palette *palette, unsigned key,
 		       struct span name, struct shading shading);
 /* The middle shade, for the legend. */
