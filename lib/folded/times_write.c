@@ -62,14 +62,9 @@ struct lister {
 
 static int by_thread(uint32_t a, uint32_t b, void *arg)
 {
-	const struct sampled_thread *threads = arg, *x = &threads[a],
-				    *y = &threads[b];
+	const struct sampled_thread *threads = arg;
 
-	if (x->pid != y->pid)
-		return x->pid < y->pid ? -1 : 1;
-	if (x->tid != y->tid)
-		return x->tid < y->tid ? -1 : 1;
-	return strcmp(x->name, y->name);
+	return thread_compare(&threads[a], &threads[b]);
 }
 
 /* Equal threads of several inputs get one rank. */

@@ -188,6 +188,16 @@ uint32_t profile_live_thread(struct profile *profile, int64_t pid, int64_t tid,
 	return index;
 }
 
+int thread_compare(const struct sampled_thread *a,
+		   const struct sampled_thread *b)
+{
+	if (a->pid != b->pid)
+		return a->pid < b->pid ? -1 : 1;
+	if (a->tid != b->tid)
+		return a->tid < b->tid ? -1 : 1;
+	return strcmp(a->name, b->name);
+}
+
 void profile_end_threads(struct profile *profile)
 {
 	strtab_deinit(&profile->thread_keys);

@@ -43,6 +43,9 @@ uint32_t profile_thread(struct profile *profile, int64_t pid, int64_t tid,
  */
 uint32_t profile_live_thread(struct profile *profile, int64_t pid, int64_t tid,
 			     struct span name);
+/* Orders threads by pid, tid and name, as strcmp orders strings. */
+int thread_compare(const struct sampled_thread *a,
+		   const struct sampled_thread *b);
 /* Ends a recording: the same ids will mean other threads from now on. */
 void profile_end_threads(struct profile *profile);
 

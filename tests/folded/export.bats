@@ -117,6 +117,51 @@ for stack, weight in zip(profile["samples"], profile["weights"], strict=True):
 	has "$(folded-export --format speedscope --title 'my "run"' "$LOCATED")" '"name":"my \"run\"","unit":"nanoseconds"'
 }
 
+# Two threads take turns: "ui" draws, lays out and draws, and "io" reads.
+timed_trace() {
+	jq -nc '[([1, "ui"], [2, "io"] | {ph: "M", name: "thread_name", pid: 7, tid: .[0], args: {name: .[1]}}),
+		([1, "draw", 0], [2, "read", 1], [1, "layout", 2], [1, "draw", 3] |
+		 {ph: "X", pid: 7, tid: .[0], name: .[1], ts: (.[2] * 1000), dur: 1000})]'
+}
+
+@test "speedscope gets each thread, the heaviest first, in order of time" {
+	timed_trace >trace.json
+	folded-export --format speedscope trace.json >out.json
+	same "$(jq -r '.shared.frames as $f | .profiles[] | "\(.name): \([.samples[][] | $f[.].name] | join(" ")) \(.endValue)"' out.json)" \
+		"$(lines 'ui (1): draw layout draw 3000000' 'io (2): read 1000000')"
+}
+
+@test "speedscope keeps the weight that has no time" {
+	{ timed_trace | collapse-trace --times && echo 'other 5'; } | folded-export -q --format speedscope >out.json
+	same "$(jq -c '.profiles[2] | [.name, .weights]' out.json)" '["[unknown thread]",[5]]'
+}
+
+@test "pprof chooses threads and spans by their labels" {
+	need go
+	timed_trace >trace.json
+	has "$(pprof -top -tagfocus thread=io <trace.json)" 'accounting for 1ms, 25.00% of 4ms'
+	has "$(pprof -top -tagfocus tid=1 <trace.json)" 'accounting for 3ms'
+	same "$(pprof -traces -tagfocus time=1500us:9s -taghide . <trace.json | from_traces)" "$(lines 'draw 1ms' 'layout 1ms')"
+}
+
+@test "go tool pprof -list shows the lines of a profile that has its own" {
+	need go
+	run -0 pprof -source_path "$ROOT/tests/programs" -list 'main.mix$' <"$FIXTURES/pprof/go-cpu.pb.gz"
+	has "$output" "23:$(sed -n 23p "$ROOT/tests/programs/profiles.go")"
+	same "$output" "$(go tool pprof -source_path "$ROOT/tests/programs" -list 'main.mix$' "$FIXTURES/pprof/go-cpu.pb.gz")"
+}
+
+@test "go tool pprof -list shows the hot line of a perf recording" {
+	need go cc llvm-symbolizer
+	need_perf
+	lines 'int main(void) {' 'volatile long n = 0;' 'while (n < 100000000) n++;' '}' >app.c
+	cc -O1 -g app.c -o app
+	perf record -q -N --no-bpf-event -e cpu-clock ./app
+	folded-export perf.data >out.pb.gz
+	same "$(go tool pprof -list '^main$' out.pb.gz | tail -n +4 | sort -nr | sed -n '1s/.* \([0-9]*:\)/\1/p')" \
+		'3:while (n < 100000000) n++;'
+}
+
 @test "the order of the input changes no byte" {
 	random_stacks 7 300 >in
 	for format in pprof speedscope; do

@@ -8,14 +8,18 @@
 struct job {
 	const struct profile *profile;
 	const char *name, *type; /* NULL unless the user gave them */
-	/* One for each stack, or for each run of a stack in a time line. */
+	/*
+	 * First the `timed_count` that have times: the heaviest thread first,
+	 * and each in order of time. Then the other weight: one for each stack,
+	 * or for each run of a stack where the profile has only an order.
+	 */
 	struct sample *samples;
-	size_t sample_count;
+	size_t sample_count, timed_count;
 	struct ids frames; /* those in use */
 	uint32_t *numbers; /* by frame: its place in `frames` */
 };
 
-/* The profile must have no locations, and outlive the job. */
+/* The profile loses its binaries and addresses, and must outlive the job. */
 void job_init(struct job *job, struct profile *profile);
 void job_deinit(struct job *job);
 

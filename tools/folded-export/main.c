@@ -1,7 +1,7 @@
 /* folded-export: folded stacks in the formats of other viewers. */
 #include "export.h"
 
-#include "lib/folded/folded.h"
+#include "lib/load/load.h"
 #include "lib/os/os.h"
 
 struct settings {
@@ -49,8 +49,9 @@ static int run(const struct settings *s, const struct files *files)
 		return diag_usage("pprof is binary and is not written to a "
 				  "terminal; add > profile.pb.gz");
 	profile_init(&profile);
-	ok = folded_read_files(&profile, files,
-			       pprof ? 0 : FOLDED_FOLLOW_ORDER) &&
+	ok = load_files(&profile, files,
+			LOAD_TIMES | LOAD_UNMARKED |
+				(pprof ? LOAD_LINES : FOLDED_FOLLOW_ORDER)) &&
 	     write_profile(&profile, s);
 	profile_deinit(&profile);
 	return ok ? STATUS_OK : STATUS_FAILED;
@@ -71,7 +72,7 @@ int main(int argc, char **argv)
 	};
 	const struct command command = {
 		.name = "folded-export",
-		.summary = "Convert folded stacks for pprof or speedscope.",
+		.summary = "Convert a profile for pprof or speedscope.",
 		.options = options,
 	};
 	struct files files;
