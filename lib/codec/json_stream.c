@@ -1,16 +1,23 @@
 #include "lib/codec/json_stream.h"
 
+#include "lib/base/bytes.h"
+#include "lib/base/hash.h"
 #include "lib/base/text.h"
 
 #include <inttypes.h>
 
 /* Of a value that is skipped. */
 #define MAX_NESTING 1000000
+/* An object with more keys is a table, and only its first ones are compared. */
+#define MAX_KEYS 32
 
 void json_stream_deinit(struct json_stream *s)
 {
 	buf_deinit(&s->text);
 	buf_deinit(&s->brackets);
+	buf_deinit(&s->repeated);
+	free(s->keys);
+	ids_deinit(&s->objects);
 }
 
 static size_t passed(const struct json_stream *s)
@@ -158,38 +165,107 @@ static bool unescape(struct json_stream *s, struct span *text)
 	return true;
 }
 
-static inline bool take_string(struct json_stream *s, struct span *text)
+/* The first quote, backslash, control character or byte past ASCII. */
+static inline const char *skip_plain(const char *p, const char *end)
+{
+	const uint64_t ones = UINT64_MAX / 255;
+
+	for (; end - p >= 8; p += 8) {
+		uint64_t word = bytes_little((struct span){ p, 8 }, 0, 8);
+		/* A borrow can only mark bytes after one that is marked. */
+		uint64_t marks = (((word ^ ones * '"') - ones) |
+				  ((word ^ ones * '\\') - ones) |
+				  (word - ones * ' ') | word) &
+				 ones * 0x80;
+
+		if (marks)
+			return p + __builtin_ctzll(marks) / 8;
+	}
+	while (p < end && *p != '"' && *p != '\\' && (signed char)*p >= ' ')
+		p++;
+	return p;
+}
+
+/* For a string that has more than plain ASCII, or is not all shown yet. */
+static bool take_odd_string(struct json_stream *s, struct span *text)
 {
 	bool escaped = false;
 
 	do {
 		const char *p = s->at + 1, *end = s->end;
 
-		for (; p < end && *p != '"'; p++) {
-			if (*p != '\\')
-				continue;
-			escaped = true;
-			p += p + 1 < end;
+		while ((p = skip_plain(p, end)) < end && *p != '"') {
+			if ((unsigned char)*p < ' ') {
+				s->at = p;
+				return json_stream_fail(
+					s, "invalid JSON: a string holds a "
+					   "control character or lacks its "
+					   "closing quote");
+			}
+			escaped |= *p == '\\';
+			p += *p == '\\' && p + 1 < end ? 2 : 1;
 		}
-		if (p < end) {
-			*text = (struct span){ s->at + 1,
-					       (size_t)(p - s->at) - 1 };
-			s->at = p + 1;
-			return !escaped || unescape(s, text);
-		}
+		if (p == end)
+			continue;
+		*text = (struct span){ s->at + 1, (size_t)(p - s->at) - 1 };
+		if (!s->lax && !text_is_utf8(*text))
+			return json_stream_fail(s, "invalid JSON: a string is "
+						   "not UTF-8");
+		s->at = p + 1;
+		return !escaped || unescape(s, text);
 	} while (refill(s));
 	return cut_short(s);
 }
 
-/* A number or a word. A number's syntax is left to whoever uses it. */
+static inline bool take_string(struct json_stream *s, struct span *text)
+{
+	const char *p = skip_plain(s->at + 1, s->end);
+
+	if (p == s->end || *p != '"')
+		return take_odd_string(s, text);
+	*text = (struct span){ s->at + 1, (size_t)(p - s->at) - 1 };
+	s->at = p + 1;
+	return true;
+}
+
+static bool take_digits(struct span *text)
+{
+	size_t len = 0;
+
+	while (len < text->len && char_is_digit(text->ptr[len]))
+		len++;
+	*text = span_from(*text, len);
+	return len;
+}
+
+static bool is_number(struct span text)
+{
+	span_take(&text, "-");
+	if ((!span_take(&text, "0") && !take_digits(&text)) ||
+	    (span_take(&text, ".") && !take_digits(&text)))
+		return false;
+	if (!span_take(&text, "e") && !span_take(&text, "E"))
+		return !text.len;
+	if (!span_take(&text, "+"))
+		span_take(&text, "-");
+	return take_digits(&text) && !text.len;
+}
+
+static inline bool is_bare(char c)
+{
+	return char_is_digit(c) || char_is_alpha(c) || c == '.' || c == '-' ||
+	       c == '+';
+}
+
+/* A number or a word. */
 static bool take_bare(struct json_stream *s, struct span *text)
 {
-	const char *p;
+	const char *p, *digits_end;
 
 	for (;;) {
-		for (p = s->at;
-		     p != s->end && (char_is_digit(*p) || char_is_alpha(*p) ||
-				     *p == '.' || *p == '-' || *p == '+');)
+		for (p = s->at; p != s->end && char_is_digit(*p);)
+			p++;
+		for (digits_end = p; p != s->end && is_bare(*p);)
 			p++;
 		if (p != s->end)
 			break;
@@ -197,14 +273,36 @@ static bool take_bare(struct json_stream *s, struct span *text)
 			return cut_short(s);
 	}
 	*text = (struct span){ s->at, (size_t)(p - s->at) };
-	if (span_is(*text, "null") || span_is(*text, "true") ||
-	    span_is(*text, "false"))
+	if (p == digits_end && p != s->at && *s->at != '0') {
+		/* The usual case, a whole number. */
+	} else if (span_is(*text, "null") || span_is(*text, "true") ||
+		   span_is(*text, "false")) {
 		text->len = 0;
-	/* Python writes NaN and Infinity. */
-	else if (!char_is_digit(*s->at) && *s->at != '-' &&
-		 !span_is(*text, "NaN") && !span_is(*text, "Infinity"))
+	} else if (!is_number(*text) &&
+		   !(s->lax &&
+		     (span_is(*text, "NaN") || span_is(*text, "Infinity") ||
+		      span_is(*text, "-Infinity")))) {
 		return expected(s, "a value");
+	}
 	s->at = p;
+	return true;
+}
+
+/* The caller is about to use the value of a key that its object repeats. */
+static bool use_repeated(struct json_stream *s, bool table)
+{
+	s->repeats = false;
+	if (table)
+		return json_stream_fail(s,
+					"one of two tables would be lost to "
+					"the duplicate object key \"%s\"",
+					buf_string(&s->repeated));
+	if (!s->warned)
+		reader_warn(s->in,
+			    "an object repeats the key \"%s\"; the last value "
+			    "counts",
+			    buf_string(&s->repeated));
+	s->warned = true;
 	return true;
 }
 
@@ -214,12 +312,13 @@ bool json_stream_enter(struct json_stream *s, char bracket, const char *what)
 
 	if (!c)
 		return cut_short(s);
-	if (c != bracket && !s->in->offset && !passed(s))
-		return json_stream_fail(
-			s, "expected JSON, with no other text before it");
 	if (c != bracket)
 		return json_stream_fail(s, "%s is not an %s", what,
 					bracket == '{' ? "object" : "array");
+	if (s->repeats && !use_repeated(s, c == '[' || s->objects.len == 1))
+		return false;
+	if (c == '{')
+		ids_push(&s->objects, (uint32_t)s->key_count);
 	s->at++;
 	s->first = true;
 	return true;
@@ -245,7 +344,7 @@ static inline bool advance(struct json_stream *s, char bracket)
 	return true;
 }
 
-bool json_stream_member(struct json_stream *s, struct span *key)
+static inline bool take_key(struct json_stream *s, struct span *key)
 {
 	if (!advance(s, '}'))
 		return false;
@@ -253,6 +352,39 @@ bool json_stream_member(struct json_stream *s, struct span *key)
 		return expected(s, "a key");
 	s->colon = true;
 	return take_string(s, key);
+}
+
+static inline void note_key(struct json_stream *s, struct span key)
+{
+	size_t first = s->objects.at[s->objects.len - 1];
+	uint64_t hash = hash_span(key);
+
+	for (size_t i = first; i < s->key_count; i++) {
+		if (s->keys[i] != hash)
+			continue;
+		s->repeats = true;
+		s->repeated.len = 0;
+		buf_add(&s->repeated, span_head(key, 100));
+		return;
+	}
+	if (s->key_count - first == MAX_KEYS)
+		return;
+	s->keys = mem_grow(s->keys, &s->key_cap, s->key_count + 1,
+			   sizeof *s->keys);
+	s->keys[s->key_count++] = hash;
+}
+
+bool json_stream_member(struct json_stream *s, struct span *key)
+{
+	/* None is open if entering it has failed. */
+	if (!s->objects.len)
+		return false;
+	if (!take_key(s, key)) {
+		s->key_count = s->objects.at[--s->objects.len];
+		return false;
+	}
+	note_key(s, *key);
+	return true;
 }
 
 bool json_stream_item(struct json_stream *s)
@@ -274,7 +406,7 @@ static void find_inner_value(struct json_stream *s)
 	struct span key;
 
 	while (open->len &&
-	       !(open->ptr[open->len - 1] == '{' ? json_stream_member(s, &key)
+	       !(open->ptr[open->len - 1] == '{' ? take_key(s, &key)
 						 : json_stream_item(s)))
 		open->len--;
 }
@@ -293,7 +425,8 @@ static bool skip_nested(struct json_stream *s)
 						"limit of a million levels");
 		if (c == '{' || c == '[') {
 			buf_char(&s->brackets, c);
-			json_stream_enter(s, c, "");
+			s->at++;
+			s->first = true;
 		} else if (c == '"') {
 			take_string(s, &text);
 		} else {
@@ -304,7 +437,7 @@ static bool skip_nested(struct json_stream *s)
 	return !s->in->failed;
 }
 
-bool json_stream_text(struct json_stream *s, struct span *text)
+static inline bool take_value(struct json_stream *s, struct span *text)
 {
 	char c = peek(s);
 
@@ -314,6 +447,13 @@ bool json_stream_text(struct json_stream *s, struct span *text)
 	return c == '{' || c == '[' ? skip_nested(s) : take_bare(s, text);
 }
 
+bool json_stream_text(struct json_stream *s, struct span *text)
+{
+	if (s->repeats)
+		use_repeated(s, false);
+	return take_value(s, text);
+}
+
 bool json_stream_small(struct json_stream *s, int64_t *value)
 {
 	const char *p = s->at, *end = s->end - p > 18 ? p + 18 : s->end;
@@ -321,7 +461,8 @@ bool json_stream_small(struct json_stream *s, int64_t *value)
 
 	for (; p != end && char_is_digit(*p); p++)
 		sum = sum * 10 + (*p - '0');
-	if (s->colon || p == end || p == s->at || (*p != ',' && *p != ']'))
+	if (s->colon || p == end || p == s->at || (*p != ',' && *p != ']') ||
+	    (*s->at == '0' && p != s->at + 1))
 		return false;
 	s->at = p;
 	*value = sum;
@@ -332,7 +473,8 @@ bool json_stream_skip(struct json_stream *s)
 {
 	struct span text;
 
-	return json_stream_text(s, &text);
+	s->repeats = false;
+	return take_value(s, &text);
 }
 
 bool json_stream_finish(struct json_stream *s)

@@ -11,20 +11,31 @@
  * A failure is reported through the reader, with its line and column, and ends
  * every such loop; so check the reader's `failed` afterwards. A span that is
  * given out lasts until the next call.
+ *
+ * Skipped values are held to JSON's grammar like the others. A repeated key
+ * matters only where its value is used: that of an array, or of an object in
+ * the root, is a failure, and any other draws one warning.
  */
 #pragma once
 
+#include "lib/base/ids.h"
 #include "lib/io/reader.h"
 
-/* Set `in`, and zero the rest. */
+/* Set `in` and perhaps `lax`, and zero the rest. */
 struct json_stream {
 	struct reader *in;
+	/* Allow Python's NaN and Infinity, and strings that are not UTF-8. */
+	bool lax;
 	/* Private. */
 	const char *base, *at, *end; /* what the reader has shown */
 	uint64_t breaks, line_start; /* the latter as an offset in the input */
 	bool first;		     /* nothing has followed a "{" or "[" yet */
 	bool colon;		     /* a key's ":" is yet to be passed */
-	struct buf text, brackets;
+	bool repeats, warned;	     /* the last key is `repeated` */
+	struct buf text, brackets, repeated;
+	uint64_t *keys; /* hashes of the keys so far in the entered objects */
+	size_t key_count, key_cap;
+	struct ids objects; /* where each one's keys start */
 };
 
 void json_stream_deinit(struct json_stream *s);

@@ -118,7 +118,7 @@ fold() {
 	same "$(fold -q --from 0.002 --to 0.003 "$T/hermes.json")" 'main;emit 1'
 	sed 's/"weight": "1"/"weight": 2/' "$T/hermes.json" | sums 10 fold
 	sed 's/"parent": 1/"parent": 3/' "$T/hermes.json" | refuses 'its own caller' fold
-	sed '/"ts": "/d' "$T/hermes.json" | refuses 'no "ts"' fold --times
+	sed '/"ts": "/d' "$T/hermes.json" | refuses 'no "ts"' collapse-trace --times
 	sed 's/"sf": 4/"sf": 9/' "$T/hermes.json" | refuses '"9" is not in' fold
 }
 

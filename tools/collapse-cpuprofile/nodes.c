@@ -9,7 +9,6 @@
 
 #include "lines.h"
 
-#include "lib/base/text.h"
 #include "lib/names/v8.h"
 #include "lib/profile/stack.h"
 
@@ -154,10 +153,6 @@ static void close_node(struct input *in, struct calls *calls)
 		call->id = UINT64_MAX - node->index;
 	if (!node->has_function)
 		json_stream_fail(&in->json, "a node has no \"functionName\"");
-	if (!text_is_utf8(function))
-		json_stream_fail(&in->json,
-				 "invalid JSON: a function's name is "
-				 "not UTF-8");
 	if (node->has_parent)
 		calls_link(calls, node->parent, call->id);
 	call->frame = make_frame(in, node);

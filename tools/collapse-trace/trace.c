@@ -116,7 +116,7 @@ static void read_object(struct trace *t, struct json_stream *s)
 
 bool trace_read(struct trace *t, struct reader *in)
 {
-	struct json_stream s = { .in = in };
+	struct json_stream s = { .in = in, .lax = true };
 	bool ok;
 
 	/* Word 0 stands for an id that is missing. */
