@@ -154,7 +154,7 @@ static bool settle_options(const struct collapser *collapser,
 	if (c->no_meta)
 		c->locations = 0;
 	c->times_optional &= !c->times && !c->no_meta;
-	c->meta |= c->times || c->times_optional;
+	c->meta |= c->times || c->times_optional || c->locations > 0;
 	c->times |= c->times_optional && collapser->has_times;
 	return true;
 }
@@ -246,8 +246,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 		report_weight(c, profile->tree.total - earlier);
 	if (!profile->tree.step)
 		profile_sort_samples(profile, first_sample);
-	if (c->meta)
-		recording_add(profile, kept_part(c), !earlier);
+	recording_add(profile, kept_part(c), !earlier);
 	keep_cautions(profile, in);
 	c->recording = (struct recording){ 0 };
 	profile_end_threads(profile);
@@ -282,7 +281,7 @@ static int run(const struct collapser *collapser, struct collapse *c, void *arg,
 			return STATUS_FAILED;
 	}
 	c->meta |= !c->no_meta && folded_needs_meta(&c->profile);
-	if (c->meta || c->locations > 0)
+	if (c->meta)
 		flags |= FOLDED_META;
 	if (c->located)
 		flags |= FOLDED_LOCATIONS;

@@ -118,3 +118,8 @@ JSON
 	has "$(collapse-ghc -q --meta "$FIXTURES/ghc/ticks.prof")" 'profiler=ghc rate=1000 0'
 	has "$(collapse-ghc -q --meta "$FIXTURES/ghc/json.prof")" 'profiler=ghc rate=1000 0'
 }
+
+@test "records that --locations or the unit bring are those of --meta" {
+	has "$(v8 | collapse-cpuprofile --locations)" '# meta recording profiler=v8 rate=500 span=0.014 0'
+	same "$(v8 | collapse-cpuprofile --weight time)" "$(v8 | collapse-cpuprofile --weight time --meta)"
+}
