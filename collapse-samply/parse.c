@@ -41,6 +41,12 @@ static bool each_thread(struct parser *p, thread_fn *each)
 	return !p->doc.in->failed;
 }
 
+static bool survey(struct parser *p, const struct table_place *thread,
+		   const struct columns *samples)
+{
+	return samples_survey(&p->samples, thread->owner, samples);
+}
+
 static bool find_first_time(struct parser *p, const struct table_place *thread,
 			    const struct columns *samples)
 {
@@ -121,6 +127,18 @@ static bool read_symbols(struct parser *p)
 	return !p->doc.in->path || libs_find_symbols(&p->libs, p->doc.in->path);
 }
 
+/* Without a wait, it may be that the program never waited, but not on Linux. */
+static bool check_waits(struct parser *p, const json_t *meta)
+{
+	struct span system = json_text(json_member(meta, "oscpu"));
+
+	if (!p->options->wall || p->samples.saw_wait ||
+	    span_starts(system, "macOS") || span_starts(system, "Windows"))
+		return true;
+	return reader_fail(p->doc.in, "holds no waits, which --wall needs; on "
+				      "Linux record them with perf");
+}
+
 static bool read_profile(struct parser *p)
 {
 	const json_t *meta = json_member(p->doc.root, "meta");
@@ -132,19 +150,21 @@ static bool read_profile(struct parser *p)
 	p->shared = (struct table_place){ &p->doc,
 					  json_member(p->doc.root, "shared"),
 					  "\"shared\"" };
+	p->tables.symbolicated =
+		json_is_true(json_member(meta, "symbolicated"));
 	p->stacks = (struct stacks){
 		.c = c,
 		.libs = &p->libs,
 		.tables = &p->tables,
-		.locations = collapse_locations(
-			c, !json_is_true(json_member(meta, "symbolicated"))),
+		.locations = collapse_locations(c, !p->tables.symbolicated),
 		.mark_kernel = p->options->kernel,
 		.mark_jit = p->options->jit,
 		.kernel_category = find_kernel_category(&p->doc, meta),
 	};
 	samples_init(&p->samples, &p->stacks, p->options, meta);
-	return (!p->samples.timed || each_thread(p, find_first_time)) &&
-	       each_thread(p, add_thread);
+	return each_thread(p, survey) &&
+	       (!p->samples.timed || each_thread(p, find_first_time)) &&
+	       each_thread(p, add_thread) && check_waits(p, meta);
 }
 
 bool samply_parse(struct collapse *c, struct reader *in, void *arg)

@@ -4,8 +4,9 @@
 #include "lib/collapse/collapse.h"
 
 struct samply_options {
-	const char *syms; /* NULL: look beside the profile */
-	bool pid, tid, kernel, jit;
+	const char *syms;    /* NULL: look beside the profile */
+	const char *program; /* whose processes get no frame; or NULL */
+	bool pid, tid, kernel, jit, processes, after_exec, wall;
 };
 
 /* A collapser's parse function; `arg` is a struct samply_options. */

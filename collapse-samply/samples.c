@@ -1,7 +1,12 @@
 #include "samples.h"
 
+#include <math.h>
+
 /* Times are in milliseconds, and kept in nanoseconds. */
 #define TIME_DECIMALS 6
+
+/* Linux keeps this much of a program's name. */
+#define COMM_BYTES 15
 
 #define PER_CPU "that --per-cpu-threads repeated under the process \"CPU\""
 
@@ -20,6 +25,10 @@ void samples_init(struct samples *s, struct stacks *stacks,
 	if (!json_number_of(json_member(meta, "interval"), &interval) ||
 	    !json_number_u64(interval, TIME_DECIMALS, &s->interval))
 		s->interval = 0;
+	s->c->recording.profiler = "samply";
+	/* The interval is rounded, so its inverse is too. */
+	if (s->interval)
+		s->c->recording.rate = round(1e11 / (double)s->interval) / 100;
 }
 
 void samples_deinit(struct samples *s)
@@ -29,6 +38,7 @@ void samples_deinit(struct samples *s)
 	free(s->cpu.at);
 	free(s->time.at);
 	buf_deinit(&s->name);
+	buf_deinit(&s->first_pid);
 }
 
 static bool read_times(struct samples *s, const struct columns *table)
@@ -53,10 +63,60 @@ static bool read_times(struct samples *s, const struct columns *table)
 	return true;
 }
 
+/* The first process comes first, and is "4242.1" once it has run its program.
+ */
+static void find_exec(struct samples *s, const json_t *thread)
+{
+	struct span pid = json_text(json_member(thread, "pid"));
+
+	if (!s->first_pid.len)
+		buf_add(&s->first_pid, pid);
+	s->saw_exec |= span_take(&pid, buf_string(&s->first_pid)) &&
+		       span_starts(pid, ".");
+}
+
+bool samples_survey(struct samples *s, const json_t *thread,
+		    const struct columns *table)
+{
+	find_exec(s, thread);
+	if (s->has_cpu || !columns_has(table, "threadCPUDelta"))
+		return true;
+	if (!columns_scaled(table, "threadCPUDelta", 3, &s->cpu))
+		return false;
+	for (size_t row = 0; row < s->cpu.len; row++)
+		s->has_cpu |= s->cpu.at[row] > 0;
+	return true;
+}
+
+/* With --wall, a sample weighs the interval. */
+static bool set_unit(struct samples *s, const char *unit)
+{
+	if (!s->options->wall)
+		return collapse_unit(s->c, unit);
+	if (strcmp(unit, "samples") != 0 || !s->interval)
+		return reader_fail(s->c->in, "--wall needs samples that were "
+					     "taken at a known interval");
+	return collapse_unit(s->c, "nanoseconds");
+}
+
+static bool add(struct samples *s, uint32_t node, uint64_t weight,
+		uint64_t count, uint64_t time)
+{
+	if (s->options->wall &&
+	    __builtin_mul_overflow(weight, s->interval, &weight))
+		return collapse_overflow(s->c);
+	return collapse_add_timed(s->c, node, weight, count, time);
+}
+
 bool samples_find_first(struct samples *s, const struct columns *table)
 {
-	if (!table->length)
+	if (!table->length || !s->timed)
 		return true;
+	if (!columns_has(table, "time") && !columns_has(table, "timeDeltas") &&
+	    collapse_do_without_times(s->c)) {
+		s->timed = false;
+		return true;
+	}
 	if (!read_times(s, table))
 		return false;
 	for (size_t row = 0; row < s->time.len; row++)
@@ -77,7 +137,7 @@ static bool read_weights(struct samples *s, const struct columns *table)
 	if (!table->length)
 		return true;
 	if (!columns_has(table, "weight"))
-		return collapse_unit(s->c, unit);
+		return set_unit(s, unit);
 	if (span_is(type, "tracing-ms")) {
 		unit = "microseconds";
 		decimals = 3;
@@ -90,7 +150,7 @@ static bool read_weights(struct samples *s, const struct columns *table)
 				   table->place->name, SPAN_ARG(type));
 	}
 	s->counts_samples = strcmp(unit, "samples") == 0;
-	return collapse_unit(s->c, unit) &&
+	return set_unit(s, unit) &&
 	       (decimals ? columns_scaled(table, "weight", decimals, &s->weight)
 			 : columns_ints(table, "weight", &s->weight));
 }
@@ -101,7 +161,7 @@ static bool read_samples(struct samples *s, const struct columns *table)
 	return columns_indexes(table, "stack", s->stacks->tables->parent.len,
 			       true, &s->stack) &&
 	       read_weights(s, table) &&
-	       (!columns_has(table, "threadCPUDelta") ||
+	       (!s->has_cpu || !columns_has(table, "threadCPUDelta") ||
 		columns_scaled(table, "threadCPUDelta", 3, &s->cpu)) &&
 	       (!s->timed || read_times(s, table));
 }
@@ -120,23 +180,58 @@ static void add_id(struct buf *out, char separator, const json_t *id)
 		buf_char(out, '?');
 }
 
+static int64_t number_of(const json_t *id)
+{
+	struct span text = json_text(id);
+	uint64_t number;
+
+	if (json_is_integer(id) && json_integer_value(id) >= 0)
+		return json_integer_value(id);
+	return span_take_u64(&text, &number) && number <= INT64_MAX
+		       ? (int64_t)number
+		       : THREAD_NO_ID;
+}
+
+static uint32_t process_root(struct samples *s, struct span process)
+{
+	struct profile *profile = &s->c->profile;
+	const char *program = s->options->program;
+
+	if (program ? span_equal(span_head(process, COMM_BYTES),
+				 span_head(span_of(program), COMM_BYTES))
+		    : !s->options->processes)
+		return PROFILE_ROOT;
+	return profile_child(profile, PROFILE_ROOT,
+			     profile_frame(profile, process));
+}
+
 static uint32_t thread_root(struct samples *s, const json_t *thread)
 {
 	struct profile *profile = &s->c->profile;
+	struct span process = json_text(json_member(thread, "processName"));
+	uint32_t root = process_root(s, process);
 
 	if (!s->c->threads)
-		return PROFILE_ROOT;
+		return root;
 	s->name.len = 0;
 	buf_add(&s->name, json_text(json_member(thread, "name")));
 	if (!s->name.len)
-		buf_add(&s->name,
-			json_text(json_member(thread, "processName")));
+		buf_add(&s->name, process);
 	if (s->options->pid || s->options->tid)
 		add_id(&s->name, '-', json_member(thread, "pid"));
 	if (s->options->tid)
 		add_id(&s->name, '/', json_member(thread, "tid"));
-	return profile_child(profile, PROFILE_ROOT,
+	if (root != PROFILE_ROOT && span_equal(buf_span(&s->name), process))
+		return root;
+	return profile_child(profile, root,
 			     profile_frame(profile, buf_span(&s->name)));
+}
+
+static bool is_before_exec(const struct samples *s, const json_t *thread)
+{
+	return s->options->after_exec && s->saw_exec &&
+	       span_equal(json_text(json_member(thread, "pid")),
+			  buf_span(&s->first_pid));
 }
 
 /* True for the tracks of --per-cpu-threads. A program named CPU has a pid. */
@@ -164,6 +259,20 @@ static uint64_t count_before(uint64_t time, uint64_t count, uint64_t step,
 	return gaps < count ? count - gaps - 1 : 0;
 }
 
+/* Keeps a wait as samples over its whole length, a thousand at most. */
+static bool spread(struct samples *s, uint32_t node, uint64_t count,
+		   uint64_t first, uint64_t step)
+{
+	uint64_t each = count / 1000 + 1;
+
+	for (uint64_t done = 0, part; done < count; done += part) {
+		part = count - done < each ? count - done : each;
+		if (!add(s, node, part, part, first + done * step))
+			return false;
+	}
+	return true;
+}
+
 /*
  * Adds an off-CPU row. It stands for all the samples of one wait and has the
  * time of the last, so --from and --to may keep only some of them.
@@ -178,28 +287,38 @@ static bool add_wait(struct samples *s, uint32_t node, size_t row,
 
 	if (row && time[row] >= time[row - 1])
 		step = (uint64_t)(time[row] - time[row - 1]) / count;
+	if (c->times && !collapse_has_span(c) && step <= last / (count - 1))
+		return spread(s, node, count, last - step * (count - 1), step);
 	kept = count_before(c->to, count, step, last) -
 	       count_before(c->from, count, step, last);
 	collapse_leave_out(c, COLLAPSE_OUTSIDE, count - kept);
-	return !kept || collapse_add_timed(c, node, kept, kept,
-					   last < c->to ? last : c->to - 1);
+	return !kept ||
+	       add(s, node, kept, kept, last < c->to ? last : c->to - 1);
 }
 
 static bool add_row(struct samples *s, uint32_t root, size_t row,
 		    uint64_t weight, uint64_t count)
 {
-	bool waits = s->cpu.len && !s->cpu.at[row];
+	/* A thread's first sample has no earlier one to measure CPU time from.
+	 */
+	bool waits = s->cpu.len && !s->cpu.at[row] &&
+		     (row || count > 1 || s->stack.at[row] == TABLE_NONE);
 	int64_t time = s->timed ? s->time.at[row] - s->first_time : 0;
 	uint32_t node;
 
-	if (waits && !s->c->idle) {
+	s->saw_wait |= waits;
+	if (waits && !s->c->idle && !s->options->wall) {
 		collapse_leave_out(s->c, COLLAPSE_IDLE, count);
 		return true;
 	}
 	node = stacks_node(s->stacks, root, s->stack.at[row]);
+	if (waits && s->options->wall)
+		node = profile_child(
+			&s->c->profile, node,
+			profile_frame(&s->c->profile, SPAN("[waiting]")));
 	if (waits && s->timed && count > 1)
 		return add_wait(s, node, row, count);
-	return collapse_add_timed(s->c, node, weight, count, (uint64_t)time);
+	return add(s, node, weight, count, (uint64_t)time);
 }
 
 bool samples_add(struct samples *s, const json_t *thread,
@@ -208,9 +327,15 @@ bool samples_add(struct samples *s, const json_t *thread,
 	bool per_cpu = is_per_cpu(thread);
 	uint32_t root;
 
+	if (is_before_exec(s, thread))
+		return true;
 	if (!read_samples(s, table))
 		return false;
 	root = thread_root(s, thread);
+	if (s->stack.len && !per_cpu)
+		collapse_thread(s->c, number_of(json_member(thread, "pid")),
+				number_of(json_member(thread, "tid")),
+				json_text(json_member(thread, "name")));
 	for (size_t row = 0; row < s->stack.len; row++) {
 		int64_t weight = s->weight.len ? s->weight.at[row] : 1;
 		uint64_t count = s->counts_samples ? (uint64_t)weight : 1;

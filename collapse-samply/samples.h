@@ -7,6 +7,9 @@
 /* Zeroed, it may be given to samples_deinit. */
 struct samples {
 	bool timed; /* if set, call samples_find_first on all threads first */
+	/* Whether any sample has CPU time, and so one without it was a wait. */
+	bool has_cpu;
+	bool saw_wait, saw_exec;
 	/* Private. */
 	struct collapse *c;
 	const struct samply_options *options;
@@ -16,7 +19,7 @@ struct samples {
 	/* The columns of one thread's samples. */
 	struct json_ints stack, weight, cpu, time;
 	bool counts_samples;
-	struct buf name;
+	struct buf name, first_pid;
 };
 
 /* `stacks` and `options` are borrowed. */
@@ -24,6 +27,8 @@ void samples_init(struct samples *s, struct stacks *stacks,
 		  const struct samply_options *options, const json_t *meta);
 void samples_deinit(struct samples *s);
 /* `table` is a thread's "samples". These report their failures. */
+bool samples_survey(struct samples *s, const json_t *thread,
+		    const struct columns *table);
 bool samples_find_first(struct samples *s, const struct columns *table);
 /* The thread's other tables must be those that `stacks` reads. */
 bool samples_add(struct samples *s, const json_t *thread,

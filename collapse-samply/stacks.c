@@ -1,6 +1,7 @@
 #include "stacks.h"
 
 #include "lib/names/names.h"
+#include "lib/profile/source.h"
 
 /* Marks a frame that is omitted from stacks. */
 #define LEFT_OUT PROFILE_NONE
@@ -65,9 +66,15 @@ static uint32_t unnamed_frame(struct stacks *s, const struct lib *lib,
 }
 
 /* A label, or a name from a JIT map. */
-static uint32_t text_frame(struct stacks *s, struct span text, bool is_js)
+static uint32_t text_frame(struct stacks *s, struct span text, bool is_js,
+			   bool from_map)
 {
 	s->name.len = 0;
+	if (from_map) {
+		name_from_symbol(&s->name, text,
+				 s->c->name_flags | NAME_JIT | NAME_FROM_MAP);
+		return profile_frame(&s->c->profile, buf_span(&s->name));
+	}
 	/* " app.js:3:78" */
 	if (is_js && span_starts(text, " "))
 		buf_str(&s->name, "(anonymous)");
@@ -90,6 +97,26 @@ static struct lib *lib_of(const struct stacks *s, size_t row)
 	return lib == TABLE_NONE ? NULL : &s->libs->at[lib];
 }
 
+/* In stripped code, samply calls the function at 0x1a20 "fun_1a20". */
+static bool is_invented(const struct tables *t, size_t row, struct span name)
+{
+	uint64_t start;
+
+	return row < t->symbol_start.len && span_take(&name, "fun_") &&
+	       span_take_hex(&name, &start) && !name.len &&
+	       start == (uint64_t)t->symbol_start.at[row];
+}
+
+static uint32_t stripped_frame(struct stacks *s, const struct lib *lib,
+			       int64_t start)
+{
+	s->name.len = 0;
+	buf_printf(&s->name, "[%.*s+0x", SPAN_ARG(lib->name));
+	buf_hex(&s->name, (uint64_t)start);
+	buf_char(&s->name, ']');
+	return profile_frame(&s->c->profile, buf_span(&s->name));
+}
+
 static uint32_t named_frame(struct stacks *s, size_t row)
 {
 	const struct tables *t = s->tables;
@@ -101,7 +128,9 @@ static uint32_t named_frame(struct stacks *s, size_t row)
 	if (is_address(text))
 		frame = unnamed_frame(s, lib, t->address.at[row]);
 	else if (!lib || jit)
-		frame = text_frame(s, text, t->is_js.at[row] == 1);
+		frame = text_frame(s, text, t->is_js.at[row] == 1, jit);
+	else if (is_invented(t, row, text))
+		frame = stripped_frame(s, lib, t->symbol_start.at[row]);
 	else
 		frame = symbol_frame(s, text);
 	if (s->mark_jit && jit)
@@ -112,11 +141,41 @@ static uint32_t named_frame(struct stacks *s, size_t row)
 	return frame;
 }
 
+/* The PATH of "git:REPO:PATH:REV" and of "cargo:REGISTRY:CRATE:PATH". */
+static struct span source_path(struct span file)
+{
+	struct span skipped;
+
+	if (span_take(&file, "cargo:"))
+		return span_from(file, span_find_last(file, ':') + 1);
+	if (!span_take(&file, "git:"))
+		return file;
+	span_take_until(&file, ':', &skipped);
+	return span_head(file, span_find_last(file, ':'));
+}
+
+/* A profile that holds its own lines needs no binary. */
+static uint32_t frame_at_line(struct stacks *s, size_t row, uint32_t frame)
+{
+	const struct tables *t = s->tables;
+	struct lib *lib = lib_of(s, row);
+
+	return profile_at_line(
+		&s->c->profile, frame,
+		lib && lib->kind == LIB_FILE ? lib_module(lib, s->c) : 0,
+		source_path(tables_string(t, (size_t)t->file.at[row])),
+		(uint32_t)t->line.at[row]);
+}
+
 static uint32_t located_frame(struct stacks *s, size_t row, uint32_t frame)
 {
 	int64_t address = s->tables->address.at[row];
 	struct lib *lib = lib_of(s, row);
 
+	if (row < s->tables->line.len &&
+	    s->tables->line.at[row] != TABLE_NONE &&
+	    s->tables->file.at[row] != TABLE_NONE)
+		return frame_at_line(s, row, frame);
 	if (!lib || lib->kind != LIB_FILE || address == TABLE_NONE)
 		return frame;
 	/* symbolize finds the inlined calls again, from the outer frame. */
@@ -144,6 +203,19 @@ void stacks_reset(struct stacks *s)
 		s->nodes[row].root = PROFILE_NONE;
 }
 
+/* samply puts a label for a script's function above its compiled code. */
+static bool repeats_label(const struct stacks *s, uint32_t row)
+{
+	const struct tables *t = s->tables;
+	const struct lib *lib = lib_of(s, (size_t)t->frame.at[row]);
+	size_t caller;
+
+	if (!lib || lib->kind != LIB_JIT || t->parent.at[row] == TABLE_NONE)
+		return false;
+	caller = (size_t)t->frame.at[t->parent.at[row]];
+	return t->is_js.at[caller] == 1 && !lib_of(s, caller);
+}
+
 uint32_t stacks_node(struct stacks *s, uint32_t root, int64_t row)
 {
 	const struct tables *t = s->tables;
@@ -157,6 +229,8 @@ uint32_t stacks_node(struct stacks *s, uint32_t root, int64_t row)
 		uint32_t next = s->path.at[--s->path.len];
 		uint32_t frame = s->frames.at[t->frame.at[next]];
 
+		if (repeats_label(s, next))
+			node = s->c->profile.tree.nodes[node].parent;
 		if (frame != LEFT_OUT)
 			node = profile_child(&s->c->profile, node, frame);
 		s->nodes[next] = (struct stack_node){ node, root };

@@ -76,6 +76,54 @@ static bool read_libs(struct tables *t, const struct columns *frames,
 	return true;
 }
 
+static bool read_symbol_starts(struct tables *t, const struct columns *frames)
+{
+	struct columns symbols;
+
+	t->symbol_start.len = 0;
+	if (!t->symbolicated || !columns_has(frames, "nativeSymbol") ||
+	    !json_member(frames->place->owner, "nativeSymbols"))
+		return true;
+	if (!columns_open(&symbols, frames->place, "nativeSymbols") ||
+	    !columns_ints(&symbols, "address", &t->by_func) ||
+	    !columns_indexes(frames, "nativeSymbol", symbols.length, true,
+			     &t->symbol_start))
+		return false;
+	look_up(&t->symbol_start, &t->symbol_start, &t->by_func);
+	return true;
+}
+
+/* Since version 58, a function names its file through the table "sources". */
+static bool read_lines(struct tables *t, const struct columns *frames,
+		       const struct columns *funcs)
+{
+	struct table_place shared = {
+		frames->place->doc,
+		json_member(frames->place->doc->root, "shared"), "\"shared\""
+	};
+	bool direct = columns_has(funcs, "fileName");
+	struct columns sources;
+
+	t->line.len = 0;
+	if (!t->symbolicated || !columns_has(frames, "line") ||
+	    !(direct || (columns_has(funcs, "source") &&
+			 json_member(shared.owner, "sources"))))
+		return true;
+	if (direct ? !columns_indexes(funcs, "fileName", t->string_ends.len,
+				      true, &t->by_func)
+		   : !columns_open(&sources, &shared, "sources") ||
+			     !columns_indexes(&sources, "filename",
+					      t->string_ends.len, true,
+					      &t->by_resource) ||
+			     !columns_indexes(funcs, "source", sources.length,
+					      true, &t->by_func))
+		return false;
+	look_up(&t->file, &t->func, &t->by_func);
+	if (!direct)
+		look_up(&t->file, &t->file, &t->by_resource);
+	return columns_indexes(frames, "line", UINT32_MAX, true, &t->line);
+}
+
 static bool read_frames(struct tables *t, const struct table_place *place,
 			size_t lib_count)
 {
@@ -95,6 +143,8 @@ static bool read_frames(struct tables *t, const struct table_place *place,
 			       &t->address) &&
 	       read_optional(&frames, "inlineDepth", &t->inline_depth) &&
 	       read_optional(&frames, "category", &t->category) &&
+	       read_symbol_starts(t, &frames) &&
+	       read_lines(t, &frames, &funcs) &&
 	       read_libs(t, &frames, &funcs, lib_count);
 }
 
@@ -140,9 +190,11 @@ bool tables_read(struct tables *t, const struct table_place *place,
 void tables_deinit(struct tables *t)
 {
 	struct json_ints *const columns[] = {
-		&t->parent,  &t->frame,	       &t->name,	&t->lib,
-		&t->address, &t->inline_depth, &t->category,	&t->is_js,
-		&t->func,    &t->by_func,      &t->by_resource, &t->string_ends,
+		&t->parent,	  &t->frame,	   &t->name,
+		&t->lib,	  &t->address,	   &t->inline_depth,
+		&t->category,	  &t->is_js,	   &t->func,
+		&t->by_func,	  &t->by_resource, &t->string_ends,
+		&t->symbol_start, &t->line,	   &t->file,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(columns); i++)

@@ -15,6 +15,12 @@ struct tables {
 	struct json_ints parent, frame;
 	/* By frame. `name` is a string's index. */
 	struct json_ints name, lib, address, inline_depth, category, is_js;
+	/* By frame, if `symbolicated`: where its symbol starts, or TABLE_NONE.
+	 */
+	struct json_ints symbol_start;
+	/* The same for its line, and the string that names its file. */
+	struct json_ints line, file;
+	bool symbolicated; /* set it first */
 	/* Private. */
 	struct json_ints func, by_func, by_resource, string_ends;
 	struct buf strings;

@@ -14,11 +14,11 @@ DATA=$FIXTURES/samply
 		same "$file $(collapse-samply -q "$DATA/$file" | total)" "$file $busy"
 	done <<-'END'
 		inline.json 433 433
-		inline-gz.json.gz 213 212
-		forker.json 392 391
+		inline-gz.json.gz 213 213
+		forker.json 392 392
 		threads.json.gz 713 713
-		node.json.gz 570 569
-		threads-idle.json 1795 461
+		node.json.gz 570 570
+		threads-idle.json 1795 462
 	END
 }
 
@@ -182,8 +182,9 @@ DATA=$FIXTURES/samply
 
 @test "JIT frames have final names and no location" {
 	collapse-samply -q --jit "$DATA/node.json.gz" >got
-	grep -qF ';multiply /tmp/demo/app.js:4:11;JS:*multiply /tmp/demo/app.js:4:11_[j] ' got
-	grep -qF ';(anonymous) /tmp/demo/app.js:15:84;' got
+	grep -qF ';multiply /tmp/demo/app.js:4:11_[j] ' got
+	run -1 grep 'multiply.*multiply' got
+	grep -qF ';(anonymous) /tmp/demo/app.js:15:84_[j];' got
 	grep -qF 'RegExp:^a(\d+): (b|c)$_[j]' got
 	lacks "$(grep '^# module' got)" perf-
 }
@@ -264,5 +265,42 @@ DATA=$FIXTURES/samply
 
 @test "a profile with nothing to draw is refused" {
 	small '.threads = []' | refuses 'no samples' collapse-samply
-	small '$t.samples.threadCPUDelta = [0, 0, 0]' | refuses '--idle keeps them' collapse-samply
+	small '$t.samples.threadCPUDelta = [9, 0, 0] | $t.samples.weight[0] = 0' | refuses '--idle keeps them' collapse-samply
+}
+
+@test "a first sample without CPU time counts, and all do where none has any" {
+	same "$(named '$t.samples.threadCPUDelta = [0, 9, 0]' | collapse-samply -q)" 'app;main;work 4'
+	same "$(named '$t.samples.threadCPUDelta = [0, 0, 0]' | collapse-samply)" $'app;main 5\napp;main;work 4'
+}
+
+@test "--wall counts nanoseconds and marks waits, but refuses a profile that cannot have them" {
+	same "$(named '.meta.interval = 2' | collapse-samply --wall --no-meta)" \
+		$'app;main;[waiting] 10000000\napp;main;work 8000000'
+	named '.meta.interval = 2 | $t.samples.threadCPUDelta[2] = 9' | refuses 'holds no waits' collapse-samply --wall
+}
+
+@test "--processes, --program and --after-exec tell programs apart" {
+	named '.threads = [($t | .pid = "7" | .name = "sh" | .processName = "sh"), $t,
+		($t | .pid = "9" | .name = "pool" | .processName = "a-rather-long-n")]' >p.json
+	roots() { collapse-samply -q "$@" p.json | sed 's/main.*//' | paste -sd ' ' -; }
+	same "$(roots --processes)" 'a-rather-long-n;pool; app; sh;'
+	same "$(roots --no-threads --program a-rather-long-name --after-exec)" 'app; '
+}
+
+@test "names that samply invented become addresses, and a real fun_ stays" {
+	local symbols='$t.frameTable.nativeSymbol = [0, 1] | $t.nativeSymbols = {length: 2, address: [16, 32]}'
+	same "$(named "$symbols"' | $t.stringArray = ["fun_1", "fun_20"]' | collapse-samply -q)" 'app;fun_1;[app+0x20] 4'
+}
+
+@test "a symbolicated profile keeps its own lines and inlined frames, with no binary" {
+	named '$t.stringArray += ["git:github.com/a/b:src/w.c:0123abc"] | $t.funcTable.fileName = [2, 2] |
+		$t.frameTable.line = [3, 9] | $t.frameTable.inlineDepth = [0, 1]' >p.json
+	same "$(collapse-samply -q --locations p.json | symbolize --lines | grep -v '^# ')" 'app;main (w.c:3);work (w.c:9) 4'
+}
+
+@test "--times keeps threads, and spreads a wait over its length" {
+	named '$t.samples.time[2] = 506.5' | collapse-samply --times --idle --no-threads >timed
+	has "$(cat timed)" 'pid=7 tid=8 name=app'
+	same "$(folded-filter --from 0.0035 timed | total)" 3
+	same "$(named 'del($t.samples.time)' | collapse-samply -q --times-if-any | total)" 4
 }
