@@ -8,6 +8,14 @@ int main(int argc, char **argv)
 		{ "no-modules", 0, NULL,
 		  "write frames as function, not as module`function",
 		  option_unflag, &o.modules },
+		{ "processes", 0, NULL,
+		  "start each stack with the name of the process", option_flag,
+		  &o.processes },
+		{ "program", 0, "NAME", "the same, unless it is called NAME",
+		  option_string, &o.program },
+		{ "wall", 0, NULL,
+		  "count nanoseconds, and end waiting stacks in [waiting]",
+		  option_flag, &o.wall },
 		{ 0 },
 	};
 	const struct collapser collapser = {

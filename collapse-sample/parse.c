@@ -20,6 +20,9 @@ struct level {
 struct parser {
 	struct collapse *c;
 	struct reader *in;
+	const struct sample_options *options;
+	uint32_t root;	   /* the node of the process, or PROFILE_ROOT */
+	uint64_t interval; /* in nanoseconds; 0 if unknown */
 	struct frames frames;
 	struct images images;
 	bool locations;
@@ -36,6 +39,11 @@ struct parser {
 	uint64_t guessed; /* samples whose line has several addresses */
 };
 
+static bool keeps_waits(const struct parser *p)
+{
+	return p->c->idle || p->options->wall;
+}
+
 /* Makes the node of the deepest level. */
 static uint32_t make_node(struct parser *p, bool leaf)
 {
@@ -49,11 +57,27 @@ static uint32_t make_node(struct parser *p, bool leaf)
 	if (p->locations && level->call.whole && level->call.address) {
 		frame = images_locate(&p->images, profile, frame,
 				      level->call.address - !leaf);
-		if (level->call.several && (p->c->idle || !level->call.waits))
+		if (level->call.several &&
+		    (keeps_waits(p) || !level->call.waits))
 			p->guessed += level->count;
 	}
 	level->node = profile_child(profile, level[-1].node, frame);
 	return level->node;
+}
+
+static bool add_own(struct parser *p, const struct level *level)
+{
+	struct profile *profile = &p->c->profile;
+	uint32_t node = make_node(p, true);
+	uint64_t weight = level->rest;
+
+	if (p->options->wall &&
+	    __builtin_mul_overflow(weight, p->interval, &weight))
+		return collapse_overflow(p->c);
+	if (p->options->wall && level->call.waits)
+		node = profile_child(profile, node,
+				     profile_frame(profile, SPAN("[waiting]")));
+	return collapse_add_samples(p->c, node, weight, level->rest);
 }
 
 /* Counts include the children's, so a level's own is known when it ends. */
@@ -64,10 +88,9 @@ static bool close_to(struct parser *p, size_t depth)
 
 		if (!level->rest)
 			continue;
-		if (level->call.waits && !p->c->idle)
+		if (level->call.waits && !keeps_waits(p))
 			collapse_leave_out(p->c, COLLAPSE_IDLE, level->rest);
-		else if (!collapse_add_samples(p->c, make_node(p, true),
-					       level->rest, level->rest))
+		else if (!add_own(p, level))
 			return false;
 	}
 	return true;
@@ -78,9 +101,8 @@ static uint32_t thread_node(struct parser *p, struct span text)
 	struct profile *profile = &p->c->profile;
 
 	if (!p->c->threads)
-		return PROFILE_ROOT;
-	return profile_child(profile, PROFILE_ROOT,
-			     profile_frame(profile, text));
+		return p->root;
+	return profile_child(profile, p->root, profile_frame(profile, text));
 }
 
 static void take_from_parent(struct parser *p, uint64_t count)
@@ -105,6 +127,18 @@ static bool open_level(struct parser *p, uint64_t count, struct span text)
 
 	if (p->depth > PROFILE_MAX_DEPTH)
 		return stack_too_deep(p->in);
+	if (p->options->wall && !p->interval)
+		return reader_fail(
+			p->in,
+			"--wall needs the line \"Analysis of sampling ... "
+			"every N milliseconds\" before the call graph");
+	/* Taken for threads, its frames would each add their callees again. */
+	if (!p->depth && span_has(text, " (in ") &&
+	    !span_starts(text, "Thread_"))
+		return reader_fail(p->in,
+				   "this frame is not indented under a thread; "
+				   "the report has lost its leading spaces, so "
+				   "save it again with sample -file");
 	if (!p->depth) {
 		level.node = thread_node(p, text);
 	} else {
@@ -175,6 +209,26 @@ static void end_report(struct parser *p)
 	images_place(&p->images, &p->c->profile);
 }
 
+/* "Analysis of sampling app (pid 4242) every 1 millisecond" */
+static void read_heading(struct parser *p, struct span line)
+{
+	struct profile *profile = &p->c->profile;
+	const char *program = p->options->program;
+	struct span name = span_head(line, span_find(line, " (pid "));
+
+	line = span_from(line, span_find(line, ") every "));
+	if (!span_take(&line, ") every ") ||
+	    !span_take_fixed(&line, 6, &p->interval) ||
+	    !span_starts(line, " millisecond"))
+		p->interval = 0;
+	p->c->recording.profiler = "sample";
+	p->c->recording.rate = p->interval ? 1e9 / (double)p->interval : 0;
+	p->root = PROFILE_ROOT;
+	if (program ? !span_is(name, program) : p->options->processes)
+		p->root = profile_child(profile, PROFILE_ROOT,
+					profile_frame(profile, name));
+}
+
 static void other_line(struct parser *p, struct span line)
 {
 	line = span_trim(line);
@@ -184,6 +238,8 @@ static void other_line(struct parser *p, struct span line)
 		p->section = GRAPH;
 		p->margin = SPAN_NONE;
 		p->after_blank = false;
+	} else if (span_take(&line, "Analysis of sampling ")) {
+		read_heading(p, line);
 	} else if (p->section == SUMMARIES && span_is(line, "Binary Images:")) {
 		p->section = IMAGES;
 	} else if (p->section == IMAGES && p->locations) {
@@ -251,11 +307,12 @@ bool sample_parse(struct collapse *c, struct reader *in, void *arg)
 	struct parser p = {
 		.c = c,
 		.in = in,
+		.options = options,
 		.frames = { .c = c, .modules = options->modules },
 		.images.no_demangle = c->name_flags & NAME_NO_DEMANGLE,
 		.locations = collapse_locations(c, false),
 	};
-	bool ok = collapse_unit(c, "samples");
+	bool ok = collapse_unit(c, options->wall ? "nanoseconds" : "samples");
 	struct buf spaced = { 0 };
 	struct span line;
 

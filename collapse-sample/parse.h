@@ -4,7 +4,8 @@
 #include "lib/collapse/collapse.h"
 
 struct sample_options {
-	bool modules;
+	bool modules, wall, processes;
+	const char *program; /* whose process gets no frame; or NULL */
 };
 
 /* A collapser's parse function; `arg` is a struct sample_options. */

@@ -170,3 +170,15 @@ plain() {
 @test "a report that lost its margin, as Markdown shows it, gives the same stacks" {
 	same "$(sed 's/^    //' "$APP" | collapse-sample --idle 2>&1)" "$(collapse-sample --idle "$APP")"
 }
+
+@test "a report that has lost its indentation is refused" {
+	report '12 main  (in app) + 4  [0x10]' '  7 work  (in app) + 4  [0x20]' | sed 's/^[ +]*//' |
+		refuses ':4: this frame is not indented' collapse-sample
+}
+
+@test "--wall counts nanoseconds and marks waits, and --processes names the process" {
+	report '12 main  (in app) + 4  [0x10]' '  7 __semwait_signal  (in libsystem_kernel.dylib) + 4  [0x20]' >report
+	same "$(plain --wall --no-meta --processes report)" $'demo;main 5000000\ndemo;main;__semwait_signal;[waiting] 7000000'
+	same "$(plain -q --program demo report)" 'main 5'
+	sed 1d report | refuses '--wall needs' collapse-sample --wall
+}
