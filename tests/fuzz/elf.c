@@ -1,6 +1,26 @@
 #include "tests/fuzz/lookups.h"
 
-#include "lib/object/elf.h"
+#include "lib/base/mem.h"
+#include "lib/object/go/go.h"
+
+/* In the unwind tables, and in Go's table. */
+static void look_up_code(struct elf *elf, uint64_t vaddr)
+{
+	const struct go_table *go = elf_go_table(elf);
+	struct go_call calls[4];
+	struct go_frame frame;
+	uint64_t start;
+
+	if (elf_function_start(elf, vaddr, &start) && start > vaddr)
+		__builtin_trap();
+	if (!go)
+		return;
+	go_frame_at(go, vaddr, &frame);
+	for (size_t i = go_calls_at(go, vaddr, calls, COUNT_OF(calls)); i--;)
+		if (strlen(calls[i].name) > elf->image.bytes.len ||
+		    strlen(calls[i].file) > elf->image.bytes.len)
+			__builtin_trap();
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -19,6 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	elf_code_hash(&elf);
 	elf_dwarf_path(&elf);
 	look_up_symbols(elf_symbols(&elf));
+	for (uint64_t at = 0; at < size; at += 1 + size / 256)
+		if (elf_offset_to_vaddr(&elf, at, &vaddr))
+			look_up_code(&elf, vaddr);
 	elf_find_function(&elf, SPAN("main"), size, &vaddr);
 	elf_close(&elf);
 	return 0;

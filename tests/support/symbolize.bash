@@ -12,6 +12,7 @@ export KNOWN INLINED WITH_LINES
 # No test may see the user's ~/.debug.
 enter_home() {
 	enter_scratch
+	export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 	export HOME=$PWD/home
 	unset PERF_BUILDID_DIR
 }

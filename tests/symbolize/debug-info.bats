@@ -91,6 +91,15 @@ frames() {
 	warns 'app;outer 7' '.dwo or .dwp files' $LLVM in
 }
 
+@test "split DWARF that is all there gives no warning, in lambdas or start-up code" {
+	need g++ llvm-symbolizer
+	g++ -O1 -g -gsplit-dwarf -c "$ROOT/tests/programs/lambdas.cpp" -o app.o
+	g++ -Wl,--build-id app.o -o app
+	all_of app '_Z.*' main >in
+	printf 'crt;[app]@0000000a+0x%x 1\n' "$(vaddr_of app frame_dummy)" >>in
+	silent symbolize in
+}
+
 @test "code that the linker dropped gives no frame and no line" {
 	need gcc llvm-symbolizer
 	{
@@ -120,6 +129,25 @@ shop::fill
 shop::fill::{lambda#1}::operator()
 shop::fill::{lambda#2}::operator()
 shop::fill::{lambda#2}::operator()::{lambda#1}::operator()"
+}
+
+@test "a lambda that is not inlined has its own inlined calls" {
+	need_libdw
+	need g++
+	g++ -O1 -g "$ROOT/tests/programs/lambdas.cpp" -o app
+	same "$(all_of app '_ZZ.*nest.*' | symbolize | frames)" "\
+shop::nest(int)::{lambda(int)#1}::operator()
+shop::nest::{lambda#1}::operator()::{lambda#1}::operator()"
+}
+
+@test "a lambda that is both inlined and called has one name" {
+	need_libdw
+	need g++
+	g++ -O1 -g "$ROOT/tests/programs/lambdas.cpp" -o app
+	same "$(all_of app '.*twice.*' | symbolize --mark-inlined | frames)" "\
+shop::twice
+shop::twice(int)::{lambda(int)#1}::operator()
+shop::twice(int)::{lambda(int)#1}::operator()_[i]"
 }
 
 @test "Rust's closures are told from their siblings" {

@@ -86,7 +86,7 @@ time.sleep(60)' >port 3>&- &
 	build app
 	make_store
 	start_mute_server
-	run -0 script -qec 'symbolize --timeout 2 in >out' /dev/null
+	run -0 script -qec 'symbolize --timeout 1.5 in >out' /dev/null
 	has "$output" 'fetching the debug info of app'
 	has "$output" 'app: not fetched in time'
 	same "$(cat out)" "$stripped"

@@ -22,6 +22,7 @@ struct dwarf_query {
 	/* ELF files whose packing is DWARF_PLAIN. */
 	struct span file;
 	struct span shared; /* what dwz moved out of `file`; or empty */
+	const struct symbols *symbols;
 	/* A linker leaves the code that it dropped at addresses below this. */
 	uint64_t code_start;
 	const uint64_t *addresses; /* distinct, and in order */

@@ -7,7 +7,6 @@
 
 #include "lib/base/mem.h"
 
-#define MAX_REFERENCES 16
 #define MAX_SCOPES 32
 #define NO_SCOPE UINT32_MAX
 
@@ -37,13 +36,30 @@ static bool makes_lambda(Dwarf_Die *type, Dwarf_Die *member)
 	const char *name;
 
 	return is_type(dwarf_tag(type)) && !dwarf_hasattr(type, DW_AT_name) &&
-	       (name = dwarf_diename(member)) &&
+	       (name = entry_string(*member, DW_AT_name)) &&
 	       (strstr(name, "<lambda>") ||
 		(span_starts(span_of(name), "operator()") &&
 		 dwarf_hasattr(member, DW_AT_artificial)));
 }
 
-static void list_scopes(struct scope_list *list, Dwarf_Die *unit)
+/* Notes the symbol of a function's own code, if the entry describes that. */
+static void note_symbol(struct namer *n, Dwarf_Die *entry)
+{
+	const struct symbol *symbol;
+	Dwarf_Addr base, start, end;
+
+	if (!dwarf_hasattr(entry, DW_AT_abstract_origin) ||
+	    dwarf_ranges(entry, 0, &base, &start, &end) <= 0)
+		return;
+	symbol = symbols_find(n->symbols, start);
+	if (symbol && symbol->start == start)
+		map64_set(&n->symbol_of,
+			  (uintptr_t)entry_declaration(*entry).addr,
+			  (uint32_t)(symbol - n->symbols->at));
+}
+
+static void list_scopes(struct namer *n, struct scope_list *list,
+			Dwarf_Die *unit)
 {
 	uint32_t within[MAX_NESTING] = { NO_SCOPE };
 	struct walk walk;
@@ -60,6 +76,8 @@ static void list_scopes(struct scope_list *list, Dwarf_Die *unit)
 		    !is_type(tag))
 			continue;
 		enter = true;
+		if (tag == DW_TAG_subprogram)
+			note_symbol(n, &walk.entry);
 		if (tag == DW_TAG_subprogram && parent != NO_SCOPE &&
 		    makes_lambda(&list->at[parent].entry, &walk.entry))
 			list->at[parent].is_lambda = true;
@@ -84,23 +102,8 @@ static struct scope_list scopes_around(struct namer *n, Dwarf_Die *entry)
 			    sizeof *n->units);
 	n->units[index] = (struct scope_list){ 0 };
 	if (dwarf_diecu(entry, &unit, NULL, NULL))
-		list_scopes(&n->units[index], &unit);
+		list_scopes(n, &n->units[index], &unit);
 	return n->units[index];
-}
-
-/* An inlined call refers to its function, and that to its declaration. */
-static Dwarf_Die declaration_of(Dwarf_Die entry)
-{
-	Dwarf_Attribute link;
-	Dwarf_Die next;
-
-	for (int i = 0; i < MAX_REFERENCES &&
-			(dwarf_attr(&entry, DW_AT_abstract_origin, &link) ||
-			 dwarf_attr(&entry, DW_AT_specification, &link)) &&
-			dwarf_formref_die(&link, &next);
-	     i++)
-		entry = next;
-	return entry;
 }
 
 static uint64_t position_of(struct scope *scope)
@@ -138,12 +141,12 @@ struct part {
 /* Describes the entry's declaration, and moves to the scope around that. */
 static bool take_part(struct namer *n, Dwarf_Die *entry, struct part *part)
 {
-	Dwarf_Die declared = declaration_of(*entry);
+	Dwarf_Die declared = entry_declaration(*entry);
 	struct scope_list list = scopes_around(n, &declared);
 	size_t end = SEARCH_UPPER_BOUND(list.at, list.len, struct scope, key,
 					(uintptr_t)declared.addr);
 
-	*part = (struct part){ dwarf_diename(entry), 0 };
+	*part = (struct part){ entry_string(*entry, DW_AT_name), 0 };
 	if (!part->name)
 		part->name = dwarf_tag(entry) == DW_TAG_namespace
 				     ? "(anonymous namespace)"
@@ -179,6 +182,19 @@ static uint32_t scoped_name(struct namer *n, Dwarf_Die entry)
 	return strtab_intern(&n->answers->strings, buf_span(&n->name));
 }
 
+/* One that is also called has a symbol, and must not get a second name. */
+static uint32_t local_name(struct namer *n, Dwarf_Die entry)
+{
+	Dwarf_Die declared = entry_declaration(entry);
+	uint32_t index;
+
+	scopes_around(n, &declared);
+	if (!map64_get(&n->symbol_of, (uintptr_t)declared.addr, &index))
+		return scoped_name(n, entry);
+	return strtab_intern(&n->answers->strings,
+			     span_of(n->symbols->at[index].name));
+}
+
 static bool is_cxx(int language)
 {
 	/* The last two are C++17 and C++20, which older headers lack. */
@@ -193,15 +209,14 @@ static struct answer_call find_names(struct namer *n, Dwarf_Die *entry,
 				     bool wants_scope)
 {
 	struct strtab *strings = &n->answers->strings;
-	const char *name = dwarf_diename(entry), *linkage = NULL;
+	const char *name = entry_string(*entry, DW_AT_name);
+	const char *linkage = entry_string(*entry, DW_AT_linkage_name);
 	struct answer_call call = { 0 };
-	Dwarf_Attribute attribute;
 
-	if (dwarf_attr_integrate(entry, DW_AT_linkage_name, &attribute) ||
-	    dwarf_attr_integrate(entry, DW_AT_MIPS_linkage_name, &attribute))
-		linkage = dwarf_formstring(&attribute);
+	if (!linkage)
+		linkage = entry_string(*entry, DW_AT_MIPS_linkage_name);
 	if (!linkage && name && wants_scope)
-		call.function = scoped_name(n, *entry);
+		call.function = local_name(n, *entry);
 	else if (linkage || name)
 		call.function = strtab_intern(
 			strings, span_of(linkage ? linkage : name));
@@ -215,15 +230,16 @@ static struct answer_call find_names(struct namer *n, Dwarf_Die *entry,
 struct answer_call namer_name(struct namer *n, Dwarf_Die *entry, int language)
 {
 	uint32_t index = (uint32_t)n->known_count;
-	Dwarf_Attribute link;
-	Dwarf_Die function;
+	Dwarf_Die function = *entry;
 	uint64_t key;
 
 	/* One that was not inlined has a symbol, which tells its scope. */
-	if (dwarf_tag(entry) != DW_TAG_inlined_subroutine ||
-	    !dwarf_formref_die(dwarf_attr(entry, DW_AT_abstract_origin, &link),
-			       &function))
+	if (dwarf_tag(entry) != DW_TAG_inlined_subroutine)
 		return find_names(n, entry, false);
+	if (!entry_follow(&function)) {
+		n->damaged |= dwarf_hasattr(entry, DW_AT_abstract_origin);
+		return find_names(n, entry, false);
+	}
 	key = (uint64_t)(uintptr_t)function.addr << 1 | is_cxx(language);
 	if (map64_get(&n->by_entry, key, &index))
 		return n->known[index];
@@ -242,5 +258,6 @@ void namer_deinit(struct namer *n)
 	free(n->known);
 	map64_deinit(&n->by_entry);
 	map64_deinit(&n->by_unit);
+	map64_deinit(&n->symbol_of);
 	buf_deinit(&n->name);
 }

@@ -152,7 +152,9 @@ static void close_dwarf(Dwarf *dwarf)
 
 bool dwarf_answer(struct answers *answers, const struct dwarf_query *query)
 {
-	struct reader reader = { query, .namer.answers = answers,
+	struct reader reader = { query,
+				 .namer = { .answers = answers,
+					    .symbols = query->symbols },
 				 .damaged = true };
 	struct elf_image image;
 	Dwarf *dwarf, *shared;
@@ -170,5 +172,5 @@ bool dwarf_answer(struct answers *answers, const struct dwarf_query *query)
 	namer_deinit(&reader.namer);
 	close_dwarf(dwarf);
 	close_dwarf(shared);
-	return !reader.damaged;
+	return !reader.damaged && !reader.namer.damaged;
 }

@@ -26,11 +26,13 @@ bool walk_next(struct walk *walk, bool enter);
 
 struct scope_list;
 
-/* Names functions, and remembers what that took. Zeroed but for `answers`. */
+/* Names functions, and remembers what that took. Starts zeroed. */
 struct namer {
 	struct answers *answers;
+	const struct symbols *symbols;
+	bool damaged; /* a reference led nowhere */
 	/* Private. */
-	struct map64 by_entry, by_unit;
+	struct map64 by_entry, by_unit, symbol_of;
 	struct answer_call *known;
 	struct scope_list *units;
 	size_t known_count, known_cap, unit_count, unit_cap;
@@ -52,6 +54,16 @@ struct reader {
 /* Answers for these addresses, which are in order and lie in the unit. */
 void unit_answer(struct reader *reader, Dwarf_Die *unit,
 		 const uint64_t *addresses, size_t count);
+
+/*
+ * An inlined call refers to its function, and that to its declaration. Takes
+ * one such step; false where there is none.
+ */
+bool entry_follow(Dwarf_Die *entry);
+/* Where those steps end. */
+Dwarf_Die entry_declaration(Dwarf_Die entry);
+/* The first such attribute along those steps; NULL if there is none. */
+const char *entry_string(Dwarf_Die entry, unsigned name);
 
 /* An attribute of the entry itself that is a number; 0 if it has none. */
 static inline uint64_t entry_number(Dwarf_Die *entry, unsigned name)

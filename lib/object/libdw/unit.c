@@ -72,6 +72,7 @@ static uint32_t take_addresses(struct search *s, Dwarf_Die *entry,
 static void find_calls(struct search *s, Dwarf_Die *unit, bool thorough)
 {
 	uint32_t within[MAX_NESTING] = { 0 }; /* the call at each depth */
+	size_t open = 0; /* the depth of the outermost call that we are in */
 	struct walk walk;
 	bool enter = true;
 
@@ -81,7 +82,9 @@ static void find_calls(struct search *s, Dwarf_Die *unit, bool thorough)
 		uint32_t caller = within[walk.depth - 1], call = 0;
 		int tag = dwarf_tag(&walk.entry);
 
-		if (!caller && s->found == s->count)
+		if (walk.depth <= open)
+			open = 0;
+		if (!open && s->found == s->count)
 			break;
 		if (tag == DW_TAG_subprogram)
 			call = take_addresses(s, &walk.entry, 0);
@@ -91,6 +94,8 @@ static void find_calls(struct search *s, Dwarf_Die *unit, bool thorough)
 			 tag == DW_TAG_try_block || tag == DW_TAG_catch_block)
 			call = caller;
 		within[walk.depth] = call;
+		if (call && !open)
+			open = walk.depth;
 		enter = call || tag == DW_TAG_namespace ||
 			tag == DW_TAG_module ||
 			(thorough && tag != DW_TAG_inlined_subroutine);

@@ -8,7 +8,7 @@
 #include "lib/os/unix/private.h"
 
 /* Raise it when a change gives another value for the same key. */
-#define FORMAT 1
+#define FORMAT 2
 #define MAX_BYTES (UINT64_C(512) << 20)
 #define MAX_VALUE (MAX_BYTES / 2)
 /* Each entry counts as this much at least, which bounds their number. */

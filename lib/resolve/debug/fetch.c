@@ -13,7 +13,9 @@
 
 #define LIBRARY "libdebuginfod.so.1"
 /* They wait for the network, not for a CPU. */
-#define THREADS 4
+#define THREADS 16
+/* The library's limit on one transfer, in seconds. */
+#define TIME_LIMIT "DEBUGINFOD_MAXTIME"
 
 typedef int find_fn(void *client, const char *id, int id_len, char **path);
 typedef int progress_fn(void *client, long done, long total);
@@ -29,14 +31,7 @@ struct debuginfod {
 struct fetcher {
 	struct debuginfod api;
 	bool sought, loaded;
-	uint64_t deadline; /* for all files together */
-};
-
-/* One file on its way. */
-struct transfer {
-	const struct fetcher *fetcher;
-	struct target *target;
-	bool late;
+	uint64_t deadline; /* no transfer starts after it */
 };
 
 #define LOAD(member, name)                                                     \
@@ -54,23 +49,25 @@ static bool load(struct debuginfod *api)
 	       LOAD(find_binary, "find_executable");
 }
 
-/* Called at least once a second. Any result but 0 ends the transfer. */
+/*
+ * Called at least once a second. It could end the transfer, but before 0.189
+ * the library would then remember for ten minutes that no server has the file.
+ */
 static int show_progress(void *client, long done, long total)
 {
 	void *(*get_data)(void *) = (void *(*)(void *))os_library_function(
 		os_load_library(LIBRARY), "debuginfod_get_user_data");
-	struct transfer *t = get_data(client);
+	const struct target *t = get_data(client);
 	struct buf what = { 0 };
 
 	buf_printf(&what, "fetching the debug info of %.*s",
-		   SPAN_ARG(span_base_name(span_of(t->target->module->path))));
-	os_mutex_lock(t->target->options->terminal);
+		   SPAN_ARG(span_base_name(span_of(t->module->path))));
+	os_mutex_lock(t->options->terminal);
 	diag_progress(buf_string(&what), done > 0 ? (uint64_t)done : 0,
 		      total > 0 ? (uint64_t)total : 0);
-	os_mutex_unlock(t->target->options->terminal);
+	os_mutex_unlock(t->options->terminal);
 	buf_deinit(&what);
-	t->late = os_milliseconds() > t->fetcher->deadline;
-	return t->late;
+	return 0;
 }
 
 static bool is_build_id(const char *id)
@@ -99,18 +96,19 @@ static bool is_loaded(struct fetcher *f, struct target *target)
 static bool fetch(struct fetcher *f, struct target *target, const char *id,
 		  bool binary)
 {
-	struct transfer transfer = { f, target, false };
 	char *path = NULL;
+	find_fn *find;
 	void *client;
 	int fd;
 
 	if (!is_build_id(id) || !is_loaded(f, target) ||
 	    !(client = f->api.begin()))
 		return false;
-	f->api.set_data(client, &transfer);
+	find = binary ? f->api.find_binary : f->api.find_debug_file;
+	f->api.set_data(client, target);
 	f->api.set_progress(client, show_progress);
-	fd = (binary ? f->api.find_binary : f->api.find_debug_file)(client, id,
-								    0, &path);
+	fd = os_milliseconds() > f->deadline ? -ETIME
+					     : find(client, id, 0, &path);
 	f->api.end(client);
 	if (fd >= 0) {
 		struct span folder = span_of(path);
@@ -121,9 +119,9 @@ static bool fetch(struct fetcher *f, struct target *target, const char *id,
 		buf_add(&target->fetched, folder);
 		buf_string(&target->fetched);
 		os_close(fd);
-	} else if (transfer.late || fd != -ENOENT) {
-		target->fetch_problem = transfer.late ? PROBLEM_FETCH_TIMED_OUT
-						      : PROBLEM_FETCH_FAILED;
+	} else if (fd != -ENOENT) {
+		target->fetch_problem = fd == -ETIME ? PROBLEM_FETCH_TIMED_OUT
+						     : PROBLEM_FETCH_FAILED;
 	}
 	free(path);
 	return fd >= 0;
@@ -160,6 +158,14 @@ void debug_fetch(struct targets *targets, const struct resolve_options *options)
 {
 	struct fetcher f = { .deadline = os_milliseconds() +
 					 options->timeout / 1000000 };
+	bool limited = getenv(TIME_LIMIT);
+	struct buf seconds = { 0 };
 
+	buf_u64(&seconds, (options->timeout - 1) / 1000000000 + 1);
+	if (!limited)
+		os_set_variable(TIME_LIMIT, buf_string(&seconds));
 	targets_each_file(targets, THREADS, fetch_for, &f);
+	if (!limited)
+		os_unset_variable(TIME_LIMIT);
+	buf_deinit(&seconds);
 }

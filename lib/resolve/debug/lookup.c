@@ -101,7 +101,8 @@ static void unpacked_deinit(struct unpacked *unpacked)
 
 static enum problem ask_libdw(struct lookup *l)
 {
-	struct dwarf_query query = { .code_start = l->info.code_start,
+	struct dwarf_query query = { .symbols = elf_symbols(l->elf),
+				     .code_start = l->info.code_start,
 				     .addresses = l->addresses,
 				     .count = l->count };
 	struct unpacked file = { 0 }, shared = { 0 };

@@ -8,6 +8,7 @@
 struct query {
 	uint64_t *addresses;
 	size_t count;
+	size_t probes; /* 1 if the first is the address just below all code */
 	struct buf reply;
 	struct span unread;
 	struct llvm_row *rows; /* of the address that was read last */
@@ -108,29 +109,42 @@ static bool needs_source_name(struct span symbol)
 	return needs;
 }
 
+/* It has a symbol and a line, and may be in a .dwo file that was not found. */
+static bool is_doubtful(const struct llvm_row *row,
+			const struct debug_info *info)
+{
+	return info->split && row->function.len && row->line &&
+	       !row->described && !span_ends(row->file, ".S") &&
+	       !span_ends(row->file, ".s");
+}
+
 /*
  * Validates the whole reply before any of it is used. Adds to `again`, unless
- * it is NULL, the addresses in a function that needs its name in the source.
+ * it is NULL, the addresses whose functions' short names are needed: all of
+ * them if code that the linker dropped lies over the real code.
  */
-static bool query_check(struct query *query, struct query *again)
+static bool query_check(struct query *query, const struct debug_info *info,
+			struct query *again)
 {
+	bool overlaps = false;
+
 	for (size_t i = 0; i < query->count; i++) {
-		bool found = false;
+		bool found = overlaps;
 
 		if (!query_next(query, i))
 			return false;
+		if (i < query->probes) {
+			overlaps = query->rows[0].file.len;
+			continue;
+		}
 		for (size_t k = 0; again && k < query->row_count; k++)
-			found |= needs_source_name(query->rows[k].function);
+			found |= needs_source_name(query->rows[k].function) ||
+				 is_doubtful(&query->rows[k], info);
 		if (found)
 			again->addresses[again->count++] = query->addresses[i];
 	}
 	query->unread = buf_span(&query->reply);
 	return true;
-}
-
-static bool is_assembly(struct span file)
-{
-	return span_ends(file, ".S") || span_ends(file, ".s");
 }
 
 /* Adds the calls of the rows. `source` has their short names, or is NULL. */
@@ -142,16 +156,21 @@ static enum problem add_calls(struct answers *answers,
 	const struct llvm_row *rows = query->rows;
 	const struct llvm_row *outermost = &rows[query->row_count - 1];
 	struct strtab *strings = &answers->strings;
+	struct optional start = outermost->start;
 	enum problem problem = PROBLEM_NONE;
 
 	/* With no debug info it answers with the nearest symbol, however far.
 	 */
 	if (query->row_count == 1 && !outermost->file.len)
 		return PROBLEM_NONE;
-	if (outermost->start.known && outermost->start.value < info->code_start)
+	/* With linker names it gives the symbol's start, not the debug info's.
+	 */
+	if (source)
+		start = source[query->row_count - 1].start;
+	if (start.known && start.value < info->code_start)
 		return PROBLEM_DROPPED_CODE;
-	if (info->split && !outermost->described &&
-	    !is_assembly(outermost->file))
+	if (source && is_doubtful(outermost, info) &&
+	    !source[query->row_count - 1].function.len)
 		problem = PROBLEM_SPLIT_DEBUG_INFO;
 	for (size_t i = query->row_count; i--;) {
 		struct answer_call call = { .line = rows[i].line };
@@ -181,6 +200,8 @@ static enum problem add_answers(struct answers *answers,
 		const struct llvm_row *source = NULL;
 
 		query_next(query, i);
+		if (i < query->probes)
+			continue;
 		if (next < again->count &&
 		    again->addresses[next] == query->addresses[i]) {
 			query_next(again, next++);
@@ -205,20 +226,26 @@ enum problem llvm_answer(struct answers *answers, const struct target *target,
 			 const struct debug_info *info,
 			 const uint64_t *addresses, size_t count)
 {
-	struct query query = { .addresses = mem_alloc(count, sizeof *addresses),
-			       .count = count };
+	size_t probes = info->code_start > 0;
+	struct query query = {
+		.addresses = mem_alloc(probes + count, sizeof *addresses),
+		.count = probes + count,
+		.probes = probes,
+	};
 	struct query again = { .addresses =
 				       mem_alloc(count, sizeof *addresses) };
 	enum problem problem = PROBLEM_SYMBOLIZER;
 
-	memcpy(query.addresses, addresses, count * sizeof *addresses);
+	if (probes)
+		query.addresses[0] = info->code_start - 1;
+	memcpy(query.addresses + probes, addresses, count * sizeof *addresses);
 	if (query_run(&query, target, info,
 		      info->pdb ? "--functions=short"
 				: "--functions=linkage") &&
-	    query_check(&query, info->pdb ? NULL : &again) &&
+	    query_check(&query, info, info->pdb ? NULL : &again) &&
 	    (!again.count ||
 	     (query_run(&again, target, info, "--functions=short") &&
-	      query_check(&again, NULL))))
+	      query_check(&again, info, NULL))))
 		problem = add_answers(answers, info, &query, &again);
 	query_deinit(&query);
 	query_deinit(&again);
