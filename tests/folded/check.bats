@@ -129,3 +129,28 @@ check() {
 	check '--call-graph fp' 'main;[other] 500' 'main;work 500'
 	same "$output" '1,000 samples'
 }
+
+@test "--expect prints what is missing, if that is over a tenth and not chance or loss" {
+	check '--expect 1000' 'main 600'
+	same "$output" '[unsampled] 400'
+	check '--expect 1000' 'main 900'
+	empty "$output"
+	check '--expect 30' 'main 15'
+	empty "$output"
+	check '--expect 1000' '# meta sampling samples=600 weight=600 lost=350 0' 'main 600'
+	empty "$output"
+}
+
+@test "reports [unsampled] and [truncated], which are neither cut short nor unnamed" {
+	check '--call-graph auto' '[unsampled] 400' '[truncated];f 200' 'g;[waiting] 400'
+	has "${lines[1]}" '40% of the CPU time has no samples'
+	has "${lines[2]}" '20% of the stacks did not reach their root'
+	same "${#lines[@]}" 3
+}
+
+@test "--records writes each finding once, for the profile to carry" {
+	check '--records found' 'main;[libz.so.1+0x40] 50'
+	same "$(cut -d ' ' -f 1-4 found)" $'# meta warning kind=unnamed\n# meta warning kind=few'
+	cat stacks found | folded-check --records again >/dev/null
+	[ ! -s again ]
+}

@@ -70,6 +70,16 @@ static bool is_entry(struct span name)
 	       ANY(span_ends, name, entry_suffixes);
 }
 
+/* A frame that a collapser adds, and that stands for no code. */
+static bool is_label(struct span name)
+{
+	static const char *const labels[] = { UNSAMPLED,       "[truncated]",
+					      "[waiting]",     "[preempted]",
+					      "[interpreter]", "[other]" };
+
+	return ANY(span_is, name, labels);
+}
+
 /* "[libz.so.1]", "[unknown]", "0x1f40", "app`???" or samply's "fun_1f40" */
 static bool is_unnamed(struct span name, bool native, struct span *library)
 {
@@ -81,10 +91,11 @@ static bool is_unnamed(struct span name, bool native, struct span *library)
 	if (span_take(&rest, "[") && span_take_last(&rest, "]")) {
 		if (span_is(rest, "unknown"))
 			return true;
-		*library = rest;
+		*library = span_head(rest, span_find(rest, "+0x"));
 		/* Other languages put labels in brackets: "[GC]". */
-		return !span_is(rest, "vdso") && !span_is(rest, "other") &&
-		       (native || span_has(rest, ".so"));
+		return !span_is(*library, "vdso") && !is_label(name) &&
+		       (native || span_has(rest, ".so") ||
+			library->len < rest.len);
 	}
 	if (module != SPAN_NONE) {
 		*library = span_head(name, module);
@@ -101,22 +112,28 @@ static bool is_unnamed(struct span name, bool native, struct span *library)
 struct path {
 	uint32_t depth; /* machine frames: no inlined ones, no thread */
 	bool rooted, user, from_starter;
+	bool truncated; /* the unwinder says that it missed the root */
 };
 
 static struct path extend(struct path path, struct span name, bool entry)
 {
 	char mark = name_mark(name);
 
-	if (!path.depth)
-		path.from_starter = ANY(span_starts, name, thread_starters);
+	if (is_label(name)) {
+		path.truncated |= span_is(name, "[truncated]");
+		return path;
+	}
+	path.rooted |= entry || path.from_starter;
+	/* The name of a process may come first. */
+	path.from_starter =
+		path.depth < 2 && ANY(span_starts, name, thread_starters);
 	path.depth += mark != 'i';
 	path.user |= mark != 'k';
-	path.rooted |= entry || (path.from_starter && path.depth > 1);
 	return path;
 }
 
-static void measure_roots(const struct profile *profile, bool threads,
-			  struct health *health)
+static void measure_roots(const struct profile *profile,
+			  struct health_options options, struct health *health)
 {
 	const struct tree *tree = &profile->tree;
 	struct path *paths = mem_alloc(tree->node_count, sizeof *paths);
@@ -127,14 +144,23 @@ static void measure_roots(const struct profile *profile, bool threads,
 	for (uint32_t i = 1; i < tree->node_count; i++) {
 		const struct node *node = &tree->nodes[i];
 
-		if (!threads || node->parent != PROFILE_ROOT)
+		if (node->parent == PROFILE_ROOT &&
+		    span_is(profile_name(profile, node->frame), UNSAMPLED)) {
+			health->unsampled += node->self;
+			continue;
+		}
+		if (!options.threads || node->parent != PROFILE_ROOT ||
+		    is_label(profile_name(profile, node->frame)))
 			paths[i] = extend(paths[node->parent],
 					  profile_name(profile, node->frame),
 					  entries[node->frame]);
 		if (paths[i].depth <= 1)
 			health->single += node->self;
+		if (paths[i].truncated)
+			health->truncated += node->self;
 		/* A kernel thread has no user frames to lose. */
-		if (paths[i].rooted || (paths[i].depth && !paths[i].user))
+		if (paths[i].truncated || !options.guess_roots ||
+		    paths[i].rooted || (paths[i].depth && !paths[i].user))
 			continue;
 		health->cut += node->self;
 		if (paths[i].depth >= PERF_MAX_STACK)
@@ -194,8 +220,7 @@ struct health health_measure(const struct profile *profile,
 {
 	struct health health = { .module = SPAN("") };
 
-	if (options.native)
-		measure_roots(profile, options.threads, &health);
+	measure_roots(profile, options, &health);
 	measure_names(profile, options.native || uses_c_library(profile),
 		      &health);
 	return health;

@@ -1,0 +1,15 @@
+/* The reasons not to trust a profile, in words. */
+#pragma once
+
+#include "health.h"
+
+#include "lib/base/buf.h"
+
+/*
+ * Adds a line to `text` for each, and a warning to `records`. `call_graph` is
+ * NULL unless the stacks are native.
+ */
+void findings_list(const struct profile *profile, const char *call_graph,
+		   bool threads, struct buf *text, struct profile *records);
+/* How many of `expected` samples are missing; 0 unless that is over a tenth. */
+uint64_t findings_unsampled(const struct profile *profile, uint64_t expected);
