@@ -61,6 +61,11 @@ static bool put_in_place(const char *from, const char *to)
 	       windows_fail();
 }
 
+static int take_descriptor(int fd)
+{
+	return dup(fd);
+}
+
 /* A new file takes the permissions of its folder. */
 static bool take_mode(const char *path, const char *final, bool private)
 {
@@ -135,6 +140,14 @@ bool path_make_folder(struct buf *path)
 static bool put_in_place(const char *from, const char *to)
 {
 	return rename(from, to) == 0;
+}
+
+/* A child that inherited a pipe would keep its reader waiting. */
+static int take_descriptor(int fd)
+{
+	if (fd > OS_STDERR)
+		fcntl(fd, F_SETFD, FD_CLOEXEC);
+	return fcntl(fd, F_DUPFD_CLOEXEC, OS_STDERR + 1);
 }
 
 static bool take_mode(const char *path, const char *final, bool private)
@@ -240,10 +253,16 @@ static void start_file(struct output *out, const char *path, bool private)
 
 bool output_open(struct output *out, const char *path, bool private)
 {
+	struct span number = span_of(path);
+	uint64_t fd;
+
 	*out = (struct output){ .fd = standard_stream(path) };
 	if (out->fd >= 0)
 		return true;
-	if (path_kind(path) == PATH_STREAM)
+	if (span_take(&number, "/dev/fd/") && span_to_u64(number, &fd) &&
+	    fd <= INT_MAX)
+		out->fd = take_descriptor((int)fd);
+	else if (path_kind(path) == PATH_STREAM)
 		out->fd = open(path, O_WRONLY | O_APPEND | OPEN_FLAGS);
 	else
 		start_file(out, path, private);
