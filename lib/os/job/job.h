@@ -110,8 +110,7 @@ bool process_program(uint32_t pid, struct buf *path);
 
 /* "linux", "macos", "windows" or "other". */
 const char *os_system(void);
-/* False on Windows without an Administrator terminal; else true for root. */
-bool os_is_administrator(void);
+bool os_is_root(void);
 /* The bytes that a process may lock into memory. */
 uint64_t os_lockable_memory(void);
 /*

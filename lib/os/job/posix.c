@@ -289,7 +289,7 @@ uint32_t process_self(void)
 	return (uint32_t)getpid();
 }
 
-bool os_is_administrator(void)
+bool os_is_root(void)
 {
 	return geteuid() == 0;
 }

@@ -270,18 +270,9 @@ const char *os_system(void)
 	return "windows";
 }
 
-bool os_is_administrator(void)
+bool os_is_root(void)
 {
-	TOKEN_ELEVATION elevation = { 0 };
-	HANDLE token;
-	DWORD size;
-
-	if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
-		return false;
-	GetTokenInformation(token, TokenElevation, &elevation, sizeof elevation,
-			    &size);
-	CloseHandle(token);
-	return elevation.TokenIsElevated;
+	return false;
 }
 
 uint64_t os_lockable_memory(void)
