@@ -11,28 +11,21 @@ version=1.0.0
 # make fills this in, so that a copy of this file still finds the filters.
 tools_dir=
 
+# Lists hold one word on each line, and are split where they stand unquoted.
 nl='
-'
+' && IFS=$nl
 
-complain() { printf 'pep-profile: %s\n' "$*" >&2; }
-
-fail() {
-	complain "$@"
-	exit 1
+# Prints a line on standard error, with control bytes shown as \xNN.
+show() {
+	printf '%s\n' "$*" | LC_ALL=C awk '{
+		for (c = 1; c < 128; c += c == 31 ? 96 : 1) gsub(sprintf("%c", c), "\\x" sprintf("%02x", c))
+		printf "%s%s", (NR > 1 ? "\\x0a" : ""), $0
+	} END { print "" }' >&2
 }
 
-# Prints an absolute path with no links in it. The file need not exist.
-real_path() (
-	case $1 in /* | ?:/*) path=$1 ;; *) path=./$1 ;; esac
-	hops=0
-	while cd -P "${path%/*}/" 2>/dev/null || exit 1; do
-		path=./${path##*/}
-		if [ ! -L "$path" ] || [ $((hops += 1)) -gt 40 ]; then break; fi
-		path=$(readlink "$path")
-		case $path in /*) ;; *) path=./$path ;; esac
-	done
-	printf '%s\n' "${PWD%/}/${path#./}"
-)
+complain() { show "pep-profile: $*"; }
+
+fail() { complain "$@"; exit 1; }
 
 is_program() { [ -f "$1" ] && [ -x "$1" ]; }
 
@@ -50,12 +43,12 @@ find_tools() {
 	for tools in "$here" "$here/build/bin" "$tools_dir"; do
 		[ -n "$tools" ] && is_program "$tools/collapse-guess" && return
 	done
-	tools=$(on_path collapse-guess) && tools=$(real_path "$tools") &&
+	tools=$(on_path collapse-guess) && tools=$(readlink -f "$tools") &&
 		tools=${tools%/*} && return
 	fail "cannot find collapse-guess and the other filters; run make, or put them on PATH"
 }
 
-here=$(real_path "$0") && here=${here%/*}
+here=$(readlink -f -- "$0") && here=${here%/*}
 
 # BEGIN PARTS. make puts their text in place of this block, so that the built
 # driver is one file and can be copied.
@@ -70,25 +63,25 @@ if [ ! -f "$here/lib/driver/stages.sh" ]; then
 fi
 . "$here/lib/driver/files.sh"
 . "$here/lib/driver/input.sh"
-. "$here/lib/driver/jobs.sh"
 . "$here/lib/driver/messages.sh"
 . "$here/lib/driver/options.sh"
 . "$here/lib/driver/record.sh"
 . "$here/lib/driver/stages.sh"
 # END PARTS
 
-output='' duration='' pid='' input='' program='' forms='' imports='' profiler=''
-naming='' title='' titled='' folded='' raw='' portable='' before='' lines=''
-idle='' threads='' top='' open='' verbose='' quiet=''
-frequency=999 renderer=builtin call_graph=fp
-kind='' server='' limit='' wrapped='' log='' piped='' partial='' pipeline='' last=/dev/null
-job='' target='' timer='' stragglers='' interrupted='' due='' interrupts=0 ended=0
+output='' duration='' input='' program='' forms='' profiler='' call_graph=auto repeat=''
+folded='' raw='' portable='' before='' title='' titled='' renderer=builtin weight='' source=''
+lines='' idle='' threads='' wall='' top='' view='' open='' verbose='' quiet='' exit_status=''
+# The lists of options for the tools that are run.
+imports='' recorder_options='' selection='' naming='' debug_dirs='' source_dirs=''
+kind='' format='' server='' piped='' pipeline='' last=/dev/null stream=''
+job='' recorder='' interrupted='' status=0 run=0
 
 case $(uname -s) in
-Linux) system=linux ;;
-Darwin) system=macos ;;
-MINGW* | MSYS* | CYGWIN*) system=windows ;;
-*) system=other ;;
+Linux) system=linux opener=xdg-open ;;
+Darwin) system=macos opener=open ;;
+MINGW* | MSYS* | CYGWIN*) system=windows opener=explorer ;;
+*) system=other opener=xdg-open ;;
 esac
 
 # Each word is shifted off, and the program's arguments come back at the end.
@@ -126,32 +119,32 @@ while [ $((left -= 1)) -ge 0 ]; do
 done
 check_options
 find_tools
-name_subject
 
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/pep-profile.XXXXXX") || fail "cannot make a scratch folder"
 trap clean_up EXIT
-trap 'die_of INT' INT
-trap 'die_of TERM' TERM
-trap 'die_of HUP' HUP
-trap 'die_of QUIT' QUIT
-trap 'die_of PIPE' PIPE
-scratch=$(operand "$(real_path "$scratch")")
+for signal in INT TERM HUP QUIT PIPE; do
+	# shellcheck disable=SC2064 # Each trap keeps its own signal.
+	trap "die_of $signal" "$signal"
+done
+scratch=$(operand "$(readlink -f -- "$scratch")")
 
-check_outputs "$output" "$folded" "$portable" "$raw" "$(is_stream "$raw" || symbols_of "$raw")"
-check_replaceable "$output"
-check_naming
+[ -n "$input" ] || choose_profiler "$@"
+name_outputs
+check_outputs
+check_stages
 [ -z "$before" ] || load_before
-if [ -n "$input" ]; then load "$input" "$duration"; else record "$@"; fi
-# A recording cannot be made again, so it is kept as soon as it is whole: a
-# server's only with its names.
-[ -n "$server" ] || keep_recording
-name_stacks
-[ -z "$server" ] || keep_recording
-draw
-check_health
-[ -z "$folded" ] || aside folded folded-filter --plain --no-marks
-deliver "$scratch/folded" "$folded"
-deliver "$scratch/portable" "$portable"
-deliver "$scratch/graph" "$output"
-report
+while [ $((run += 1)) -le "${repeat:-1}" ] && [ -z "$interrupted${exit_status:+$(failure)}" ]; do
+	if [ -n "$input" ]; then load "$input" "$duration"; else record "$@"; fi
+	# A recording cannot be made again, so it is kept as soon as it is whole:
+	# a server's only with its names.
+	[ -n "$server" ] || keep_recording
+	name_stacks
+	[ -z "$server" ] || keep_recording
+	check_health
+	draw
+	deliver_results
+	if [ -n "$piped" ]; then report >&2; else report; fi
+done
+[ -z "$view" ] || { trap : INT && "$tools/folded-view" "--title=$title" "$scratch/named"; } || status=1
 [ -z "$open" ] || open_graph
+finish "$status"

@@ -1,14 +1,24 @@
 # Chains the filters. They pass files in $scratch, not pipes, so that each one's
 # status is known.
+# shellcheck disable=SC2086 # Lists are meant to split.
+
+# Waits for the child $job, through any Ctrl-C, and returns its status. Children
+# run in the background, since a shell acts on a signal only while in `wait`.
+await() {
+	while woken='' && wait "$job" 2>/dev/null; set -- $?; [ -n "$woken" ]; do :; done
+	job=
+	return "$1"
+}
 
 # stage NAME COMMAND...: runs a command on the last stage's output.
 stage() {
 	result=$scratch/$1
 	shift
 	[ -z "$verbose" ] || pipeline="${pipeline:+$pipeline | }$(quoted "$@")"
-	run "$last" "$result" "$@"
+	"$@" <"$last" >"$result" &
+	job=$! last=$result
+	await
 	set -- $? "$1"
-	last=$result
 	[ "$1" -le 2 ] || complain "${2##*/} ended with status $1"
 	return "$1"
 }
@@ -22,138 +32,101 @@ filter() {
 
 # Ends the pipeline that --verbose shows; its result is known as $1.
 end_pipeline() {
-	[ -z "$pipeline" ] || printf '+ %s > %s\n' "$pipeline" "$(quoted "$1")" >&2
+	[ -z "$pipeline" ] || show "+ $pipeline > $(quoted "$1")"
 	pipeline='' last=/dev/null
 }
 
-# collapse OPTION...: starts a pipeline with $recording, and sets its $format.
+# collapse ARGUMENT...: starts a pipeline with the collapser of $format. Those of
+# the profilers take options that collapse-guess does not pass on.
 collapse() {
-	format=$("$tools/collapse-guess" --print "$recording") || return
-	set -- "$@" --meta "$recording"
-	[ -n "$threads$wrapped" ] || set -- --no-threads "$@"
+	set -- --meta --locations --times-if-any ${weight:+"--weight=$weight"} ${idle:+--idle} "$@"
+	[ -n "$threads" ] || set -- --no-threads "$@"
 	case $format in
-	perf*) filter located collapse-perf --locations --weight samples --kernel ${wrapped:+--tid} "$@" ;;
-	sample) filter located collapse-sample --locations --idle --no-modules "$@" ;;
-	samply) filter located collapse-samply --kernel ${idle:+--idle} "$@" ;;
-	folded | svg) filter located collapse-guess ${before:+--weight after} "$@" ;;
-	*) filter located collapse-guess ${idle:+--idle} "$@" ;;
-	esac || return
-	[ -n "$wrapped" ] || return 0
-	# Only a thread's frame ends in its ids, so no function can match.
-	ids='-[0-9?]+/[0-9]+$'
-	if [ -n "$threads" ]; then set -- "--rename=$ids="; else set -- "--hide=$ids"; fi
-	filter own folded-filter -q --ignore "^timeout$ids" "$@"
+	perf*) set -- collapse-perf --weight=auto --kernel ${wall:+--wall} "$@" ;;
+	samply) set -- collapse-samply --kernel ${wall:+--wall} "$@" ;;
+	sample) set -- collapse-sample --idle --no-modules ${wall:+--wall} "$@" ;;
+	heaptrack) set -- collapse-heaptrack "$@" ;;
+	folded | svg) set -- collapse-guess --defaults ${before:+--weight=after} "$@" ;;
+	*) set -- collapse-guess --defaults "$@" ;;
+	esac
+	filter located "$@" 2>"$scratch/notes"
 }
 
-# The same for a scratch file, whose path would tell the user nothing.
-collapse_fresh() {
-	collapse "$@" 2>"$scratch/notes"
-	set -- $?
-	sed '/holds no samples/d; /leaves nothing/d; s|: .*/pep-profile\.[^/]*/[^:]*: |: |' "$scratch/notes" >&2
-	return "$1"
+# show_notes FILE NAME: the collapser's messages, with NAME for a scratch FILE.
+show_notes() {
+	file=$1 name=$2 awk '{ at = index($0, ENVIRON["file"]) }
+		at { $0 = substr($0, 1, at - 1) ENVIRON["name"] substr($0, at + length(ENVIRON["file"])) } 1' \
+		"$scratch/notes" >&2
 }
 
-# collapse_copy STREAM OPTION...: the same for a copy; messages name the stream.
-collapse_copy() {
-	stream=$1
-	shift
-	[ "$stream" != - ] || stream='standard input'
-	collapse "$@" 2>"$scratch/notes"
-	set -- $?
-	while IFS= read -r note; do
-		case $note in *"$recording"*) note=${note%%"$recording"*}$stream${note#*"$recording"} ;; esac
-		printf '%s\n' "$note"
-	done <"$scratch/notes" >&2
-	return "$1"
-}
-
-# shellcheck disable=SC2086 # $naming holds one option on each line.
-symbolize() {
-	result=$1
-	shift
-	IFS=$nl
-	set -- $naming "$@"
-	unset IFS
-	filter "$result" symbolize "$@"
-}
-
-# A slip in one of symbolize's paths must not cost a recording.
-check_naming() {
-	[ -n "$naming" ] || return 0
-	echo 'f 1' >"$scratch/trial"
-	last=$scratch/trial
-	symbolize tried || exit 1
+# A slip in an option of a later stage must not cost a recording.
+check_stages() {
+	[ -z "$kind" ] || [ -z "$weight" ] || collapse /dev/null || refuse_usage $?
+	case $kind:$weight in perf:* | samply:* | heaptrack:alloc* | :*) ;; *)
+		[ -z "$selection" ] || usage "$kind records no times here, which --from, --to and --thread need" ;;
+	esac
+	[ -z "$selection" ] || "$tools/folded-filter" $selection </dev/null 2>"$scratch/notes" || refuse_usage $?
+	[ -z "$naming" ] || echo 'f 1' | "$tools/symbolize" $naming >/dev/null || exit 1
 	pipeline='' last=/dev/null
 }
+
+# Of empty input, a filter's other complaints mean nothing.
+refuse_usage() { [ "$1" -ne 2 ] || { cat "$scratch/notes" >&2; exit 2; }; }
 
 name_stacks() {
-	set --
-	[ -z "$server" ] || set -- --server "$server" ${raw:+--save-symbols "$scratch/answers"}
+	[ -z "$selection" ] || filter selected folded-filter $selection || exit
+	[ -z "$server" ] || set -- --server "$server" ${raw:+"--save-symbols=$scratch/answers"}
 	# sample disguises the path of the program.
-	[ "$kind" != sample ] || [ -n "$pid" ] || set -- --debug-dir "${executable%/*}"
+	[ "$kind" != sample ] || [ -z "$program" ] || set -- --debug-dir "${program%/*}"
 	if [ -n "$portable" ]; then
-		symbolize portable --embed "$@" || exit 1
-		set --
+		name_frames portable "$source" --embed "$@"
+		name_frames named '' --locations --mark-inlined ${lines:+--lines}
+	else
+		name_frames named "$source" --locations --mark-inlined ${lines:+--lines} "$@"
 	fi
-	symbolize named --mark-inlined ${lines:+--lines} "$@" || exit 1
+	remove_maps
+}
+
+# name_frames NAME SOURCE OPTION...: symbolize; and if SOURCE, add the hot lines.
+name_frames() {
+	named=$1 with_source=$2
+	shift 2
+	filter "$named${with_source:+.bare}" symbolize $naming "$@" || exit 1
+	[ -z "$with_source" ] || filter "$named" folded-annotate --embed $source_dirs || exit 1
+}
+
+# Finds the reasons to doubt the graph, and adds them to it as records.
+check_health() {
+	case $kind:$format:$call_graph in
+	:perf*:auto) set -- --call-graph fp ;;
+	*:perf*) set -- --call-graph "$call_graph" ;;
+	*:samply:*) set -- --call-graph dwarf ;;
+	esac
+	"$tools/folded-check" ${quiet:+-q} ${threads:+--threads} "$@" --records "$scratch/doubts" \
+		"$scratch/named" >"$scratch/health" || exit 1
+	for file in named ${portable:+portable}; do cat "$scratch/doubts" >>"$scratch/$file" || exit 1; done
 }
 
 draw() {
-	if [ -n "$before" ]; then
-		filter changes folded-diff -q ${threads:+--match-roots} "$scratch/before" - || exit 1
-	fi
+	[ -z "$before" ] || filter changes folded-diff -q ${threads:+--match-roots} "$scratch/before" - || exit 1
 	if [ "$renderer" = builtin ]; then
 		filter graph flamegraph "--title=$title"
 	else
 		# flamegraph.pl copies the title into its XML as it is.
-		[ "$renderer" = inferno ] ||
-			title=$(printf '%s\n' "$title" | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g')
-		unit=$("$tools/folded-check" --unit "$scratch/named") || exit 1
-		filter plain folded-filter --plain &&
-			stage graph "$renderer_path" "--title=$title" "--countname=$unit"
+		heading=$title
+		[ "$renderer" = inferno ] || heading=$(printf '%s\n' "$title" | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g')
+		unit=$("$tools/folded-check" --unit "$scratch/named") && filter plain folded-filter --plain &&
+			stage graph "$renderer_path" "--title=$heading" "--countname=$unit"
 	fi || fail "could not draw the graph"
 	[ -s "$last" ] || fail "$renderer drew nothing"
 	end_pipeline "$output"
 }
 
-# aside NAME TOOL ARGUMENT...: one more result from the named stacks.
-aside() {
-	result=$scratch/$1 tool=$tools/$2
-	shift 2
-	run "$scratch/named" "$result" "$tool" ${quiet:+-q} "$@" || exit 1
-}
-
-check_health() {
-	case $format in
-	perf*) set -- --call-graph "$call_graph" ;;
-	samply) set -- --call-graph dwarf ;;
-	*) set -- ;;
-	esac
-	aside health folded-check ${threads:+--threads} "$@"
-}
-
 report() {
-	[ -z "$piped" ] || exec >&2
-	[ -z "$top" ] || "$tools/folded-top" ${quiet:+-q} -n 15 "$scratch/named"
-	if [ -n "$before" ] && [ -z "$quiet" ]; then
-		"$tools/folded-diff" --report --limit 10 ${threads:+--match-roots} \
-			"$scratch/before" "$scratch/named" >&2
-	fi
-	{
-		read -r total
-		while IFS= read -r finding; do say "$finding"; done
-	} <"$scratch/health"
-	say "$total from ${kind:-$format}, wrote $output"
-}
-
-open_graph() {
-	case $system in
-	macos) set -- open ;;
-	windows) set -- explorer ;;
-	*) set -- xdg-open ;;
-	esac
-	on_path "$1" >/dev/null || { complain "cannot open $output: $1 is not installed" && return; }
-	file=$(real_path "$output")
-	[ "$system" != windows ] || file=$(cygpath -w "$file")
-	"$1" "$file" </dev/null >/dev/null 2>&1 &
+	[ -z "$top" ] || "$tools/folded-top" ${quiet:+-q} -n 15 "$scratch/named" || status=1
+	[ -z "$before" ] || [ -n "$quiet" ] ||
+		"$tools/folded-diff" --report --limit 10 ${threads:+--match-roots} "$scratch/before" "$scratch/named" >&2
+	{ read -r total && while read -r finding; do say "$finding"; done; } <"$scratch/health"
+	[ -z "$repeat" ] && written=$output || written=${output%.svg}.$run.svg
+	say "$total from ${kind:-$format}, wrote $written"
 }

@@ -253,6 +253,53 @@ perf_text() {
 	done
 }
 
+@test "an output that cannot be written gives status 1, and costs no other" {
+	[ -w /dev/full ] || skip "there is no /dev/full"
+	stacks
+	run -1 pep-profile -i app.folded --raw /dev/full
+	has "$output" 'No space left'
+	grep -q save app.svg
+	run -1 bash -c 'pep-profile -i app.folded --top >/dev/full'
+	run -1 pep-profile -i app.folded -o "$(printf %0260d 0).svg"
+	pep-profile -q -i app.folded -o "$(printf %0250d 0).svg"
+}
+
+@test "control bytes in names reach a terminal, and messages, as text" {
+	need python3
+	local name=$'a\e[31m\n.folded'
+	printf 'main;\033[2Jwork 500\n' >"$name"
+	run -0 python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' pep-profile -v -i "$name" --folded - </dev/null
+	has "$output" 'main;\x1b[2Jwork 500'
+	has "$output" 'wrote a\x1b[31m\x0a.svg'
+	lacks "$output" $'\e'
+}
+
+@test "perf's samples of an event other than time weigh their period" {
+	perf_text 3 | sed 's/cycles/page-faults/' >perf.txt
+	run -0 pep-profile -i perf.txt --folded out
+	has "$output" '3,000 page-faults from perf'
+	run -0 pep-profile -i perf.txt --weight samples
+	has "$output" '3 samples from perf'
+}
+
+@test "--from, --to and --thread need times" {
+	perf_text 10 >perf.txt
+	pep-profile -q -i perf.txt --from 2 --to 5 --thread app --folded out
+	same "$(cat out)" 'main;work;vfs_read 3'
+	stacks
+	run -1 pep-profile -i app.folded --from 1
+	has "$output" --times
+}
+
+@test "--view opens the terminal viewer, and needs a terminal" {
+	need python3
+	stacks
+	run -2 pep-profile -i app.folded --view
+	[ ! -e app.svg ]
+	run -0 env TERM=xterm python3 "$ROOT/tests/support/type_at.py" q app.svg pep-profile -i app.folded --view
+	has "$output" save
+}
+
 @test "no output overwrites the file on standard input" {
 	stacks
 	# shellcheck disable=SC2094
@@ -342,7 +389,7 @@ perf_text() {
 }
 
 @test "--verbose prints a pipeline that gives the same graph" {
-	perf_text 3 >'my perf.txt'
+	perf_text 100 >'my perf.txt'
 	run -0 pep-profile -v -i 'my perf.txt' --title "it's"
 	mv 'my perf.svg' first.svg
 	sh -c "$(sed -n 's/^+ //p' <<<"$output")"

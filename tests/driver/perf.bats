@@ -9,7 +9,7 @@ load ../support/pep-profile-live
 export profiler=perf
 
 @test "draws a program, with options before and after it" { check draws; }
-@test "draws a program that fails or crashes" { check survives; }
+@test "draws and reports a program that fails or crashes" { check survives; }
 @test "the program keeps its input, also a terminal" { check shares_streams; }
 @test "--threads names each thread" { check names_threads; }
 @test "Ctrl-C at a terminal still gives a graph" { check stops_on_ctrl_c; }
@@ -20,6 +20,12 @@ export profiler=perf
 @test "--pid draws a process that ends early" { check outlives_its_target; }
 @test "with no samples, gives the likely cause" { check explains_no_samples; }
 @test "--portable draws the same with the binary gone or rebuilt" { check travels; }
+@test "--pid takes the workers that exist already, unless told not to" { check takes_workers; }
+@test "--pid takes several processes, each under its name" { check takes_several; }
+@test "another program than the one named stands under its name" { check names_programs; }
+@test "threads too short to be sampled are drawn as [unsampled]" { check accounts_for_short_threads; }
+@test "graphs keep times, for --from, --to and --thread" { check selects_spans_and_threads; }
+@test "works for a user who is not root" { check works_for_another_user; }
 
 @test "--duration ends the program and its children, even if it ignores SIGTERM" {
 	need_recorder perf
@@ -30,27 +36,79 @@ export profiler=perf
 	between 85 "$(share '(^|;)main;spin' out)" 100
 }
 
-@test "--duration leaves out timeout's own samples" {
+@test "stacks are whole by default, without frame pointers too" {
 	need_recorder perf
-	fake timeout "i=0; while [ \$((i += 1)) -lt 30000 ]; do :; done; exec $(type -P timeout) \"\$@\""
-	offer perf
-	alone -q -d 20 --threads --folded out "$SUBJECT" spin 100
-	same "$(share '^subject[; ]' out)" 100
+	compile bare subject.c -fomit-frame-pointer
+	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 200 thread 100
+	lacks "$output" 'cut short'
+	between 55 "$(share '^_start;.*;main;spin' out)" 75
+	between 0 "$(share truncated out)" 2
 }
 
-@test "--duration with no samples but timeout's gives the likely cause" {
+@test "by default no copy of the stack reaches the disk, or --raw" {
 	need_recorder perf
-	fake timeout "i=0; while [ \$((i += 1)) -lt 30000 ]; do :; done"
-	offer perf
-	run -1 alone -d 20 "$SUBJECT"
-	same "$output" 'pep-profile: no samples: subject probably ended too soon, or only waited; give it more work, or raise -F'
+	(ulimit -f 4000 && TOKEN=swordfish profile -q --raw kept.data "$SUBJECT" spin 300)
+	run -1 grep -c swordfish kept.data
+	has "$(perf script -i kept.data | collapse-perf)" ';main;spin'
+	run -0 profile -F 49 --call-graph dwarf --raw kept.data "$SUBJECT" -- spin 100
+	has "$output" 'holds copies of the stack'
 }
 
-@test "--duration does not ask for symbolize when frames have no names" {
+@test "--call-graph fp overrides perf's configuration" {
 	need_recorder perf
-	compile bare subject.c -s
-	run -0 profile -d 20 "$BATS_FILE_TMPDIR/bare" spin 100
-	lacks "$output" folded-filter
+	printf '[call-graph]\nrecord-mode = dwarf\n' >config
+	PERF_CONFIG=$PWD/config profile -q --call-graph fp --raw kept.data "$SUBJECT" -- spin 50
+	lacks "$(perf evlist -v -i kept.data)" STACK_USER
+}
+
+@test "--wall counts sleeping and waiting for a lock, and chooses perf" {
+	need_recorder perf
+	perf_records -e context-switches:k || skip "only root may record here"
+	run -0 pep-profile --wall --thread '^subject$' --folded out "$SUBJECT" -- spin 100 sleep 500 block 300
+	has "$output" ' from perf, wrote'
+	# Under load the time to compute varies, but not the waits.
+	between 490 "$(grep 'main;.*sleep.*;.waiting. ' out | grep -v block | total | sed 's/......$//')" 550
+	between 240 "$(grep 'main;block;.*;.waiting. ' out | total | sed 's/......$//')" 350
+	has "$(cat out)" 'unit=nanoseconds'
+}
+
+@test "--event weighs by period and names the unit" {
+	need_recorder perf
+	run -0 pep-profile -e page-faults --folded out --raw kept "$SUBJECT" -- spin 100 touch 60000
+	has "$output" 'page-faults from perf, wrote'
+	between 50000 "$(grep 'main;touch' out | total)" 61000
+	run -0 pep-profile -i kept --folded again
+	has "$output" 'page-faults from perf-data'
+	same "$(total <again)" "$(total <out)"
+}
+
+@test "an unknown event is refused before the program runs" {
+	need_recorder perf
+	run -1 pep-profile -e no-such-event "$SUBJECT"
+	has "$output" "it has no event no-such-event, and 'perf list'"
+	run -2 pep-profile -e page-faults,cycles "$SUBJECT"
+	[ ! -e runs ]
+}
+
+@test "--all puts each program under its name" {
+	need_recorder perf
+	perf_records -a || skip "only root may record here"
+	"$SUBJECT" spin 60000 3>&- &
+	await_subject
+	pep-profile -q -a -d 0.7 -F 299 --symbolizer none --folded out
+	grep -q '^subject;.*main;spin' out
+	[ -s machine.svg ]
+}
+
+@test "a perf that is killed takes the program with it, and the rest is drawn" {
+	need_recorder perf
+	need python3
+	start pep-profile --profiler perf "$SUBJECT" spin 60000
+	await_subject
+	kill -KILL "$(profiler_pid)"
+	finish
+	has "$(cat messages)" 'perf was killed'
+	gone "$(cat pid)"
 }
 
 @test "--raw keeps a perf.data that perf opens, and leaves no .old file" {
@@ -66,7 +124,7 @@ export profiler=perf
 @test "--call-graph dwarf mends stacks that frame pointers cut short" {
 	need_recorder perf
 	compile bare subject.c -fomit-frame-pointer
-	run -0 profile "$BATS_FILE_TMPDIR/bare" spin 150
+	run -0 profile --call-graph fp "$BATS_FILE_TMPDIR/bare" spin 150
 	has "$output" 'cut short'
 	has "$output" '--call-graph dwarf'
 	run -0 profile "$BATS_FILE_TMPDIR/bare" --call-graph dwarf -F 299 -- spin 150
@@ -122,34 +180,32 @@ export profiler=perf
 @test "uses perf when samply cannot record, says so, and runs the program once" {
 	need_recorder perf
 	offer perf "$STAND_INS/samply"
-	fake cat "case \$1 in *paranoid) echo 2 ;; *) exec $(type -P cat) \"\$@\" ;; esac"
 	SAMPLY_REFUSES=1 run -0 alone "$SUBJECT" spin 100
 	has "$output" 'samply cannot record here, so using perf'
-	has "$output" 'sudo sysctl kernel.perf_event_paranoid=1'
 	has "$output" 'from perf, wrote subject.svg'
 	same "$(wc -l <runs)" 1
 }
 
 @test "records where the kernel gives a user no stacks but the user's own" {
-	local mode as_user=()
+	local mode
 	need_recorder perf
-	# Root's folders may be closed to nobody, so all that it needs is copied.
-	lent=$(mktemp -d /tmp/pep-test.XXXXXX)
-	cp "$BIN"/{pep-profile,collapse-guess,collapse-perf,symbolize,flamegraph,folded-check,folded-filter} "$SUBJECT" "$lent"
-	fake perf "case \$* in record*--user-callchains*) ;; record*' -- '*) exit 255 ;; esac; exec $(type -P perf) \"\$@\""
-	mv "$OWN_PATH/perf" "$lent"
-	if [ "$(id -u)" = 0 ]; then
-		need setpriv
-		chown 65534 "$lent"
-		as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-		"${as_user[@]}" perf record -q -N -o "$lent/probe" true || skip "only root may record here"
-	fi
+	fake perf "case \$* in record*--user-callchains*) ;; record*' -- cat') exit 255 ;; esac; exec $(type -P perf) \"\$@\""
+	lend "$SUBJECT" "$OWN_PATH/perf"
+	as_user perf record -q -N -o probe true || skip "only root may record here"
 	for mode in fp dwarf; do
-		(cd "$lent" && HOME=$lent TMPDIR=$lent "${as_user[@]}" ./pep-profile --profiler ./perf \
-			--call-graph "$mode" --folded stacks ./subject spin 200)
+		as_user pep-profile --profiler perf --call-graph "$mode" --folded stacks ./subject spin 200
 		between 50 "$(share ';main;' "$lent/stacks")" 100
 	done
 	same "$(wc -l <"$lent/runs")" 2
+}
+
+@test "a user with little locked memory gets whole stacks" {
+	need_recorder perf
+	compile bare subject.c -fomit-frame-pointer
+	lend "$BATS_FILE_TMPDIR/bare"
+	as_user perf record -q -N -o probe true || skip "only root may record here"
+	as_user bash -c 'ulimit -l 64 && pep-profile -q --profiler perf --folded stacks ./bare -- spin 200'
+	between 85 "$(share '^_start;.*main;spin' "$lent/stacks")" 100
 }
 
 @test "a program that cannot start gives status 1" {
@@ -157,7 +213,7 @@ export profiler=perf
 	printf '#!/nowhere/interpreter\n' >broken
 	chmod +x broken
 	run -1 profile ./broken
-	has "$output" 'broken probably could not start'
+	has "$output" 'cannot start broken: the interpreter that it names does not exist'
 }
 
 @test "--diff of inline.c against its -DFAST build points at long_function alone" {
@@ -191,7 +247,7 @@ export profiler=perf
 		rm -f pid subject.svg
 		start pep-profile --profiler perf "$SUBJECT" spin 60000
 		await_subject
-		kill "-$signal" "$(parent "$(cat pid)")"
+		kill "-$signal" "$(profiler_pid)"
 		finish
 		same "$status" 0
 		grep -q spin subject.svg

@@ -8,7 +8,7 @@ load ../support/pep-profile-live
 export profiler=samply
 
 @test "draws a program, with options before and after it" { check draws; }
-@test "draws a program that fails or crashes" { check survives; }
+@test "draws and reports a program that fails or crashes" { check survives; }
 @test "the program keeps its input, also a terminal" { check shares_streams; }
 @test "--threads names each thread" { check names_threads; }
 @test "Ctrl-C at a terminal still gives a graph" { check stops_on_ctrl_c; }
@@ -19,6 +19,12 @@ export profiler=samply
 @test "--pid draws a process that ends early" { check outlives_its_target; }
 @test "with no samples, gives the likely cause" { check explains_no_samples; }
 @test "--portable draws the same with the binary gone or rebuilt" { check travels; }
+@test "--pid takes the workers that exist already, unless told not to" { check takes_workers; }
+@test "--pid takes several processes, each under its name" { check takes_several; }
+@test "another program than the one named stands under its name" { check names_programs; }
+@test "threads too short to be sampled are drawn as [unsampled]" { check accounts_for_short_threads; }
+@test "graphs keep times, for --from, --to and --thread" { check selects_spans_and_threads; }
+@test "works for a user who is not root" { check works_for_another_user; }
 
 @test "is chosen before perf" {
 	need_recorder samply
@@ -27,13 +33,70 @@ export profiler=samply
 	same "$(wc -l <runs)" 1
 }
 
-@test "--duration draws only the start, and says that it waits for the program" {
+@test "--duration draws at the deadline, and the program runs on" {
 	need_recorder samply
-	run -0 profile -d 0.8 "$SUBJECT" spin 50 sleep 1200 thread 200 echo end
-	has "$output" 'waiting for subject to end'
-	has "$output" '[end]'
+	profile -d 0.8 --exit-status "$SUBJECT" -- spin 50 sleep 60000 >messages 2>&1 3>&-
+	started+=("$(cat pid)")
+	has "$(cat messages)" "subject ($(cat pid)) runs on"
+	run ! gone "$(cat pid)"
 	has "$(cat out)" 'main;spin'
-	lacks "$(cat out)" helper
+	has "$(collapse-svg --meta subject.svg)" ' cut=1 '
+}
+
+@test "the first sample of a short process counts" {
+	need_recorder samply
+	# shellcheck disable=SC2016
+	run -0 profile --raw kept.json sh -- -c 'for i in 1 2 3 4 5 6 7 8; do "$0" spin 3; done' "$SUBJECT"
+	same "$(collapse-samply kept.json | total)" "$(collapse-samply --idle kept.json | total)"
+}
+
+@test "refuses what it cannot serve, before the program runs" {
+	need_recorder samply
+	local options
+	for options in --wall '-e page-faults' --heap '--call-graph fp'; do
+		# shellcheck disable=SC2086
+		run -2 profile $options "$SUBJECT"
+		has "$output" 'samply cannot'
+	done
+	[ ! -e runs ]
+}
+
+@test "says when the program mostly waited" {
+	need_recorder samply
+	run -0 profile "$SUBJECT" spin 20 sleep 1200
+	has "$output" 'subject waited for most of the run'
+	has "$output" --wall
+}
+
+@test "a terminal shows how long it has recorded" {
+	need_recorder samply
+	need python3
+	run -0 env TERM=xterm python3 "$ROOT/tests/support/type_at.py" '' pid \
+		pep-profile --profiler samply -d 20 "$SUBJECT" -- spin 20 sleep 1300
+	has "$output" '[recording: 1 of 20 s]'
+}
+
+@test "--repeat numbers the outputs of each run, and checks them all first" {
+	need_recorder samply
+	profile -q --repeat 2 --portable kept.profile "$SUBJECT" -- spin 50
+	same "$(echo subject.* out* kept*)" 'subject.1.svg subject.2.svg out.1 out.2 kept.1.profile kept.2.profile'
+	same "$(wc -l <runs)" 2
+	mkdir subject.3.svg
+	run -1 profile --repeat 4 "$SUBJECT"
+	run -7 profile -q --repeat 2 --exit-status "$SUBJECT" -- spin 50 exit 7
+	same "$(wc -l <runs)" 3
+	run -2 profile --repeat 2 -o graph "$SUBJECT"
+}
+
+@test "--source puts the hot lines in the graph and the profile, only on request" {
+	need_recorder samply
+	need_symbolizer
+	profile -q --portable kept "$SUBJECT" -- spin 100
+	run -1 grep -F 'x%20*%20x' kept <(collapse-svg --locations subject.svg)
+	run -0 profile --source --portable kept "$SUBJECT" -- spin 100
+	has "$output" subject.c
+	grep -q '^# source .*12345' kept
+	has "$(collapse-svg --locations subject.svg)" 12345
 }
 
 @test "--raw keeps the profile with its symbols beside it, gzipped if so named" {
@@ -64,8 +127,7 @@ export profiler=samply
 	need python3
 	start pep-profile --profiler samply "$SUBJECT" spin 60000
 	await_subject
-	eventually driver_waits
-	kill -TERM "$(parent "$(cat pid)")"
+	kill -TERM "$(profiler_pid)"
 	finish
 	same "$status" 1
 	has "$(cat messages)" 'samply recorded nothing'

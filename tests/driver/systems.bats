@@ -109,7 +109,7 @@ esac'
 	linux
 	offer_basics
 	mkdir bin
-	ln -s "$BIN"/collapse-* bin/
+	ln -s "$BIN"/{collapse-*,pep-record,pep-save,folded-check} bin/
 	cp "$BIN/pep-profile" bin/
 	fake symbolize 'exit 1'
 	mv "$OWN_PATH/symbolize" bin/
@@ -126,8 +126,8 @@ esac'
 
 @test "what the program prints stays out of an output on standard output" {
 	linux
-	fake talk 'echo result 42'
-	run -0 --separate-stderr alone -q --folded - talk
+	fake subject 'echo result 42'
+	run -0 --separate-stderr alone -q --folded - subject
 	same "$output" 'main;spin 150'
 	same "$stderr" 'result 42'
 }
@@ -166,10 +166,10 @@ esac'
 	same "$(cat all)" $'main;spin 150\nmain;wait 50'
 }
 
-@test "says so when Ctrl-C makes samply quit without saving" {
+@test "macOS: says so when Ctrl-C makes samply quit without saving" {
 	need python3
-	linux
-	fake samply 'case $* in *--help* | *probe*) exit ;; esac
+	macos
+	fake samply 'case $* in *--help*) exit ;; esac
 echo $$ >pid
 sleep 60'
 	offer_basics
@@ -203,6 +203,27 @@ sleep 60'
 	has "$(cat report)" 'Analysis of sampling'
 }
 
+@test "macOS: --wall takes the waits from sample and from samply" {
+	macos
+	alone -q --wall -F 500 "$SUBJECT" --folded out
+	same "$(grep -v '^# ' out)" $'main;__semwait_signal;[waiting] 200000000\nmain;spin 400000000'
+	offer "$STAND_INS/samply"
+	alone -q --wall "$SUBJECT" --folded out
+	same "$(grep -v '^# ' out)" $'main;spin 150000000\nmain;wait;[waiting] 50000000'
+	run -1 alone -e page-faults "$SUBJECT"
+	has "$output" 'runs only on Linux'
+}
+
+@test "macOS: samply runs the program, so --duration waits for it and draws the start" {
+	macos
+	offer "$STAND_INS/samply"
+	run -0 alone -d 0.1 --idle --folded out "$SUBJECT" -- sleep 500
+	has "$output" 'waiting for subject to end'
+	has "$(cat samply.calls)" " -- $SUBJECT sleep 500"
+	has "$(cat out)" 'main;spin 150'
+	lacks "$(cat out)" 'main;wait 50'
+}
+
 @test "macOS: samply comes before sample" {
 	macos
 	offer "$STAND_INS/samply"
@@ -223,11 +244,9 @@ sleep 60'
 	[ -s subject.svg ]
 }
 
-@test "macOS: --pid records for 10 s unless Ctrl-C comes, with perl for env" {
-	need python3 perl
+@test "macOS: --pid records for 10 s unless Ctrl-C comes" {
+	need python3
 	macos
-	offer perl
-	fake env 'exit 1'
 	offer_basics
 	"$SUBJECT" sleep 60000 3>&- &
 	await_subject

@@ -36,9 +36,10 @@ serve() {
 	serve
 	run -0 pep-profile -i "$url/pprof/heap" --folded out
 	has "$output" 'KiB from pprof, wrote heap.svg'
-	same "$(cat out)" 'main;parse 4096'
+	same "$(grep -v '^# ' out)" 'main;parse 4096'
+	has "$(cat out)" '# meta profile unit=bytes '
 	pep-profile -q -i "$url/pprof/contention" --folded out
-	same "$(cat out)" 'main;serve 5000'
+	same "$(grep -v '^# ' out)" 'main;serve 5000'
 }
 
 @test "fetches from Go's /debug/pprof/, whose profiles have their names" {
@@ -59,7 +60,7 @@ serve() {
 	kill "$server"
 	for kind in {profile,heap,contention}.{portable,raw}; do
 		pep-profile -q -i "$kind" -o again.svg
-		cmp again.svg "${kind%.*}.svg"
+		same "$(collapse-svg --no-meta again.svg)" "$(collapse-svg --no-meta "${kind%.*}.svg")"
 	done
 }
 
@@ -97,6 +98,22 @@ serve() {
 	has "$output" 'timed out'
 	has "$output" "cannot fetch $url/slow/pprof/profile"
 	has "$(cat curl.args)" '--max-time 161'
+}
+
+@test "a password is sent, but never shown" {
+	serve
+	run -0 pep-profile -v -i "${url/:\/\//://me:swordfish@}/pprof/profile" -d 1 --portable kept
+	lacks "$output" swordfish
+	run -1 grep -c swordfish kept profile.svg
+	run -1 pep-profile -i "${url/:\/\//://me:swordfish@}/missing/pprof/heap"
+	lacks "$output" swordfish
+}
+
+@test "the user's .curlrc does not get into the profile" {
+	serve
+	echo 'include' >.curlrc
+	CURL_HOME=$PWD pep-profile -q -i "$url/pprof/heap" --folded out
+	has "$(cat out)" 'main;parse 4096'
 }
 
 @test "says so when curl is missing" {

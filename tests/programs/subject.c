@@ -4,7 +4,10 @@
  *
  *	spin MS      use that much CPU time: 3/4 in heavy, 1/4 in light
  *	thread MS    the same on a thread called "helper"
+ *	brief N      start N threads in turn, which each work for 0.3 ms
  *	sleep MS     wait
+ *	block MS     wait that long for a mutex
+ *	touch N      take that many page faults
  *	fork         leave a child that waits for ever; its id is in ./child
  *	ignore N     ignore that signal
  *	linger N     on that signal, take a moment to end
@@ -19,6 +22,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -66,6 +70,55 @@ static void *helper(void *ms)
 	return NULL;
 }
 
+static void *request(void *unused)
+{
+	struct timespec now;
+
+	do
+		clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	while (now.tv_nsec < 300000);
+	return unused;
+}
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static volatile int held;
+
+static void *holder(void *ms)
+{
+#ifdef __linux__
+	pthread_setname_np(pthread_self(), "holder");
+#endif
+	pthread_mutex_lock(&mutex);
+	held = 1;
+	usleep((useconds_t)atol(ms) * 1000);
+	pthread_mutex_unlock(&mutex);
+	return NULL;
+}
+
+OUTLINE void block(char *ms)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, holder, ms);
+	while (!held)
+		usleep(100);
+	pthread_mutex_lock(&mutex);
+	pthread_mutex_unlock(&mutex);
+	sink++;
+}
+
+OUTLINE void touch(long faults)
+{
+	char *page =
+		mmap(NULL, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	while (faults--) {
+		*page = 1;
+		madvise(page, 1, MADV_DONTNEED);
+	}
+	sink++;
+}
+
 static void linger(int number)
 {
 	usleep(300000);
@@ -98,6 +151,15 @@ int main(int argc, char **argv)
 		} else if (!strcmp(word, "thread")) {
 			pthread_create(&thread, NULL, helper, argv[++i]);
 			pthread_join(thread, NULL);
+		} else if (!strcmp(word, "brief")) {
+			for (long n = atol(argv[++i]); n > 0; n--) {
+				pthread_create(&thread, NULL, request, NULL);
+				pthread_join(thread, NULL);
+			}
+		} else if (!strcmp(word, "block")) {
+			block(argv[++i]);
+		} else if (!strcmp(word, "touch")) {
+			touch(atol(argv[++i]));
 		} else if (!strcmp(word, "sleep")) {
 			note("pid", "w", getpid());
 			usleep((useconds_t)atol(argv[++i]) * 1000);

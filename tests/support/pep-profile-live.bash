@@ -31,12 +31,17 @@ draws() {
 
 survives() {
 	ulimit -c 0
-	run -0 profile -q "$SUBJECT" spin 100 exit 7
-	empty "$output"
+	run -0 profile -q "$SUBJECT" --portable kept -- spin 100 exit 7 secret
+	same "$output" 'pep-profile: subject failed with status 7'
+	has "$(warnings_of kept)" 'kind=failed text=subject failed with status 7'
+	run -1 grep -e secret -e "$(uname -n)" kept
+	run -7 profile -q --exit-status "$SUBJECT" -- spin 100 exit 7
 	rm subject.svg
 	run -0 profile -q "$SUBJECT" spin 100 crash
-	empty "$output"
-	grep -q spin subject.svg
+	has "$output" 'subject was killed by signal 11'
+	has "$(warnings_of subject.svg)" 'kind=crashed'
+	run -139 profile -q -F 1 --exit-status "$SUBJECT" crash
+	has "$output" 'subject was killed by signal 11'
 }
 
 shares_streams() {
@@ -51,14 +56,12 @@ names_threads() {
 	profile -q --threads -d 20 "$SUBJECT" spin 100 thread 100
 	between 30 "$(share '^helper;.*spin' out)" 70
 	between 30 "$(share '^subject;.*spin' out)" 70
-	run -1 grep timeout out
 }
 
-# The subject lingers, since samply gives up if it ends before samply has seen the key.
 stops_on_ctrl_c() {
 	need python3
 	run -0 python3 "$ROOT/tests/support/type_at.py" $'\003' pid \
-		pep-profile --profiler "$profiler" "$SUBJECT" linger 2 thread 100 spin 60000
+		pep-profile --profiler "$profiler" "$SUBJECT" thread 100 spin 60000
 	has "$output" 'wrote subject.svg'
 	gone "$(cat pid)"
 }
@@ -124,17 +127,91 @@ parent() {
 	ps -o ppid= -p "$1" | tr -d ' '
 }
 
-# True once the profiler is the driver's only child, and it sleeps.
-driver_waits() {
-	[ "$(ps -o pid= --ppid "$driver" | wc -l)" = 1 ] && [ "$(ps -o state= -p "$driver")" = S ]
+# Prints the id of the profiler that the driver's pep-record runs.
+profiler_pid() {
+	local child
+	for child in $(ps -o pid= --ppid "$driver"); do
+		ps -o pid= -o comm= --ppid "$child" | awk -v name="$profiler" '$2 == name { print $1 }'
+	done | grep .
 }
 
 recorder_has_attached() {
-	local child
-	for child in $(ps -o pid= --ppid "$driver"); do
-		[ -z "$(find "/proc/$child/fd" -lname '*perf_event*' 2>/dev/null)" ] || return 0
+	[ -n "$(find "/proc/$(profiler_pid)/fd" -lname '*perf_event*' 2>/dev/null)" ]
+}
+
+takes_workers() {
+	# shellcheck disable=SC2016
+	sh -c '"$0" spin 60000 & wait' "$SUBJECT" 3>&- &
+	local master=$!
+	started+=("$master")
+	await_subject
+	run -0 profile -p "$master" -d 0.5
+	has "$output" "sh ($master) and 1 child process,"
+	between 85 "$(share '^subject;.*main;spin' out)" 100
+	run -1 profile -p "$master" -d 0.2 --no-children
+	has "$output" 'no samples: sh probably used no CPU'
+	run ! gone "$(cat pid)"
+}
+
+takes_several() {
+	cp "$SUBJECT" other
+	./other spin 60000 3>&- &
+	await_subject
+	mv pid first
+	"$SUBJECT" spin 60000 3>&- &
+	await_subject
+	profile -q -p "$(cat first),$(cat pid)" -d 0.7
+	between 15 "$(share '^other;.*main;spin' out)" 85
+	between 15 "$(share '^subject;.*main;spin' out)" 85
+}
+
+names_programs() {
+	cp "$SUBJECT" other
+	# shellcheck disable=SC2016
+	profile -q sh -- -c '"$0" spin 100; ./other spin 300; i=0; while [ $((i += 1)) -lt 20000 ]; do :; done' "$SUBJECT"
+	between 10 "$(share '^subject;.*main;spin' out)" 30
+	between 45 "$(share '^other;.*main;spin' out)" 80
+	run -1 grep -E '^(sh|pep-record);' out
+}
+
+accounts_for_short_threads() {
+	run -0 profile "$SUBJECT" brief 1500 spin 200
+	has "$output" 'of the CPU time has no samples'
+	between 15 "$(share 'main;spin' out)" 45
+	between 45 "$(share '^.unsampled. ' out)" 85
+	has "$(warnings_of subject.svg)" kind=unsampled
+}
+
+selects_spans_and_threads() {
+	profile -q "$SUBJECT" --portable kept -- spin 150 sleep 400 thread 150
+	grep -q '^# meta recording .*length=' kept
+	has "$(grep '^# meta recording' kept)" "profiler=$profiler"
+	local file
+	for file in kept subject.svg; do
+		pep-profile -q -i "$file" --thread helper --folded helper -o /dev/null
+		between 120 "$(total <helper)" 180
+		pep-profile -q -i "$file" --to 0.1 --folded early -o /dev/null
+		pep-profile -q -i "$file" --from 0.1 --folded late -o /dev/null
+		lacks "$(cat early)" helper
+		same "$(cat early late | total)" "$(grep -v unsampled out | total)"
 	done
-	return 1
+	profile -q --thread helper "$SUBJECT" -- spin 100 thread 100
+	lacks "$(cat out)" 'main;spin'
+	rm runs
+	run -2 profile --from soon "$SUBJECT"
+	[ ! -e runs ]
+}
+
+works_for_another_user() {
+	lend "$SUBJECT"
+	as_user pep-record --profiler "$profiler" -q -o probe -- true || skip "only root may record here"
+	as_user pep-profile -q --profiler "$profiler" --folded stacks ./subject -- spin 200
+	between 85 "$(share '^_start;.*main;spin' "$lent/stacks")" 100
+	[ "$(id -u)" = 0 ] || return 0
+	"$SUBJECT" spin 60000 3>&- &
+	await_subject
+	run -1 as_user pep-profile --profiler "$profiler" -p "$(cat pid)"
+	has "$output" "is another user's; record as that user, or as root"
 }
 
 explains_no_samples() {
@@ -153,6 +230,7 @@ travels() {
 	cp "$SUBJECT" 'my=app'
 	profile -q 'my=app' --lines --portable portable -o first.svg --title t -- spin 150
 	has "$(cat out)" 'heavy (subject.c:'
+	run -1 grep -F "$PWD" portable
 	rm 'my=app'
 	pep-profile -q -i portable --lines -o second.svg --title t
 	cmp first.svg second.svg

@@ -17,7 +17,7 @@ teardown() {
 	local pid
 	for pid in "${started[@]}"; do { kill -KILL "$pid" && wait "$pid"; } 2>/dev/null || true; done
 	rm -rf "$lent"
-	empty "$(find "$TMPDIR" . -name '*pep-profile.??????')"
+	empty "$(find "$TMPDIR" . -name '*pep-profile.??????' -o -name '.pep-record.*')"
 }
 
 # compile NAME SOURCE FLAG...: builds a program of tests/programs for this file.
@@ -60,7 +60,7 @@ fake() {
 # Fills $OWN_PATH up with the basic utilities.
 offer_basics() {
 	local name
-	for name in awk cat cp dirname env grep head ln mkdir mktemp mv ps readlink \
+	for name in awk cat cp dirname env grep head ln mkdir mkfifo mktemp mv ps readlink \
 		rm sed sleep tr true uname; do
 		[ -e "$OWN_PATH/$name" ] || ! type -P "$name" >/dev/null || offer "$name"
 	done
@@ -110,9 +110,30 @@ await_subject() {
 	sleep 0.4
 }
 
+# as_user COMMAND...: runs it in the folder $lent, which holds copies of the tools
+# and the subject, as a user who is not root. Root's folders may be closed to it.
+as_user() {
+	local switch=()
+	if [ "$(id -u)" = 0 ]; then switch=(setpriv --reuid 65534 --regid 65534 --clear-groups); fi
+	(cd "$lent" && HOME=$lent TMPDIR=$lent PATH=$lent:$PATH "${switch[@]}" "$@")
+}
+
+# Makes $lent.
+lend() {
+	[ "$(id -u)" != 0 ] || need setpriv
+	lent=$(mktemp -d /tmp/pep-test.XXXXXX)
+	cp "$BIN"/{pep-*,collapse-{guess,perf,samply,heaptrack},symbolize,flamegraph,folded-{check,filter}} "$@" "$lent"
+	[ "$(id -u)" != 0 ] || chown 65534 "$lent"
+}
+
+# Prints the text of the warnings that a graph or a portable profile carries.
+warnings_of() {
+	collapse-guess --meta --locations "$1" | sed -n 's/^# meta warning //p' | sed 's/%20/ /g'
+}
+
 # share PATTERN FILE: the whole percentage of weight in stacks that match.
 share() {
-	awk -v pattern="$1" '{ all += $NF } $0 ~ pattern { part += $NF }
+	awk -v pattern="$1" '/^# / { next } { all += $NF } $0 ~ pattern { part += $NF }
 		END { printf "%.0f\n", 100 * part / all }' "$2"
 }
 

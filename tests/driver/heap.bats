@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+# --heap, with the real heaptrack.
+
+load ../support/helpers
+load ../support/pep-profile
+
+setup_file() {
+	compile heap heap.c
+}
+
+# weights FILE: the weight under each of main's callees.
+weights() {
+	awk -F'[; ]' '{ for (i = 1; i < NF; i++) if ($i == "main") sum[$(i + 1)] += $NF }
+		END { for (name in sum) print name, sum[name] }' "$1" | sort | paste -sd ' ' -
+}
+
+heap() {
+	pep-profile --heap --folded out "$BATS_FILE_TMPDIR/heap" "$@"
+}
+
+@test "draws the bytes in use at the peak, and keeps the program's output and status" {
+	need heaptrack
+	run -5 --separate-stderr heap --exit-status -- 5
+	same "$output" out
+	same "$(weights out)" 'leak 3000 spike 1048576'
+	has "$(cat out)" unit=bytes
+}
+
+@test "--weight chooses leaks, bytes allocated or allocations, and is checked first" {
+	need heaptrack
+	heap -q --weight leaked
+	same "$(weights out)" 'leak 3000'
+	heap -q --weight allocated
+	same "$(weights out)" 'churn 500 leak 3000 spike 1048576'
+	heap -q --weight allocations
+	same "$(weights out)" 'churn 5 leak 3 spike 1'
+	run -2 heap --weight largest -- 0
+	lacks "$output" $'out\n'
+	run -2 heap --from 1
+}
+
+@test "--raw keeps a file that heaptrack opens, compressed as it is named" {
+	need heaptrack heaptrack_print
+	local name
+	for name in kept kept.gz kept.zst; do
+		heap -q --raw "$name"
+		has "$(heaptrack_print "$name")" 'total memory leaked: 3.00K'
+		pep-profile -q -i "$name" --folded again -o /dev/null
+		same "$(weights again)" "$(weights out)"
+	done
+}
+
+@test "a static program, a process and a missing heaptrack are refused" {
+	need heaptrack
+	compile static heap.c -static
+	run -1 pep-profile --heap "$BATS_FILE_TMPDIR/static"
+	has "$output" 'dynamically linked'
+	run -2 pep-profile --heap -p $$
+	run -1 alone --heap "$BATS_FILE_TMPDIR/heap"
+	has "$output" 'apt install heaptrack'
+}
+
+@test "works for a user who is not root" {
+	need heaptrack
+	lend "$BATS_FILE_TMPDIR/heap"
+	as_user pep-profile -q --heap --weight leaked --folded stacks ./heap
+	same "$(weights "$lent/stacks")" 'leak 3000'
+}
