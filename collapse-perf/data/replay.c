@@ -18,12 +18,14 @@ static const char *deliver_sample(struct replay *r, struct span record)
 	struct data_sample sample;
 	const char *problem = sample_parse(events, record, &sample);
 
-	if (problem || is_launching(r))
+	if (problem)
 		return problem;
 	if (events->at[sample.event].helper) {
-		splice_note_chain(&r->unwinder, &sample);
+		chains_add(&r->unwinder.chains, events, &sample);
 		return NULL;
 	}
+	if (is_launching(r))
+		return NULL;
 	if (sample.abi)
 		unwind_sample(&r->unwinder, &sample);
 	if (r->saver.active)
@@ -64,9 +66,9 @@ static const char *deliver_other(struct replay *r, struct span record,
 	else
 		saver_add_record(&r->saver, record);
 	if (type == RECORD_EXIT)
-		splice_forget(&r->unwinder, data_u32(record, 16));
+		chains_forget(&r->unwinder.chains, data_u32(record, 16));
 	else if (type == RECORD_COMM && record_misc(record) & MISC_COMM_EXEC)
-		splice_forget(&r->unwinder, data_u32(record, 12));
+		chains_restart(&r->unwinder.chains, data_u32(record, 12), time);
 	if (type == RECORD_DEFERRED_CHAIN)
 		return samples_add_user_chain(&r->samples, record);
 	return !r->options->wall || wall_apply(&r->wall, record, time)
@@ -90,11 +92,25 @@ static void begin(struct replay *r, struct span record, uint64_t time)
 			started && started < time && !exec ? started : time;
 }
 
+/* The event of a sample that is not counted; NULL for any other record. */
+static const struct data_event *helper_of(const struct replay *r,
+					  struct span record)
+{
+	const struct data_event *event =
+		r->file->has_copies && record_type(record) == RECORD_SAMPLE
+			? events_of_record(&r->file->facts.events, record)
+			: NULL;
+
+	return event && event->helper ? event : NULL;
+}
+
 static bool deliver(const struct perf_record *record, uint64_t time, void *arg)
 {
 	struct replay *r = arg;
 	const char *problem;
 
+	if (helper_of(r, record->bytes))
+		time = 0;
 	if (!r->begun && time)
 		begin(r, record->bytes, time);
 	problem = record_type(record->bytes) == RECORD_SAMPLE
@@ -155,6 +171,18 @@ static struct span unused_part(const struct replay *r,
 					      sample.tail_at - 8 - start) };
 }
 
+/* A helper's chain is delivered early, to serve the copies before it too. */
+static uint64_t time_to_deliver(struct replay *r, struct span record)
+{
+	const struct data_event *helper = helper_of(r, record);
+	uint64_t time = events_record_time(&r->file->facts.events, record);
+	uint64_t lead = helper ? chains_lead(helper) : 0;
+
+	if (lead > r->order.lead)
+		r->order.lead = lead;
+	return time > lead && time != UINT64_MAX ? time - lead : time;
+}
+
 static bool take_record(struct replay *r, const struct perf_record *record)
 {
 	uint32_t type = record_type(record->bytes);
@@ -162,9 +190,7 @@ static bool take_record(struct replay *r, const struct perf_record *record)
 	if (type == RECORD_FINISHED_ROUND)
 		return order_end_round(&r->order);
 	return type >= RECORD_ATTR ||
-	       order_add(&r->order, record,
-			 events_record_time(&r->file->facts.events,
-					    record->bytes),
+	       order_add(&r->order, record, time_to_deliver(r, record->bytes),
 			 unused_part(r, record));
 }
 

@@ -142,7 +142,8 @@ bool order_end_round(struct data_order *order)
 	size_t count = 0;
 
 	sort(order);
-	while (count < order->len && order->held[count].time <= order->settled)
+	while (count < order->len && order->settled >= order->lead &&
+	       order->held[count].time <= order->settled - order->lead)
 		count++;
 	order->settled = order->latest;
 	return release(order, count);

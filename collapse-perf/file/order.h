@@ -19,6 +19,8 @@ struct data_order {
 	order_deliver_fn *deliver;
 	void *arg;
 	const char *whole; /* the file, if any record is `lasting` */
+	/* The most by which a record's time has been put back. */
+	uint64_t lead;
 	/* Private. */
 	struct held_record *held, *merged;
 	size_t len, held_cap, merged_cap;

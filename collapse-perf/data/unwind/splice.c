@@ -2,99 +2,34 @@
  * Completes a stack whose copy ran out, from a frame pointer chain.
  *
  * Only the samples with copies are counted, so the chains decide no weight.
- * The two events drift apart in time, and a chain is trusted for the callers of
- * the last unwound function only if it was taken at the same moment, or has the
- * same functions inside that one, or if all recent chains through that function
- * agree on its callers.
+ * The two events drift apart in time, so a chain seldom shows the same moment.
+ * The last unwound function, the joint, gets its callers from the nearest chain
+ * that has the same functions inside the joint. If there is none, it gets those
+ * on which the nearest chains through the joint all agree.
  */
 #include "unwind.h"
 
-#define CHAINS_KEPT 64
-/* Chains through the function that must agree, where there are so many. */
-#define VOTES 8
-#define SAME_MOMENT 20000 /* nanoseconds */
+#define MOST_VOTES 16
+#define LEAST_VOTES 4
+#define SAME_MOMENT 50000 /* nanoseconds */
+#define CALLS_KEPT 4096
 
-struct kept_chain {
-	uint64_t time;
-	uint32_t event;
-	struct buf addresses; /* the user's, leaf first */
-};
-
-struct thread_history {
-	struct kept_chain chains[CHAINS_KEPT]; /* a ring */
-	uint64_t chain_count;
+struct known_call {
+	uint64_t return_address, function;
 };
 
 struct splicer {
 	struct unwinder *u;
 	const struct unwind_process *process;
-	uint64_t function; /* the last that was unwound */
-	size_t calls;	   /* how often it stands in the stack */
+	uint64_t joint; /* where that function starts */
+	size_t calls;	/* how often it stands in the stack */
 };
 
-/* The place of the thread's history, which holds NULL until there is one. */
-static struct thread_history **slot_of(struct unwinder *u, uint32_t tid)
-{
-	uint32_t index = (uint32_t)u->by_tid.count;
-
-	if (!map64_get(&u->by_tid, tid, &index)) {
-		u->histories = mem_grow(u->histories, &u->history_cap,
-					(size_t)index + 1,
-					sizeof(struct thread_history *));
-		u->histories[index] = NULL;
-		map64_set(&u->by_tid, tid, index);
-	}
-	return &u->histories[index];
-}
-
-static struct thread_history *history_of(struct unwinder *u, uint32_t tid)
-{
-	struct thread_history **slot = slot_of(u, tid);
-
-	if (!*slot)
-		*slot = mem_alloc(1, sizeof **slot);
-	return *slot;
-}
-
-static void free_history(struct thread_history **slot)
-{
-	for (size_t i = 0; *slot && i < CHAINS_KEPT; i++)
-		buf_deinit(&(*slot)->chains[i].addresses);
-	free(*slot);
-	*slot = NULL;
-}
-
-void splice_forget(struct unwinder *u, uint32_t tid)
-{
-	uint32_t index;
-
-	if (map64_get(&u->by_tid, tid, &index))
-		free_history(&u->histories[index]);
-}
-
-void splice_deinit(struct unwinder *u)
-{
-	for (size_t i = 0; i < u->by_tid.count; i++)
-		free_history(&u->histories[i]);
-	free(u->histories);
-	map64_deinit(&u->by_tid);
-}
-
-void splice_note_chain(struct unwinder *u, const struct data_sample *sample)
-{
-	struct thread_history *history = history_of(u, sample->tid);
-	struct kept_chain *kept =
-		&history->chains[history->chain_count++ % CHAINS_KEPT];
-	size_t at = 0;
-
-	while (at < sample->chain.len &&
-	       data_u64(sample->chain, at) != CHAIN_USER)
-		at += 8;
-	kept->time = sample->time;
-	kept->event = u->rules.facts->events.at[sample->event].partner;
-	kept->addresses.len = 0;
-	buf_add(&kept->addresses, span_from(sample->chain, at + 8));
-}
+/* What one chain says of the joint. */
+struct witness {
+	struct span callers; /* empty if it says nothing */
+	uint64_t callee;     /* the function that it shows inside, or 0 */
+};
 
 static const struct cfi_rule *rule_of(const struct splicer *s,
 				      struct user_frame frame)
@@ -114,23 +49,54 @@ static struct user_frame chain_frame(struct span chain, size_t index)
 	return (struct user_frame){ data_u64(chain, 8 * index), !index };
 }
 
+static struct known_call *known_call(struct unwinder *u,
+				     uint64_t return_address)
+{
+	if (!u->calls)
+		u->calls = mem_alloc(CALLS_KEPT, sizeof *u->calls);
+	return &u->calls[(return_address ^ return_address >> 12) % CALLS_KEPT];
+}
+
+/* Only the call of the innermost function with a frame can mislead may_call. */
+void splice_note_stack(struct unwinder *u, const struct unwind_process *process)
+{
+	struct splicer s = { .u = u, .process = process };
+	const struct user_frame *frames = u->stack.at;
+
+	for (size_t i = 0; i + 1 < u->stack.len; i++) {
+		if (!rule_of(&s, frames[i])->frame_pointer)
+			continue;
+		*known_call(u, frames[i + 1].pc) =
+			(struct known_call){ frames[i + 1].pc,
+					     function_of(&s, frames[i]) };
+		return;
+	}
+}
+
 /*
- * A chain names a function only through its callee's frame. So where that has
- * none, the call instruction must show that the next entry is not the callee's.
+ * A chain names a function only through its callee's frame, so it skips the
+ * joint where the callee has none. Then the next entry must return from a call
+ * of the joint, or from an indirect call that no copy has shown to go
+ * elsewhere.
  */
 static bool may_call(const struct splicer *s, uint64_t return_address)
 {
 	struct code_address code =
 		rules_locate(&s->u->rules, s->process, return_address);
+	const struct known_call *known = known_call(s->u, return_address);
 	uint64_t target;
 
-	return code.cfi && cfi_direct_call(code.cfi, code.vaddr, &target) &&
-	       target - code.vaddr + return_address == s->function;
+	if (!code.cfi)
+		return false;
+	if (cfi_direct_call(code.cfi, code.vaddr, &target))
+		return target - code.vaddr + return_address == s->joint;
+	return known->return_address != return_address ||
+	       known->function == s->joint;
 }
 
 /* The rest of a chain that starts as the kernel's walk of our stack would. */
 static struct span after_same_functions(const struct splicer *s,
-					struct span chain)
+					struct span chain, bool same_moment)
 {
 	const struct user_stack *stack = &s->u->stack;
 	size_t matched = 0;
@@ -138,32 +104,20 @@ static struct span after_same_functions(const struct splicer *s,
 
 	for (size_t i = 0; i < stack->len; i++) {
 		seen = !i || rule_of(s, stack->at[i - 1])->frame_pointer;
-		if (seen &&
-		    (8 * matched >= chain.len ||
-		     function_of(s, stack->at[i]) !=
-			     function_of(s, chain_frame(chain, matched++))))
+		if (!seen)
+			continue;
+		if (8 * matched >= chain.len ||
+		    function_of(s, stack->at[i]) !=
+			    function_of(s, chain_frame(chain, matched)) ||
+		    rule_of(s, stack->at[i])->frame_pointer !=
+			    rule_of(s, chain_frame(chain, matched))
+				    ->frame_pointer)
 			return SPAN("");
+		matched++;
 	}
-	if (seen ? !rule_of(s, chain_frame(chain, matched - 1))->frame_pointer
-		 : !may_call(s, data_u64(chain, 8 * matched)))
-		return SPAN("");
-	return span_from(chain, 8 * matched);
-}
-
-/* The rest of any chain, after as many calls of the function as we found. */
-static struct span after_function(const struct splicer *s, struct span chain)
-{
-	size_t calls = 0;
-
-	for (size_t i = 0; i < chain.len / 8; i++) {
-		struct user_frame frame = chain_frame(chain, i);
-
-		if (function_of(s, frame) == s->function && ++calls == s->calls)
-			return rule_of(s, frame)->frame_pointer
-				       ? span_from(chain, 8 * i + 8)
-				       : SPAN("");
-	}
-	return SPAN("");
+	return seen || same_moment || may_call(s, data_u64(chain, 8 * matched))
+		       ? span_from(chain, 8 * matched)
+		       : SPAN("");
 }
 
 /* A chain is junk after the first function that keeps no frame pointer. */
@@ -185,35 +139,95 @@ static struct span sound_part(const struct splicer *s, struct span callers)
 	return span_head(callers, len);
 }
 
-static struct span choose_callers(const struct splicer *s,
-				  const struct thread_history *history,
-				  const struct data_sample *sample)
+/* Looks past as many calls of the joint as the copy holds. */
+static struct witness hear(const struct splicer *s, struct span chain)
 {
+	struct witness witness = { SPAN(""), 0 };
+	size_t calls = 0;
+
+	for (size_t i = 0; i < chain.len / 8; i++) {
+		struct user_frame frame = chain_frame(chain, i);
+		uint64_t function = function_of(s, frame);
+
+		if (function == s->joint && ++calls == s->calls) {
+			if (rule_of(s, frame)->frame_pointer)
+				witness.callers = sound_part(
+					s, span_from(chain, 8 * i + 8));
+			break;
+		}
+		witness.callee = function;
+	}
+	return witness;
+}
+
+static bool same_callers(const struct splicer *s, struct span a, struct span b)
+{
+	for (size_t at = 0; a.len == b.len && at < a.len; at += 8) {
+		struct user_frame x = { data_u64(a, at), false },
+				  y = { data_u64(b, at), false };
+
+		if (x.pc != y.pc && function_of(s, x) != function_of(s, y))
+			return false;
+	}
+	return a.len == b.len;
+}
+
+/*
+ * Whether the kernel would have reached the joint from this stack's leaf. If
+ * not, the chains cannot show who calls the joint for this kind of work.
+ */
+static bool chains_would_show(const struct splicer *s)
+{
+	const struct user_stack *stack = &s->u->stack;
+
+	for (size_t i = 1; i < stack->len; i++)
+		if (!rule_of(s, stack->at[i])->frame_pointer)
+			return false;
+	return stack->len != 2 || rule_of(s, stack->at[0])->frame_pointer;
+}
+
+static struct span vote(const struct splicer *s,
+			const struct kept_chain *const *near, size_t count)
+{
+	const struct user_stack *stack = &s->u->stack;
+	uint64_t callee =
+		stack->len > 1 ? function_of(s, stack->at[stack->len - 2]) : 0;
+	bool relevant = chains_would_show(s);
 	struct span agreed = SPAN("");
 	size_t votes = 0;
-	bool unanimous = true;
 
-	for (uint64_t age = 1;
-	     age <= CHAINS_KEPT && age <= history->chain_count; age++) {
-		const struct kept_chain *kept =
-			&history->chains[(history->chain_count - age) %
-					 CHAINS_KEPT];
-		struct span chain = buf_span(&kept->addresses), callers;
+	for (size_t i = 0; i < count && votes < MOST_VOTES; i++) {
+		struct witness witness = hear(s, buf_span(&near[i]->addresses));
 
-		if (kept->event != sample->event)
+		if (!witness.callers.len)
 			continue;
-		callers = sound_part(s, after_same_functions(s, chain));
+		if (!votes++)
+			agreed = witness.callers;
+		else if (!same_callers(s, witness.callers, agreed))
+			return SPAN("");
+		relevant |= witness.callee == callee;
+	}
+	return relevant && votes >= LEAST_VOTES ? agreed : SPAN("");
+}
+
+static struct span choose_callers(const struct splicer *s,
+				  const struct data_sample *sample)
+{
+	const struct kept_chain *near[CHAINS_KEPT];
+	size_t count = chains_near(&s->u->chains, sample, near);
+
+	for (size_t i = 0; i < count; i++) {
+		struct span chain = buf_span(&near[i]->addresses), callers;
+		bool same_moment =
+			chain_distance(near[i], sample->time) < SAME_MOMENT &&
+			data_u64(chain, 0) == s->u->stack.at[0].pc;
+
+		callers = sound_part(
+			s, after_same_functions(s, chain, same_moment));
 		if (callers.len)
 			return callers;
-		callers = sound_part(s, after_function(s, chain));
-		if (!callers.len || votes == VOTES)
-			continue;
-		if (sample->time - kept->time < SAME_MOMENT)
-			return callers;
-		unanimous &= !votes++ || span_equal(callers, agreed);
-		agreed = callers;
 	}
-	return unanimous ? agreed : SPAN("");
+	return vote(s, near, count);
 }
 
 /*
@@ -259,17 +273,16 @@ enum stack_end splice_callers(struct unwinder *u,
 			      const struct unwind_process *process,
 			      const struct data_sample *sample)
 {
-	const struct thread_history *history = history_of(u, sample->tid);
 	struct user_frame last = u->stack.at[u->stack.len - 1];
 	struct splicer s = { .u = u, .process = process };
 	struct span callers;
 
 	if (!rule_of(&s, last)->frame_pointer)
 		return END_TRUNCATED;
-	s.function = function_of(&s, last);
+	s.joint = function_of(&s, last);
 	for (size_t i = 0; i < u->stack.len; i++)
-		s.calls += function_of(&s, u->stack.at[i]) == s.function;
-	callers = choose_callers(&s, history, sample);
+		s.calls += function_of(&s, u->stack.at[i]) == s.joint;
+	callers = choose_callers(&s, sample);
 	for (size_t at = 0; at < callers.len; at += 8)
 		user_stack_push(&u->stack, data_u64(callers, at), false);
 	return callers.len ? judge_end(&s, u->stack.at[u->stack.len - 1])

@@ -8,7 +8,8 @@
 
 void unwinder_deinit(struct unwinder *unwinder)
 {
-	splice_deinit(unwinder);
+	chains_deinit(&unwinder->chains);
+	free(unwinder->calls);
 	rules_deinit(&unwinder->rules);
 	free(unwinder->stack.at);
 	buf_deinit(&unwinder->chain);
@@ -145,7 +146,9 @@ void unwind_sample(struct unwinder *u, struct data_sample *sample)
 		user_stack_push(&u->stack, frame.pc, true);
 	else if (walk(u, &process, &stack, &frame))
 		end = END_ROOT;
-	else if (event->partner != sample->event)
+	if (event->partner != sample->event)
+		splice_note_stack(u, &process);
+	if (event->partner != sample->event && end == END_TRUNCATED)
 		end = splice_callers(u, &process, sample);
 	write_chain(u, sample, end);
 }

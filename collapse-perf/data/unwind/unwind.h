@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "chains.h"
 #include "rules.h"
 
 /* A frame of the user's stack. */
@@ -32,23 +33,21 @@ enum stack_end {
 	END_START_UP, /* only the C library's start-up code is missing */
 };
 
-struct thread_history;
+struct known_call;
 
 /* Zero it, then set `tasks` and what `rules` needs. */
 struct unwinder {
 	struct data_tasks *tasks;
 	struct unwind_rules rules;
+	struct kept_chains chains;
 	/* Private. */
 	struct user_stack stack;
 	struct buf chain;
-	struct map64 by_tid;
-	struct thread_history **histories;
-	size_t history_cap;
+	struct known_call *calls; /* see splice_note_stack */
 };
 
 void unwinder_deinit(struct unwinder *unwinder);
-/* Replaces the chain of a sample with an `abi`. It lasts until the next call.
- */
+/* Replaces the chain of a sample that has an `abi`, until the next call. */
 void unwind_sample(struct unwinder *unwinder, struct data_sample *sample);
 
 /*
@@ -56,13 +55,10 @@ void unwind_sample(struct unwinder *unwinder, struct data_sample *sample);
  * it, the frame pointer chains of the same thread can supply the outer frames.
  */
 
-/* Remembers a sample of a helper event, which has such a chain. */
-void splice_note_chain(struct unwinder *unwinder,
-		       const struct data_sample *sample);
+/* Learns from `stack`, as it was unwound, which function a call leads to. */
+void splice_note_stack(struct unwinder *unwinder,
+		       const struct unwind_process *process);
 /* Extends `stack` as far as is safe. */
 enum stack_end splice_callers(struct unwinder *unwinder,
 			      const struct unwind_process *process,
 			      const struct data_sample *sample);
-/* Forgets a thread that has ended, or has started another program. */
-void splice_forget(struct unwinder *unwinder, uint32_t tid);
-void splice_deinit(struct unwinder *unwinder);

@@ -103,7 +103,10 @@ const struct cfi_rule *cfi_frame_pointer_rule(enum cfi_machine machine);
  */
 const struct cfi_rule *cfi_signal_rule(const struct cfi_stack *stack,
 				       const struct cfi_frame *frame);
-/* Whether the call that returns to `vaddr` is a direct one, and to where. */
+/*
+ * Whether the call that returns to `vaddr` is a direct one, and to where. One
+ * through the PLT is not.
+ */
 bool cfi_direct_call(const struct cfi *cfi, uint64_t vaddr, uint64_t *target);
 
 unsigned cfi_stack_pointer(enum cfi_machine machine);

@@ -81,17 +81,38 @@ static bool is_return(const struct cfi *cfi, uint64_t vaddr)
 						 : SPAN("\xc3"));
 }
 
+/* The section of stubs that holds `vaddr`; its size is 0 if none does. */
+static struct elf_section plt_at(const struct cfi *cfi, uint64_t vaddr,
+				 bool *lazy)
+{
+	static const char *const names[] = { ".plt", ".plt.sec", ".plt.got",
+					     ".iplt" };
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		struct elf_section plt =
+			elf_section_named(&cfi->elf->image, names[i]);
+
+		*lazy = !i;
+		if (vaddr - plt.vaddr < plt.size)
+			return plt;
+	}
+	return (struct elf_section){ 0 };
+}
+
 bool cfi_direct_call(const struct cfi *cfi, uint64_t vaddr, uint64_t *target)
 {
 	uint64_t word = bytes_little(code_at(cfi, vaddr - 4), 0, 4);
+	bool direct, lazy;
 
-	if (cfi->machine != CFI_ARM64) {
+	if (cfi->machine == CFI_ARM64) {
+		*target = vaddr - 4 + (uint64_t)((int32_t)(word << 6) / 16);
+		direct = word >> 26 == 0x25;
+	} else {
 		*target = vaddr + (uint64_t)(int32_t)word;
-		return code_is(cfi, vaddr - 5, SPAN("\xe8")) &&
-		       elf_is_code(cfi->elf, *target);
+		direct = code_is(cfi, vaddr - 5, SPAN("\xe8")) &&
+			 elf_is_code(cfi->elf, *target);
 	}
-	*target = vaddr - 4 + (uint64_t)((int32_t)(word << 6) / 16);
-	return word >> 26 == 0x25;
+	return direct && !plt_at(cfi, *target, &lazy).size;
 }
 
 static void save(struct cfi_draft *draft, uint8_t number, int32_t offset)
@@ -160,27 +181,20 @@ static bool draft_go(struct cfi *cfi, uint64_t vaddr, struct cfi_draft *draft)
 static bool draft_plt(const struct cfi *cfi, uint64_t vaddr,
 		      struct cfi_draft *draft)
 {
-	static const char *const names[] = { ".plt", ".plt.sec", ".plt.got",
-					     ".iplt" };
+	bool lazy;
+	struct elf_section plt = plt_at(cfi, vaddr, &lazy);
+	uint64_t at = vaddr - plt.vaddr;
+	unsigned pushed = 0;
 
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		struct elf_section plt =
-			elf_section_named(&cfi->elf->image, names[i]);
-		uint64_t at = vaddr - plt.vaddr;
-		unsigned pushed = 0;
-
-		if (at >= plt.size)
-			continue;
-		/* Lazy binding: a stub pushes a word, and the header another.
-		 */
-		if (!i && cfi->machine == CFI_ARM64)
-			pushed = at >= 4 && at < 32 ? 2 : 0;
-		else if (!i)
-			pushed = at < 16 ? 1 + (at >= 6) : at % 16 >= 11;
-		draft_plain(cfi, pushed * cfi->abi.word, draft);
-		return true;
-	}
-	return false;
+	if (!plt.size)
+		return false;
+	/* Lazy binding: a stub pushes a word, and the header another. */
+	if (lazy && cfi->machine == CFI_ARM64)
+		pushed = at >= 4 && at < 32 ? 2 : 0;
+	else if (lazy)
+		pushed = at < 16 ? 1 + (at >= 6) : at % 16 >= 11;
+	draft_plain(cfi, pushed * cfi->abi.word, draft);
+	return true;
 }
 
 /* Where a function that keeps a frame pointer has yet to set it. */
