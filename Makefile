@@ -41,7 +41,7 @@ needs.arm64 = cross
 needs.test-arm64 = cross arm64 test
 needs.test-bare = bare
 NEEDS = build $(if $(filter no,$(LIBIBERTY)),,iberty) \
-	$(if $(filter no,$(LIBDW)),,dw elf) $(if $(filter no,$(LIBLZMA)),,lzma) \
+	$(if $(filter no,$(LIBDW)),,dw elf deflate) $(if $(filter no,$(LIBLZMA)),,lzma) \
 	$(foreach goal,$(or $(GOALS),test),$(needs.$(goal)))
 
 setup:
@@ -92,7 +92,7 @@ ifeq ($(LIBDW),no)
 LEFT_OUT += lib/object/libdw/% lib/object/cfi/libdw.c
 else
 LEFT_OUT += lib/object/dwarf/absent.c lib/object/cfi/libdw_absent.c
-OPTIONAL_LIBS += -ldw -lelf
+OPTIONAL_LIBS += -ldw -lelf -ldeflate
 endif
 
 ifeq ($(LIBLZMA),no)

@@ -4,6 +4,9 @@
 #include "lib/object/dwarf/answers.h"
 #include "lib/object/elf.h"
 
+/* A compressed section's flag, and the methods that its header may name. */
+enum { SECTION_PACKED = 0x800, METHOD_ZLIB = 1, METHOD_ZSTD = 2 };
+
 /* How a file's debug sections are compressed. */
 enum dwarf_packing {
 	DWARF_PLAIN,
@@ -34,5 +37,5 @@ struct dwarf_query {
  * False when the debug info is damaged; the answers may then lack calls.
  */
 bool dwarf_answer(struct answers *answers, const struct dwarf_query *query);
-/* libdw's release; NULL in a build without it, which cannot dwarf_answer. */
+/* libdw's release; NULL in a build without it, where those two fail. */
 const char *dwarf_reader(void);

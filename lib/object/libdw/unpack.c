@@ -1,19 +1,17 @@
 /*
  * Decompresses debug sections. libdw would do it, but also for the sections of
- * variables, anew in each run, and before 0.189 not for zstd.
+ * variables, anew in each run, with zlib, which takes over twice as long as
+ * libdeflate, and before 0.189 not for zstd.
  */
 #include "lib/object/dwarf/dwarf.h"
 
 #include "lib/base/mem.h"
 #include "lib/object/elf_image.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 #include <zstd.h>
 
 enum {
-	SHF_COMPRESSED = 0x800,
-	COMPRESS_ZLIB = 1,
-	COMPRESS_ZSTD = 2,
 	SHT_PROGBITS = 1,
 	SHT_STRTAB = 3,
 	/* Debug info shrinks some 3 to 10 times. */
@@ -47,53 +45,39 @@ static struct packed find_section(const struct elf_image *image,
 	if (old.bytes.len)
 		return (struct packed){ span_from(old.bytes, 12),
 					bytes_big(old.bytes, 4, 8),
-					COMPRESS_ZLIB };
-	if (!(plain.flags & SHF_COMPRESSED))
+					METHOD_ZLIB };
+	if (!(plain.flags & SECTION_PACKED))
 		return (struct packed){ plain.bytes, plain.bytes.len, 0 };
 	return (struct packed){
 		span_from(plain.bytes, image->wide ? 24 : 12),
 		image->wide ? elf_number(image, plain.bytes, 8, 8)
 			    : elf_number(image, plain.bytes, 4, 4),
-		elf_number(image, plain.bytes, 0, 4) == COMPRESS_ZSTD
-			? COMPRESS_ZSTD
-			: COMPRESS_ZLIB,
+		elf_number(image, plain.bytes, 0, 4) == METHOD_ZSTD
+			? METHOD_ZSTD
+			: METHOD_ZLIB,
 	};
 }
 
-enum dwarf_packing dwarf_packing(const struct elf_image *image)
+static bool inflate_into(char *to, size_t size, struct span from)
 {
-	struct span names = elf_section(image, image->names_index).bytes;
-	enum dwarf_packing packing = DWARF_PLAIN;
+	struct libdeflate_decompressor *state = libdeflate_alloc_decompressor();
+	bool ok = state && libdeflate_zlib_decompress(state, from.ptr, from.len, to, size, NULL) == LIBDEFLATE_SUCCESS;
 
-	for (uint32_t i = 1; i < image->section_count; i++) {
-		struct elf_section section = elf_section(image, i);
-		struct span name = span_from(names, section.name);
-
-		if (span_starts(name, ".zdebug_"))
-			return DWARF_RARE;
-		if (!(section.flags & SHF_COMPRESSED))
-			continue;
-		if (elf_number(image, section.bytes, 0, 4) != COMPRESS_ZLIB)
-			return DWARF_RARE;
-		packing = DWARF_ZLIB;
-	}
-	return packing;
+	libdeflate_free_decompressor(state);
+	return ok;
 }
 
 static bool add_unpacked(struct buf *out, struct packed section)
 {
 	struct span from = section.bytes;
 	char *to = buf_reserve(out, (size_t)section.size);
-	uLongf size = (uLongf)section.size;
 
 	out->len += (size_t)section.size;
-	if (section.method == COMPRESS_ZSTD)
+	if (section.method == METHOD_ZSTD)
 		return ZSTD_decompress(to, (size_t)section.size, from.ptr,
 				       from.len) == section.size;
-	if (section.method == COMPRESS_ZLIB)
-		return uncompress((Bytef *)to, &size, (const Bytef *)from.ptr,
-				  (uLong)from.len) == Z_OK &&
-		       size == section.size;
+	if (section.method == METHOD_ZLIB)
+		return inflate_into(to, (size_t)section.size, from);
 	memcpy(to, from.ptr, from.len);
 	return true;
 }
