@@ -1,5 +1,4 @@
-/* Reads perf.data: replays it, names the stacks and adds them to the profile.
- */
+/* Reads perf.data: replays it, names its stacks and adds them up. */
 #include "collapse-perf/data/frames.h"
 #include "collapse-perf/data/replay.h"
 #include "data_report.h"
@@ -15,8 +14,7 @@ struct parser {
 	struct replay replay;
 };
 
-/* Sets the unit and the facts, and checks that the samples serve the options.
- */
+/* Sets the unit and the facts, and checks the samples against the options. */
 static bool accept_event(struct parser *p, const struct data_event *event,
 			 const struct tally *tally)
 {
@@ -38,8 +36,14 @@ static bool accept_event(struct parser *p, const struct data_event *event,
 			      : (double)event->frequency;
 	if (last > first && last - first > facts->span)
 		facts->span = last - first;
-	return perf_event_unit(p->c, buf_span(&event->name),
-			       tally->counts_samples);
+	facts->cut |=
+		2 * p->replay.tasks.ended_samples < p->replay.stacks.placed;
+	if (!perf_event_unit(p->c, buf_span(&event->name),
+			     tally->counts_samples))
+		return false;
+	if (p->options->wall)
+		facts->event = "wall";
+	return true;
 }
 
 /* Selects the events to count, by mapping their nodes to the root. */

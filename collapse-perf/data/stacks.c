@@ -263,9 +263,12 @@ uint32_t stacks_node(struct data_stacks *stacks,
 	uint32_t node = tally_of(stacks, sample)->node;
 	struct thread *thread =
 		tasks_thread(stacks->tasks, sample->pid, sample->tid);
+	struct process *process = &stacks->tasks->processes[thread->process];
 
+	process->samples++;
+	stacks->placed++;
 	return descend(stacks, thread_node(stacks, thread, node), sample,
-		       &stacks->tasks->processes[thread->process]);
+		       process);
 }
 
 /* Without a node, it is found only for a sample that --from and --to keep. */

@@ -32,13 +32,12 @@ struct data_stacks {
 	 */
 	struct profile tree;
 	uint32_t caller, truncated;
-	uint32_t
-		start_up; /* a label for the frames that CHAIN_START_UP lacks */
+	uint32_t start_up; /* stands for the frames that CHAIN_START_UP lacks */
+	uint64_t placed;   /* how many samples have been given a node */
 	uint64_t *samples; /* for each node */
 	struct tally *tallies;
 	struct ids sampled;  /* events, in the order of their first samples */
-	uint64_t first_time; /* the first sample's, unless the caller has set it
-			      */
+	uint64_t first_time; /* the first sample's, unless it was set before */
 	/* Private. */
 	struct collapse *c;
 	const struct perf_options *options;

@@ -151,12 +151,14 @@ static const char *apply_comm(struct data_tasks *tasks, struct span record)
 	thread->comm = strtab_intern(&tasks->comms, name);
 	thread->root = 0;
 	process = &tasks->processes[thread->process];
-	tasks->named_processes +=
-		!process->program && thread->pid == thread->tid;
+	tasks->named_processes += !process->program &&
+				  thread->pid == thread->tid &&
+				  !is_workload_name(name);
 	if (record_misc(record) & MISC_COMM_EXEC) {
 		space_deinit(&process->former);
 		*process = (struct process){ .former = process->space,
-					     .program = thread->comm };
+					     .program = thread->comm,
+					     .samples = process->samples };
 		tasks->any_exec = true;
 	} else if (!process->program && thread->pid == thread->tid) {
 		process->program = thread->comm;
@@ -190,7 +192,18 @@ static const char *apply_fork(struct data_tasks *tasks, struct span record)
 	return NULL;
 }
 
-/* An exit changes nothing: samples of the thread's last moments follow it. */
+/* pid @8, tid @16. All else stays: samples of its last moments follow. */
+static void apply_exit(struct data_tasks *tasks, struct span record)
+{
+	uint32_t pid = data_u32(record, 8), process;
+
+	if (pid == data_u32(record, 16) &&
+	    map64_get(&tasks->by_pid, pid, &process)) {
+		tasks->ended_samples += tasks->processes[process].samples;
+		tasks->processes[process].samples = 0;
+	}
+}
+
 const char *tasks_apply(struct data_tasks *tasks, struct span record,
 			uint64_t time)
 {
@@ -204,6 +217,9 @@ const char *tasks_apply(struct data_tasks *tasks, struct span record,
 		return apply_comm(tasks, record);
 	case RECORD_FORK:
 		return apply_fork(tasks, record);
+	case RECORD_EXIT:
+		apply_exit(tasks, record);
+		return NULL;
 	default:
 		return NULL;
 	}

@@ -14,6 +14,7 @@ struct process {
 	struct space space;
 	struct space former; /* its address space before its last exec */
 	uint32_t program; /* in `comms`: its name at that exec; 0 if unknown */
+	uint64_t samples; /* counted by stacks.c */
 };
 
 struct thread {
@@ -30,7 +31,8 @@ struct data_tasks {
 	struct strtab comms;
 	struct space kernel;
 	struct process *processes;
-	size_t named_processes;
+	size_t named_processes; /* perf's own workload aside */
+	uint64_t ended_samples; /* those of the processes that have exited */
 	bool any_exec;
 	/* Private. */
 	struct thread *threads;
@@ -38,6 +40,15 @@ struct data_tasks {
 	struct map64 by_tid, by_pid;
 	uint64_t versions;
 };
+
+/*
+ * What perf calls its command until that execs. With -p it lists the command
+ * under this name too, but does not sample it.
+ */
+static inline bool is_workload_name(struct span comm)
+{
+	return span_is(comm, "perf-exec") || span_is(comm, "perf");
+}
 
 void tasks_init(struct data_tasks *tasks);
 void tasks_deinit(struct data_tasks *tasks);

@@ -190,13 +190,16 @@ bool wall_apply(struct data_wall *wall, struct span record, uint64_t time)
 {
 	uint32_t type = record_type(record), pid = data_u32(record, 8);
 	struct wall_thread *thread;
+	struct span name;
 
 	if (type == RECORD_SWITCH || type == RECORD_SWITCH_CPU_WIDE)
 		return apply_switch(wall, record, time);
 	if (type == RECORD_LOST)
 		wall->lost += data_u64(record, 16);
 	/* perf lists the threads that it finds at the start, with no time. */
-	if (type == RECORD_COMM && is_thread(data_u32(record, 12))) {
+	if (type == RECORD_COMM && is_thread(data_u32(record, 12)) &&
+	    data_string(record, 16, &name) &&
+	    (time || !is_workload_name(name))) {
 		thread = thread_of(wall, pid, data_u32(record, 12));
 		if (record_misc(record) & MISC_COMM_EXEC)
 			thread->state = RUNNING;

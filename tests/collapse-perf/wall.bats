@@ -104,6 +104,17 @@ BUILD='comm(0, "pep-record"), sample(1, 0x10), comm(2, "make", is_exec=True), sa
 		$'[unknown] 2\ncc1;[unknown] 1'
 }
 
+@test "--wall counts neither perf's own workload nor the launcher's wait" {
+	same "$(wall 'comm(0, "perf-exec", pid=7), wake(100), comm(110, "make", is_exec=True),
+		sample(115, 0x10, period=5), *leave(120, 0x10), wake(150)' --after-exec)" \
+		$'make;[unknown] 5\nmake;[unknown];[waiting] 30'
+}
+
+@test "a recording that ends before its processes do is marked as cut" {
+	has "$(data 'pipe(sample(1, 0x10), sample(2, 0x10))' | collapse-perf)" ' cut=1'
+	lacks "$(data 'pipe(sample(1, 0x10), sample(2, 0x10), patch(fork(3, PID), 0, 4, 4))' | collapse-perf)" ' cut=1'
+}
+
 @test "--weight auto counts samples of CPU time, and periods of other events" {
 	data 'pipe(sample(1, 0x10, period=500))' >clock.data
 	data 'pipe(sample(1, 0x10, period=500), event=patch(attr(), 8, 2))' >faults.data
