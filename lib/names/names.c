@@ -285,7 +285,7 @@ void name_from_symbol(struct buf *out, struct span symbol, unsigned flags)
 		/* Nothing more to do. */
 	} else if (is_script(symbol, flags)) {
 		buf_add(out, symbol);
-	} else if ((tidy_jit && take_return_type(&symbol)) ||
+	} else if (((flags & NAME_JIT) && take_return_type(&symbol)) ||
 		   is_java(symbol, flags)) {
 		add_java(out, symbol, flags);
 		return;
