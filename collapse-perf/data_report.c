@@ -103,8 +103,8 @@ static void add_missing(struct buf *out, const struct strtab *missing)
 				   SPAN_ARG(path));
 	}
 	buf_str(out, shown ? " (--debug-dir finds a copy)"
-			   : "; they are deeper than perf's copy of the stack, "
-			     "or pass through code with no unwind rules");
+			   : "; perf's copy of the stack ends before it, or "
+			     "they pass through code with no unwind rules");
 }
 
 void report_truncated(struct collapse *c, const struct replay *replay,

@@ -39,6 +39,14 @@ load ../support/unwind
 	has_stack "$MAIN;in_kernel;[^;]*(getppid|clock_gettime).*;[^;]*syscall[^;]*_\\[k\\].*"
 }
 
+@test "samples within the system calls that start a thread and end a signal handler" {
+	need_kernel
+	record -F 4999 -e cpu-clock/call-graph=dwarf/ ./app churn churn
+	count perf.data
+	has_stack "$MAIN;in_churn;[^;]*pthread_create.*;[^;]*clone3?;[^;]*(SYSCALL|el0).*"
+	awk '{ all += $NF } /\[truncated\]/ { cut += $NF } END { exit cut > all / 50 }' folded
+}
+
 @test "stubs of the PLT, with rules from ld and with none from lld" {
 	need ld.lld
 	for linker in bfd lld; do

@@ -151,6 +151,30 @@ static void run_thread(void (*work)(void))
 	pthread_join(thread, NULL);
 }
 
+KEEP void *nothing(void *arg)
+{
+	return arg;
+}
+
+KEEP void ignore(int signal)
+{
+	(void)signal;
+}
+
+/* Much of this is in the kernel's clone and sigreturn. */
+KEEP void in_churn(void)
+{
+	signal(SIGUSR1, ignore);
+	while (busy()) {
+		pthread_t thread;
+
+		pthread_create(&thread, NULL, nothing, NULL);
+		pthread_join(thread, NULL);
+		for (int i = 0; i < 20; i++)
+			raise(SIGUSR1);
+	}
+}
+
 KEEP void in_child(void)
 {
 	until = 0.1;
@@ -194,6 +218,7 @@ int main(int argc, char **argv)
 		{ "vdso", in_vdso },
 		{ "plt", in_plt },
 		{ "kernel", in_kernel },
+		{ "churn", in_churn },
 		{ "fork", in_child },
 		{ "coroutine", run_coroutine },
 	};

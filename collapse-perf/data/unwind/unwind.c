@@ -75,7 +75,8 @@ static bool walk(struct unwinder *u, const struct unwind_process *process,
 		if (u->stack.len && !rule->plausible)
 			return false;
 		user_stack_push(&u->stack, frame->pc, frame->interrupted);
-		if (rule->kind == CFI_ROOT)
+		if (rule->kind == CFI_ROOT ||
+		    (rule->clones && !frame->registers[0]))
 			return true;
 		if (!cfi_step(rule, stack, frame))
 			return false;

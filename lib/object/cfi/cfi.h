@@ -21,8 +21,7 @@ enum cfi_machine {
 struct cfi_frame {
 	uint64_t registers[CFI_REGISTERS];
 	uint64_t pc;
-	bool interrupted; /* `pc` is the next instruction, not a return address
-			   */
+	bool interrupted; /* `pc` is not a return address */
 	bool sp_unknown;  /* on arm64, after following a frame pointer */
 };
 
@@ -61,15 +60,12 @@ enum cfi_kind {
 
 struct cfi_rule {
 	enum cfi_kind kind;
-	/* The address can be returned to; always so for an interrupted frame.
-	 */
-	bool plausible;
+	bool plausible;	    /* a call returns here, or the frame is interrupted */
 	bool interrupts;    /* the caller made no call, as under a signal */
-	bool frame_pointer; /* the frame is linked into the frame pointer chain
-			     */
+	bool frame_pointer; /* the frame is in the frame pointer chain */
+	bool clones; /* it is the root of a new thread if register 0 is 0 */
 	uint8_t return_register, saved_count;
-	uint32_t into_function; /* the pc less its function's start; 0 if
-				   unknown */
+	uint32_t into_function; /* the pc less its function's start, or 0 */
 	/*
 	 * The canonical frame address (CFA) is the caller's stack pointer: a
 	 * register plus an offset, unless there is an expression.

@@ -74,6 +74,23 @@ static bool is_sigreturn(const struct cfi *cfi, uint64_t vaddr)
 		code_is(cfi, vaddr, SPAN("\xb8\x0f\0\0\0\x0f\x05")));
 }
 
+/* Within that call, as the kernel has yet to restore the registers. */
+static bool is_in_sigreturn(const struct cfi *cfi, uint64_t vaddr)
+{
+	if (cfi->machine == CFI_ARM64)
+		return is_sigreturn(cfi, vaddr - 8);
+	return code_is(cfi, vaddr - 2, SPAN("\x0f\x05")) &&
+	       (is_sigreturn(cfi, vaddr - 9) || is_sigreturn(cfi, vaddr - 7));
+}
+
+/* glibc has no rule within clone and clone3, as it would not fit the child. */
+static bool is_in_clone(const struct cfi *cfi, uint64_t vaddr)
+{
+	return cfi->machine == CFI_X86_64 &&
+	       (code_is(cfi, vaddr - 7, SPAN("\xb8\x38\0\0\0\x0f\x05")) ||
+		code_is(cfi, vaddr - 7, SPAN("\xb8\xb3\x01\0\0\x0f\x05")));
+}
+
 static bool is_return(const struct cfi *cfi, uint64_t vaddr)
 {
 	return code_is(cfi, vaddr,
@@ -250,7 +267,7 @@ static void draft_rule(struct cfi *cfi, uint64_t pc, bool interrupted,
 	 */
 	uint64_t vaddr = pc - !interrupted;
 
-	if (is_sigreturn(cfi, pc)) {
+	if (is_sigreturn(cfi, pc) || (interrupted && is_in_sigreturn(cfi, pc))) {
 		draft_copy(cfi_sigreturn_rule(cfi->machine), draft);
 	} else if (interrupted && is_return(cfi, pc)) {
 		/* Some compilers write no rules for an epilogue. */
@@ -260,6 +277,9 @@ static void draft_rule(struct cfi *cfi, uint64_t pc, bool interrupted,
 	} else if (cfi_tables_find(cfi->tables, cfi->machine, vaddr, draft)) {
 		draft->rule.frame_pointer = !draft->rule.interrupts &&
 					    saves_frame_pointer(cfi, draft);
+	} else if (interrupted && is_in_clone(cfi, pc)) {
+		draft_plain(cfi, 0, draft);
+		draft->rule.clones = true;
 	} else if (is_at_entry(cfi, vaddr)) {
 		draft->rule.kind = CFI_ROOT;
 	} else if (!interrupted || !(draft_plt(cfi, pc, draft) ||
