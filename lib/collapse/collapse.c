@@ -16,6 +16,16 @@ bool collapse_unit(struct collapse *c, const char *unit)
 			   unit, c->profile.unit);
 }
 
+bool collapse_heap_unit(struct collapse *c, const char *type)
+{
+	bool objects = span_ends(span_of(type), "objects");
+
+	return collapse_unit(c, objects ? "objects" : "bytes") &&
+	       (profile_set_type(&c->profile, span_of(type)) ||
+		reader_fail(c->in, "counts %s, but earlier input counts %s",
+			    type, c->profile.type));
+}
+
 bool collapse_locations(struct collapse *c, bool by_default)
 {
 	bool wanted = c->locations < 0 ? by_default : c->locations;
@@ -111,6 +121,11 @@ bool collapse_add_held(struct collapse *c)
 	if (c->clocked.coarsened) {
 		profile_keep_times(&c->profile, c->clocked.step);
 		c->profile.tree.coarsened = true;
+	}
+	/* No sample is written ahead of the one being read: one array does. */
+	if (!c->profile.tree.sample_count && count) {
+		tree_take_samples(&c->profile.tree, &c->clocked);
+		c->profile.tree.sample_count = 0;
 	}
 	/* Coarsening has merged samples; their number is spread evenly. */
 	for (size_t i = 0; ok && i < count; i++) {

@@ -76,6 +76,11 @@ int collapse_main(const struct collapser *collapser, void *arg, int argc,
 /* Says what the weights count. Fails if an earlier input had another unit. */
 bool collapse_unit(struct collapse *c, const char *unit);
 /*
+ * The same for a heap, where the unit leaves it open what was counted. `type`
+ * is pprof's word: "inuse_space", "alloc_space", "inuse_objects" and so on.
+ */
+bool collapse_heap_unit(struct collapse *c, const char *type);
+/*
  * Whether frames get a location: as --locations or --no-locations says, or else
  * `by_default`. If it never returns true, the output has no locations.
  */

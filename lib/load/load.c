@@ -74,15 +74,13 @@ static bool has_modules(const struct profile *profile)
 	return false;
 }
 
-bool load_files_with(struct profile *profile, const struct files *files,
-		     unsigned flags, const struct resolve_options *naming)
+static bool load(struct profile *profile, const struct files *files,
+		 unsigned flags, struct resolve_options options, bool *collapsed)
 {
-	struct resolve_options options = *naming;
-	bool collapsed = false;
-
-	if (!read_files(profile, files, flags, &collapsed))
+	*collapsed = false;
+	if (!read_files(profile, files, flags, collapsed))
 		return false;
-	if ((flags & LOAD_UNNAMED) || ((flags & LOAD_KEEP_TAGS) && !collapsed))
+	if ((flags & LOAD_UNNAMED) || ((flags & LOAD_KEEP_TAGS) && !*collapsed))
 		return true;
 	options.mark_inlined = !(flags & LOAD_UNMARKED);
 	options.keep = flags & LOAD_ADDRESSES ? KEEP_ADDRESSES
@@ -97,10 +95,26 @@ bool load_files_with(struct profile *profile, const struct files *files,
 	return true;
 }
 
-bool load_files(struct profile *profile, const struct files *files,
-		unsigned flags)
+bool load_files_with(struct profile *profile, const struct files *files,
+		     unsigned flags, const struct resolve_options *naming)
+{
+	bool collapsed;
+
+	return load(profile, files, flags, *naming, &collapsed);
+}
+
+bool load_files_noting(struct profile *profile, const struct files *files,
+		       unsigned flags, bool *collapsed)
 {
 	const struct resolve_options naming = RESOLVE_DEFAULTS;
 
-	return load_files_with(profile, files, flags, &naming);
+	return load(profile, files, flags, naming, collapsed);
+}
+
+bool load_files(struct profile *profile, const struct files *files,
+		unsigned flags)
+{
+	bool collapsed;
+
+	return load_files_noting(profile, files, flags, &collapsed);
 }

@@ -31,6 +31,9 @@ enum {
  */
 bool load_files(struct profile *profile, const struct files *files,
 		unsigned flags);
+/* The same, and sets *collapsed if any file was not folded stacks. */
+bool load_files_noting(struct profile *profile, const struct files *files,
+		       unsigned flags, bool *collapsed);
 
 struct resolve_options;
 

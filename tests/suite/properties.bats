@@ -10,6 +10,7 @@ property() {
 
 @test "weight is conserved through every stage" { property weight-is-conserved; }
 @test "reading then writing changes nothing" { property read-then-write; }
+@test "any cut into spans adds up to the whole" { property cuts-add-up; }
 @test "dropping tags gives the plain output" { property tags-drop; }
 @test "the order of the input changes nothing" { property input-order; }
 @test "the number of threads changes nothing" { property thread-count; }

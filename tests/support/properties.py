@@ -3,6 +3,7 @@
 
 import fcntl
 import gzip
+import itertools
 import random
 import re
 import subprocess
@@ -109,6 +110,25 @@ def weight_is_conserved(findings):
             findings.expect(total(output("collapse-svg", data=drawn)) == total(located), f"{path}: to SVG")
             findings.expect(total(output(tool.name, "--no-threads", path)) == total(located), f"{path}: --no-threads")
             findings.expect(total(output(tool.name, path, path)) == 2 * total(located), f"{path}: twice")
+
+
+def cuts_add_up(findings):
+    timed = [tool for tool in COLLAPSERS if b"--times " in output(tool.name, "--help")]
+    for tool, path in [(tool, path) for tool in timed for path in tool.fixtures()]:
+        done, rng = run(tool.name, "--times", "--no-locations", path), random.Random(path.name)
+        if done.returncode:
+            findings.expect(done.returncode == 1 and b"time" in done.stderr, f"{path}: --times", done)
+            continue
+        whole = parse(output(tool.name, "--no-locations", path))
+        findings.expect(parse(done.stdout) == whole, f"{path}: --times changes the stacks")
+        # Each record's first sample: a cut there must give it to one side only.
+        firsts = re.findall(rb" step=(\d+) each=\S+ at=(\d+)", done.stdout)
+        times = [int(step) * int(at) for step, at in firsts]
+        cuts = sorted({0, *rng.choices(times, k=2), rng.randrange(max(times) + 2), 10**18})
+        parts = Counter()
+        for start, end in itertools.pairwise(f"{Decimal(cut).scaleb(-9):f}" for cut in cuts):
+            parts += parse(run("folded-filter", "--from", start, "--to", end, data=done.stdout).stdout)
+        findings.expect(parts == whole, f"{path}: cut at {cuts} ns")
 
 
 def tags_drop(findings):

@@ -12,7 +12,6 @@ static const char *const units[] = {
 	[WEIGHT_TIME] = "per mille of time",
 	[WEIGHT_ALLOC] = "per mille of allocation",
 	[WEIGHT_ENTRY] = "entries",
-	[WEIGHT_BYTES] = "bytes",
 };
 
 bool weight_choose(struct collapse *c, bool has_ticks, enum weight *weight)
@@ -28,7 +27,8 @@ bool weight_choose(struct collapse *c, bool has_ticks, enum weight *weight)
 				   weight_names[*weight],
 				   *weight == WEIGHT_TICKS ? "time" : "alloc");
 	c->recording.profiler = "ghc";
-	return collapse_unit(c, units[*weight]);
+	return *weight == WEIGHT_BYTES ? collapse_heap_unit(c, "alloc_space")
+				       : collapse_unit(c, units[*weight]);
 }
 
 static bool counts_time(enum weight weight)

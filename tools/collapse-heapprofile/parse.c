@@ -156,7 +156,7 @@ bool heapprofile_parse(struct collapse *c, struct reader *in, void *arg)
 	struct parser p = { .c = c,
 			    .json = { .in = in },
 			    .sources = *(const bool *)arg };
-	bool ok = collapse_unit(c, "bytes") && read_document(&p) &&
+	bool ok = collapse_heap_unit(c, "inuse_space") && read_document(&p) &&
 		  add_stacks(&p);
 
 	json_stream_deinit(&p.json);

@@ -28,12 +28,11 @@ struct parser {
 static bool declare_unit(struct parser *p)
 {
 	struct collapse *c = p->c;
-	struct span weight = span_of(c->weight ? c->weight : "inuse_space");
+	const char *weight = c->weight ? c->weight : "inuse_space";
 
-	p->allocated = span_starts(weight, "alloc");
-	p->objects = span_ends(weight, "objects");
-	profile_set_type(&c->profile, weight);
-	return collapse_unit(c, p->objects ? "objects" : "bytes");
+	p->allocated = span_starts(span_of(weight), "alloc");
+	p->objects = span_ends(span_of(weight), "objects");
+	return collapse_heap_unit(c, weight);
 }
 
 static bool take_number(struct span *text, uint64_t *value, const char *then)

@@ -106,9 +106,11 @@ bool jfr_parse(struct collapse *c, struct reader *in, void *arg)
 			   .options = arg,
 			   .rank = UINT32_MAX,
 			   .weight = c->weight ? c->weight : "samples" };
-	bool ok = collapse_unit(c, !strcmp(jfr.weight, "alloc")	 ? "bytes"
-				   : !strcmp(jfr.weight, "lock") ? "nanoseconds"
-								 : "samples");
+	const char *unit =
+		strcmp(jfr.weight, "lock") == 0 ? "nanoseconds" : "samples";
+	bool ok = strcmp(jfr.weight, "alloc") == 0
+			  ? collapse_heap_unit(c, "alloc_space")
+			  : collapse_unit(c, unit);
 
 	c->recording.profiler = "jfr";
 	while (ok && read_chunk(&jfr, in))

@@ -12,7 +12,8 @@ struct settings {
 	size_t count, cap;
 	bool by_name; /* some step looks at names */
 	bool own;     /* some step needs modules and source files */
-	bool locations, records;
+	int locations; /* 1, 0, or -1 for as the input is: only folded has tags */
+	bool records;
 	struct selection selection;
 };
 
@@ -188,21 +189,29 @@ static bool apply_steps(struct profile *profile, struct settings *settings)
 	return true;
 }
 
+static unsigned output_flags(const struct settings *s, bool collapsed)
+{
+	if (!s->records)
+		return 0;
+	return (s->locations < 0 ? !collapsed : s->locations) ? FOLDED_LOCATIONS
+							      : FOLDED_META;
+}
+
 static int run(struct settings *s, const struct files *files)
 {
-	unsigned flags = !s->records	? 0
-			 : s->locations ? FOLDED_LOCATIONS
-					: FOLDED_META;
 	unsigned how = FOLDED_PAIRS | FOLDED_FOLLOW_ORDER |
 		       (s->own ? LOAD_LINES : LOAD_KEEP_TAGS) |
+		       (s->locations > 0 ? LOAD_LINES : 0) |
 		       (selection_given(&s->selection) ? LOAD_TIMES : 0);
 	struct profile profile;
-	bool ok;
+	bool ok, collapsed;
+	unsigned flags;
 
 	if (!selection_check(&s->selection))
 		return STATUS_USAGE;
 	profile_init(&profile);
-	ok = load_files(&profile, files, how);
+	ok = load_files_noting(&profile, files, how, &collapsed);
+	flags = output_flags(s, collapsed);
 	if (ok && !s->own && flags != FOLDED_LOCATIONS)
 		profile_drop_locations(&profile);
 	ok = ok && selection_apply(&s->selection, &profile) &&
@@ -214,7 +223,7 @@ static int run(struct settings *s, const struct files *files)
 
 int main(int argc, char **argv)
 {
-	struct settings s = { .locations = true,
+	struct settings s = { .locations = -1,
 			      .records = true,
 			      .selection = SELECTION_ALL };
 	const struct option_row options[] = {
@@ -249,9 +258,12 @@ int main(int argc, char **argv)
 		  &s },
 		{ "no-marks", 0, NULL, "remove marks such as _[k] from names",
 		  set_no_marks, &s },
+		{ "locations", 0, NULL,
+		  "keep a recording's source files and lines, as tags",
+		  option_yes, &s.locations },
 		{ "no-locations", 0, NULL,
-		  "write no tags, and of the records only # meta",
-		  option_unflag, &s.locations },
+		  "write no tags, and of the records only # meta", option_no,
+		  &s.locations },
 		{ "plain", 0, NULL, "write no tags and no records",
 		  option_unflag, &s.records },
 		{ 0 },
