@@ -4,71 +4,86 @@
 
 #include <stdio.h>
 
-static const char hex_digits[] = "0123456789abcdef";
-
 void buf_deinit(struct buf *buf)
 {
 	free(buf->ptr);
 	*buf = (struct buf){ 0 };
 }
 
-char *buf_reserve(struct buf *buf, size_t more)
+void buf_grow(struct buf *buf, size_t more)
 {
 	size_t need = more > SIZE_MAX - buf->len ? SIZE_MAX : buf->len + more;
 
 	buf->ptr = mem_grow(buf->ptr, &buf->cap, need, 1);
-	return buf->ptr + buf->len;
 }
 
-void buf_add(struct buf *buf, struct span bytes)
+/*
+ * Appends the last `count` bytes of `word`, the most significant first. One
+ * store, and no branch that depends on the number's length.
+ */
+static inline void add_word(struct buf *buf, uint64_t word, unsigned count)
 {
-	if (!bytes.len)
-		return;
-	memcpy(buf_reserve(buf, bytes.len), bytes.ptr, bytes.len);
-	buf->len += bytes.len;
+	char *at = buf_reserve(buf, 8);
+
+	word <<= 64 - 8 * count;
+#pragma GCC unroll 8
+	for (unsigned i = 0; i < 8; i++)
+		at[i] = (char)(word >> (56 - 8 * i));
+	buf->len += count;
 }
 
-void buf_str(struct buf *buf, const char *string)
+/* The eight decimal digits of a value below 10^8, one in each byte. */
+static inline uint64_t spread_decimal(uint64_t value)
 {
-	buf_add(buf, span_of(string));
-}
+	uint64_t fours = value / 10000 << 32 | value % 10000;
+	uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+	uint64_t twos = hundreds << 16 | (fours - hundreds * 100);
+	uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
 
-void buf_char(struct buf *buf, char c)
-{
-	*buf_reserve(buf, 1) = c;
-	buf->len++;
-}
-
-static inline void add_digits(struct buf *buf, uint64_t value, unsigned base)
-{
-	char digits[20];
-	size_t at = sizeof digits;
-
-	do {
-		digits[--at] = hex_digits[value % base];
-		value /= base;
-	} while (value);
-	buf_add(buf, (struct span){ digits + at, sizeof digits - at });
+	return tens << 8 | (twos - tens * 10);
 }
 
 void buf_u64(struct buf *buf, uint64_t value)
 {
-	add_digits(buf, value, 10);
+	const uint64_t group = 100000000;
+	uint64_t later[2], digits;
+	unsigned count = 0;
+
+	for (; value >= group; value /= group)
+		later[count++] = value % group;
+	digits = spread_decimal(value);
+	add_word(buf, digits + EACH_BYTE * '0',
+		 8 - (unsigned)__builtin_clzll(digits | 1) / 8);
+	while (count--)
+		add_word(buf, spread_decimal(later[count]) + EACH_BYTE * '0',
+			 8);
+}
+
+void buf_hex_padded(struct buf *buf, uint32_t value, unsigned count)
+{
+	uint64_t digits = value, letters;
+
+	digits = (digits | digits << 16) & 0x0000ffff0000ffff;
+	digits = (digits | digits << 8) & 0x00ff00ff00ff00ff;
+	digits = (digits | digits << 4) & EACH_BYTE * 15;
+	letters = (digits + EACH_BYTE * 6) >> 4 & EACH_BYTE;
+	add_word(buf, digits + EACH_BYTE * '0' + letters * ('a' - '0' - 10),
+		 count);
 }
 
 void buf_hex(struct buf *buf, uint64_t value)
 {
-	add_digits(buf, value, 16);
+	unsigned count = hex_length(value);
+
+	if (count > 8)
+		buf_hex_padded(buf, (uint32_t)(value >> 32), count - 8);
+	buf_hex_padded(buf, (uint32_t)value, count > 8 ? 8 : count);
 }
 
 void buf_hex_bytes(struct buf *buf, struct span bytes)
 {
-	for (size_t i = 0; i < bytes.len; i++) {
-		unsigned char byte = (unsigned char)bytes.ptr[i];
-
-		buf_char(buf, hex_digits[byte >> 4]);
-		buf_char(buf, hex_digits[byte & 15]);
-	}
+	for (size_t i = 0; i < bytes.len; i++)
+		buf_hex_padded(buf, (unsigned char)bytes.ptr[i], 2);
 }
 
 void buf_vprintf(struct buf *buf, const char *format, va_list args)

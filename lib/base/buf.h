@@ -14,16 +14,41 @@ struct buf {
 };
 
 void buf_deinit(struct buf *buf);
+void buf_grow(struct buf *buf, size_t more);
+
 /* Returns room for `more` bytes at the end; the caller then adds to len. */
-char *buf_reserve(struct buf *buf, size_t more);
+static inline char *buf_reserve(struct buf *buf, size_t more)
+{
+	if (!buf->ptr || more > buf->cap - buf->len)
+		buf_grow(buf, more);
+	return buf->ptr + buf->len;
+}
 
 /* What is added must not lie in the buffer itself. */
-void buf_add(struct buf *buf, struct span bytes);
-void buf_str(struct buf *buf, const char *string);
-void buf_char(struct buf *buf, char c);
+static inline void buf_add(struct buf *buf, struct span bytes)
+{
+	if (!bytes.len)
+		return;
+	memcpy(buf_reserve(buf, bytes.len), bytes.ptr, bytes.len);
+	buf->len += bytes.len;
+}
+
+static inline void buf_str(struct buf *buf, const char *string)
+{
+	buf_add(buf, span_of(string));
+}
+
+static inline void buf_char(struct buf *buf, char c)
+{
+	*buf_reserve(buf, 1) = c;
+	buf->len++;
+}
+
 void buf_u64(struct buf *buf, uint64_t value);
 /* Lower case, with no "0x" and no padding. */
 void buf_hex(struct buf *buf, uint64_t value);
+/* The last `count` digits, from 1 to 8, with zeros in front. */
+void buf_hex_padded(struct buf *buf, uint32_t value, unsigned count);
 /* Two hex digits for each byte, as a build id is written. */
 void buf_hex_bytes(struct buf *buf, struct span bytes);
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -11,6 +11,10 @@
 
 /* The name that starts the out-of-memory message. diag_init sets it. */
 void mem_set_tool_name(const char *name);
+/* Hears of each allocation that is worth huge pages. os_start sets it. */
+typedef void mem_large_fn(void *start, size_t len);
+void mem_on_large(mem_large_fn *fn);
+
 /* `count` zeroed items. */
 void *mem_alloc(size_t count, size_t size);
 /* Resizes `items`, which may be NULL. New bytes are not cleared. */

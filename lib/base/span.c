@@ -42,22 +42,6 @@ size_t span_find_last(struct span s, char c)
 	return SPAN_NONE;
 }
 
-struct span span_trim_left(struct span s)
-{
-	while (s.len && char_is_space(s.ptr[0])) {
-		s.ptr++;
-		s.len--;
-	}
-	return s;
-}
-
-struct span span_trim_right(struct span s)
-{
-	while (s.len && char_is_space(s.ptr[s.len - 1]))
-		s.len--;
-	return s;
-}
-
 struct span span_trim(struct span s)
 {
 	return span_trim_left(span_trim_right(s));
@@ -78,22 +62,6 @@ bool span_is_digits(struct span s)
 		if (!char_is_digit(s.ptr[i]))
 			return false;
 	return s.len > 0;
-}
-
-bool span_take(struct span *s, const char *prefix)
-{
-	if (!span_starts(*s, prefix))
-		return false;
-	*s = span_from(*s, strlen(prefix));
-	return true;
-}
-
-bool span_take_last(struct span *s, const char *suffix)
-{
-	if (!span_ends(*s, suffix))
-		return false;
-	s->len -= strlen(suffix);
-	return true;
 }
 
 static bool push_digit(uint64_t *value, char digit)

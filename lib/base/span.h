@@ -17,6 +17,8 @@ struct span {
 #define SPAN_ARG(s) ((s).len < 200 ? (int)(s).len : 200), (s).ptr
 /* What the span_find functions return when there is no match. */
 #define SPAN_NONE SIZE_MAX
+/* Times a byte, a word that holds that byte eight times. */
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
 static inline bool char_is_digit(char c)
 {
@@ -42,6 +44,12 @@ static inline int char_hex(char c)
 	if (c >= 'a' && c <= 'f')
 		return c - 'a' + 10;
 	return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+}
+
+/* How many hex digits a value has. */
+static inline unsigned hex_length(uint64_t value)
+{
+	return 16 - (unsigned)__builtin_clzll(value | 1) / 4;
 }
 
 static inline struct span span_of(const char *string)
@@ -75,14 +83,16 @@ static inline bool span_is(struct span s, const char *string)
 
 static inline bool span_starts(struct span s, const char *prefix)
 {
-	return span_is(span_head(s, strlen(prefix)), prefix);
+	size_t n = strlen(prefix);
+
+	return s.len >= n && (!n || memcmp(s.ptr, prefix, n) == 0);
 }
 
 static inline bool span_ends(struct span s, const char *suffix)
 {
 	size_t n = strlen(suffix);
 
-	return s.len >= n && span_is(span_from(s, s.len - n), suffix);
+	return s.len >= n && (!n || memcmp(s.ptr + s.len - n, suffix, n) == 0);
 }
 
 /* Byte order: negative, zero or positive, as memcmp. */
@@ -98,9 +108,23 @@ static inline bool span_has(struct span s, const char *needle)
 	return span_find(s, needle) != SPAN_NONE;
 }
 
+static inline struct span span_trim_left(struct span s)
+{
+	while (s.len && char_is_space(s.ptr[0])) {
+		s.ptr++;
+		s.len--;
+	}
+	return s;
+}
+
+static inline struct span span_trim_right(struct span s)
+{
+	while (s.len && char_is_space(s.ptr[s.len - 1]))
+		s.len--;
+	return s;
+}
+
 struct span span_trim(struct span s);
-struct span span_trim_left(struct span s);
-struct span span_trim_right(struct span s);
 /* What follows the last slash or backslash. */
 struct span span_base_name(struct span path);
 /* True for one or more decimal digits and nothing else. */
@@ -111,8 +135,22 @@ bool span_is_digits(struct span s);
  * ones from its end. One that returns false has changed nothing. Numbers have
  * no sign, skip no white space and fail when they do not fit 64 bits.
  */
-bool span_take(struct span *s, const char *prefix);
-bool span_take_last(struct span *s, const char *suffix);
+static inline bool span_take(struct span *s, const char *prefix)
+{
+	if (!span_starts(*s, prefix))
+		return false;
+	*s = span_from(*s, strlen(prefix));
+	return true;
+}
+
+static inline bool span_take_last(struct span *s, const char *suffix)
+{
+	if (!span_ends(*s, suffix))
+		return false;
+	s->len -= strlen(suffix);
+	return true;
+}
+
 bool span_take_u64(struct span *s, uint64_t *value);
 /* Hex digits, with no "0x". */
 bool span_take_hex(struct span *s, uint64_t *value);

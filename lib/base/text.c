@@ -63,8 +63,13 @@ static size_t printable_length(struct span text)
 
 	while (at < text.len) {
 		uint32_t code;
-		size_t len = text_decode(span_from(text, at), &code);
+		size_t len;
 
+		if (text.ptr[at] >= ' ' && text.ptr[at] <= '~') {
+			at++;
+			continue;
+		}
+		len = text_decode(span_from(text, at), &code);
 		if (!len || !is_printable(code))
 			break;
 		at += len;

@@ -26,8 +26,9 @@ static void add_fraction(struct buf *out, uint64_t weight, unsigned decimals)
 
 void units_plain(struct buf *out, uint64_t weight, unsigned decimals)
 {
-	buf_u64(out, weight / units_scale(decimals));
-	add_fraction(out, weight, decimals);
+	buf_u64(out, decimals ? weight / units_scale(decimals) : weight);
+	if (decimals)
+		add_fraction(out, weight, decimals);
 }
 
 void units_grouped(struct buf *out, uint64_t weight, unsigned decimals)

@@ -5,6 +5,8 @@
 
 #include "lib/os/os.h"
 
+#include "lib/base/mem.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -28,8 +30,25 @@ static void widen_pipe(int fd)
 #endif
 }
 
+/*
+ * One fault for 2 MiB takes a tenth of the time of 512 small ones. The advice
+ * covers whole pages: a mapping that it split could not be resized in place.
+ */
+static void prefer_huge_pages(void *start, size_t len)
+{
+#ifdef MADV_HUGEPAGE
+	size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+
+	madvise((char *)start - before, before + len, MADV_HUGEPAGE);
+#else
+	(void)start;
+	(void)len;
+#endif
+}
+
 void os_start(void)
 {
+	mem_on_large(prefer_huge_pages);
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	widen_pipe(OS_STDIN);
