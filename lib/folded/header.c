@@ -254,13 +254,11 @@ static void add_module(struct strtab *lines, const struct module *module)
 static void add_modules(struct strtab *lines, const struct profile *profile,
 			const bool *live)
 {
-	const struct tree *tree = &profile->tree;
 	bool *used = mem_alloc(profile->module_count, sizeof *used);
 
-	for (uint32_t i = 1; i < tree->node_count; i++)
+	for (uint32_t i = 0; i < profile->frame_count; i++)
 		if (live[i])
-			used[profile->frames[tree->nodes[i].frame].module] =
-				true;
+			used[profile->frames[i].module] = true;
 	for (uint32_t i = 1; i < profile->module_count; i++)
 		if (used[i])
 			add_module(lines, &profile->modules[i]);

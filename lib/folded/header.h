@@ -14,7 +14,7 @@ struct folded_header {
 /* Applies a line that starts with "# ". False after reporting a failure. */
 bool folded_header_read(struct folded_header *header, struct profile *profile,
 			struct reader *in, struct span line, unsigned flags);
-/* `live` says for each node whether any weight lies in or above it. */
+/* `live` says for each frame whether a stack with weight holds it. */
 void folded_header_write(const struct profile *profile, const bool *live,
 			 struct writer *out, unsigned flags);
 

@@ -63,8 +63,7 @@ bool location_parse(struct span text, uint32_t *key, uint64_t *address)
 
 void location_format_key(struct buf *out, uint32_t key)
 {
-	for (int shift = 4 * (KEY_DIGITS - 1); shift >= 0; shift -= 4)
-		buf_char(out, "0123456789abcdef"[key >> shift & 15]);
+	buf_hex_padded(out, key, KEY_DIGITS);
 }
 
 void location_format(struct buf *out, uint32_t key, uint64_t address)

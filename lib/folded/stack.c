@@ -1,5 +1,6 @@
 #include "lib/folded/stack.h"
 
+#include "lib/base/vector/vector.h"
 #include "lib/folded/folded.h"
 #include "lib/names/names.h"
 
@@ -63,22 +64,12 @@ uint32_t stack_walk_leaf(struct stack_walker *walker, uint32_t parent,
 /* How many frames, from the root, `stack` shares with the last one. */
 static size_t shared_depth(const struct stack_walker *walker, struct span stack)
 {
-	size_t low = 0, high = walker->depth, known = 0;
+	size_t same = vector_common_prefix(stack, buf_span(&walker->text));
+	size_t depth = walker->depth;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		size_t end = walker->steps[middle].end;
-
-		if (end <= stack.len &&
-		    memcmp(stack.ptr + known, walker->text.ptr + known,
-			   end - known) == 0) {
-			low = middle + 1;
-			known = end;
-		} else {
-			high = middle;
-		}
-	}
-	return low;
+	while (depth && walker->steps[depth - 1].end > same)
+		depth--;
+	return depth;
 }
 
 bool stack_walk_callers(struct stack_walker *walker, struct span *stack,

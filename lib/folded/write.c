@@ -1,39 +1,15 @@
 #include "lib/base/units.h"
 #include "lib/folded/header.h"
 #include "lib/folded/times.h"
+#include "lib/names/names.h"
 #include "lib/profile/times.h"
 
 struct printer {
 	struct profile *profile;
 	struct writer *out;
-	struct span *texts; /* of each frame; ptr is NULL until it is needed */
-	struct strtab tagged;
-	struct buf line, scratch;
+	struct buf line, left, right;
 	struct ids frames;
 };
-
-static struct span frame_text(struct printer *p, uint32_t index)
-{
-	const struct frame *frame = &p->profile->frames[index];
-	struct span name;
-	uint32_t id;
-
-	if (p->texts[index].ptr)
-		return p->texts[index];
-	name = profile_name(p->profile, index);
-	if (frame->module) {
-		p->scratch.len = 0;
-		folded_frame_text(&p->scratch, p->profile, index);
-		id = strtab_intern(&p->tagged, buf_span(&p->scratch));
-		name = strtab_get(&p->tagged, id);
-	}
-	return p->texts[index] = name;
-}
-
-static struct span node_text(struct printer *p, uint32_t node)
-{
-	return frame_text(p, p->profile->tree.nodes[node].frame);
-}
 
 /* Writes the stack that `line` holds. */
 static void print_line(struct printer *p, uint64_t before, uint64_t weight)
@@ -59,7 +35,7 @@ static void print_stack(struct printer *p, uint32_t node, uint64_t before,
 	for (size_t i = 0; i < p->frames.len; i++) {
 		if (i)
 			buf_char(&p->line, ';');
-		buf_add(&p->line, frame_text(p, p->frames.at[i]));
+		folded_frame_text(&p->line, p->profile, p->frames.at[i]);
 	}
 	print_line(p, before, weight);
 }
@@ -94,21 +70,41 @@ static void print_time_line(struct printer *p)
  * sort as "a" and "a;". An entry is the node's index, doubled, plus one for the
  * second kind.
  */
-static int byte_at(struct span text, uint32_t entry, size_t at)
+static struct span entry_text(struct buf *text, const struct profile *profile,
+			      uint32_t entry)
 {
-	if (at < text.len)
-		return (unsigned char)text.ptr[at];
-	return entry & 1 ? ';' : -1;
+	text->len = 0;
+	folded_frame_text(text, profile, profile->tree.nodes[entry / 2].frame);
+	if (entry & 1)
+		buf_char(text, ';');
+	return buf_span(text);
 }
 
+/* Most pairs are told apart without writing out their tags. */
 static int by_text(uint32_t a, uint32_t b, void *printer)
 {
-	struct span x = node_text(printer, a / 2),
-		    y = node_text(printer, b / 2);
-	size_t common = x.len < y.len ? x.len : y.len;
-	int order = memcmp(x.ptr, y.ptr, common);
+	struct printer *p = printer;
+	const struct profile *profile = p->profile;
+	struct frame x = profile->frames[profile->tree.nodes[a / 2].frame];
+	struct frame y = profile->frames[profile->tree.nodes[b / 2].frame];
 
-	return order ? order : byte_at(x, a, common) - byte_at(y, b, common);
+	if (a / 2 == b / 2)
+		return a < b ? -1 : 1;
+	if (x.name != y.name) {
+		struct span s =
+			name_unmarked(strtab_get(&profile->names, x.name));
+		struct span t =
+			name_unmarked(strtab_get(&profile->names, y.name));
+		int order = memcmp(s.ptr, t.ptr, s.len < t.len ? s.len : t.len);
+
+		if (order)
+			return order;
+	} else if (x.module == y.module &&
+		   hex_length(x.address) == hex_length(y.address)) {
+		return x.address < y.address ? -1 : 1;
+	}
+	return span_compare(entry_text(&p->left, profile, a),
+			    entry_text(&p->right, profile, b));
 }
 
 static bool has_weight(const struct tree *tree, uint32_t node)
@@ -116,77 +112,83 @@ static bool has_weight(const struct tree *tree, uint32_t node)
 	return tree->nodes[node].self || (tree->before && tree->before[node]);
 }
 
-/* The entries under node i are at[first[i]] up to at[first[i + 1]]. */
-struct entries {
-	uint32_t *at, *first;
+/* A node's first child and next sibling; 0 ends a list. */
+struct link {
+	uint32_t child, next;
 };
 
-static struct entries list_entries(const struct tree *tree)
+/* Links the nodes that have weight, or lead to some. */
+static struct link *link_nodes(const struct tree *tree)
 {
-	uint32_t *counts = mem_alloc(tree->node_count, sizeof *counts);
-	struct entries e = { NULL, mem_alloc((size_t)tree->node_count + 1,
-					     sizeof *e.first) };
-	uint32_t sum = 0;
+	struct link *links = mem_alloc(tree->node_count, sizeof *links);
 
-	for (uint32_t i = tree->node_count - 1; i > 0; i--)
-		counts[tree->nodes[i].parent] +=
-			0u + has_weight(tree, i) + (counts[i] > 0);
-	for (uint32_t i = 0; i < tree->node_count; i++) {
-		e.first[i + 1] = sum;
-		sum += counts[i];
-	}
-	e.at = mem_alloc(sum, sizeof *e.at);
-	for (uint32_t i = 1; i < tree->node_count; i++) {
-		uint32_t *next = &e.first[tree->nodes[i].parent + 1];
+	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
+		struct link *parent = &links[tree->nodes[i].parent];
 
-		if (has_weight(tree, i))
-			e.at[(*next)++] = 2 * i;
-		if (counts[i])
-			e.at[(*next)++] = 2 * i + 1;
+		if (links[i].child || has_weight(tree, i)) {
+			links[i].next = parent->child;
+			parent->child = i;
+		}
 	}
-	free(counts);
-	return e;
+	return links;
 }
 
-/* Sorts a node's entries onto the stack of work, the first on top. */
-static void push_entries(struct printer *p, struct entries e, uint32_t node,
-			 struct ids *work)
+static int first_on_top(uint32_t a, uint32_t b, void *printer)
 {
-	uint32_t *at = e.at + e.first[node];
-	size_t count = e.first[node + 1] - e.first[node];
-
-	ids_sort(at, count, by_text, p);
-	while (count--)
-		ids_push(work, at[count]);
+	return by_text(b, a, printer);
 }
 
-static void print_sorted(struct printer *p)
+/* Sorts a node's entries onto the stack of work. */
+static void push_entries(struct printer *p, const struct link *links,
+			 uint32_t node, struct ids *work)
+{
+	size_t start = work->len;
+
+	for (uint32_t i = links[node].child; i; i = links[i].next) {
+		if (links[i].child)
+			ids_push(work, 2 * i + 1);
+		if (has_weight(&p->profile->tree, i))
+			ids_push(work, 2 * i);
+	}
+	if (work->len > start + 1)
+		ids_sort(work->at + start, work->len - start, first_on_top, p);
+}
+
+/* A node on the way to the stack that is being written. */
+struct caller {
+	uint32_t node;
+	size_t end; /* in `line`, after its ";" */
+};
+
+static void print_sorted(struct printer *p, const struct link *links)
 {
 	const struct tree *tree = &p->profile->tree;
-	struct entries entries = list_entries(tree);
-	/* The length of each node's stack text, with a ";" after it. */
-	size_t *ends = mem_alloc(tree->node_count, sizeof *ends);
+	size_t depth = 0, cap = 0;
+	struct caller *path = mem_grow(NULL, &cap, 1, sizeof *path);
 	struct ids work = { 0 };
 
-	push_entries(p, entries, PROFILE_ROOT, &work);
+	path[0] = (struct caller){ PROFILE_ROOT, 0 };
+	push_entries(p, links, PROFILE_ROOT, &work);
 	while (work.len && !p->out->error) {
 		uint32_t entry = work.at[--work.len], node = entry / 2;
 
-		p->line.len = ends[tree->nodes[node].parent];
-		buf_add(&p->line, node_text(p, node));
+		while (path[depth].node != tree->nodes[node].parent)
+			depth--;
+		p->line.len = path[depth].end;
+		folded_frame_text(&p->line, p->profile,
+				  tree->nodes[node].frame);
 		if (entry & 1) {
 			buf_char(&p->line, ';');
-			ends[node] = p->line.len;
-			push_entries(p, entries, node, &work);
+			path = mem_grow(path, &cap, ++depth + 1, sizeof *path);
+			path[depth] = (struct caller){ node, p->line.len };
+			push_entries(p, links, node, &work);
 		} else {
 			print_line(p, tree->before ? tree->before[node] : 0,
 				   tree->nodes[node].self);
 		}
 	}
 	ids_deinit(&work);
-	free(ends);
-	free(entries.at);
-	free(entries.first);
+	free(path);
 }
 
 /* As the start of a line, this would be read back as a comment. */
@@ -234,42 +236,44 @@ static void escape_roots(struct profile *profile)
 	profile_refill(profile, &old, to);
 }
 
-static void print_header(struct printer *p, unsigned flags)
+static void print_header(struct printer *p, const struct link *links,
+			 unsigned flags)
 {
-	const struct tree *tree = &p->profile->tree;
-	bool *live = mem_alloc(tree->node_count, sizeof *live);
+	const struct profile *profile = p->profile;
+	const struct tree *tree = &profile->tree;
+	bool *used = mem_alloc(profile->frame_count, sizeof *used);
 
-	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
-		live[i] |= has_weight(tree, i);
-		live[tree->nodes[i].parent] |= live[i];
-	}
-	folded_header_write(p->profile, live, p->out, flags);
-	free(live);
+	for (uint32_t i = 1; i < tree->node_count; i++)
+		if (links[i].child || has_weight(tree, i))
+			used[tree->nodes[i].frame] = true;
+	folded_header_write(profile, used, p->out, flags);
+	free(used);
 }
 
 void folded_write(struct profile *profile, struct writer *out, unsigned flags)
 {
 	struct printer p = { .profile = profile, .out = out };
+	struct link *links;
 
 	if (!(flags & FOLDED_LOCATIONS))
 		profile_drop_locations(profile);
 	escape_roots(profile);
 	profile_settle_times(profile);
-	p.texts = mem_alloc(profile->frame_count, sizeof *p.texts);
+	links = link_nodes(&profile->tree);
 	if (flags & (FOLDED_LOCATIONS | FOLDED_META))
-		print_header(&p, flags);
+		print_header(&p, links, flags);
 	if (profile->ordered)
 		print_time_line(&p);
 	else
-		print_sorted(&p);
+		print_sorted(&p, links);
+	free(links);
 	if ((flags & (FOLDED_LOCATIONS | FOLDED_META)) &&
 	    profile_has_times(profile))
 		times_write(profile, out);
-	free(p.texts);
 	ids_deinit(&p.frames);
-	strtab_deinit(&p.tagged);
 	buf_deinit(&p.line);
-	buf_deinit(&p.scratch);
+	buf_deinit(&p.left);
+	buf_deinit(&p.right);
 }
 
 int folded_print(struct profile *profile, unsigned flags)
