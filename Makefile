@@ -18,6 +18,10 @@ SYSTEM := $(shell uname -s)
 # that says what is lacking takes the place of the one that uses the library.
 LIBDW = $(if $(filter Linux,$(SYSTEM)),yes,no)
 LIBLZMA = $(if $(filter Linux,$(SYSTEM)),yes,no)
+# folded-view needs ncursesw 6, which Windows lacks and macOS has only from
+# Homebrew. With NCURSES=no that tool is left out.
+NCURSES = $(if $(filter Linux,$(SYSTEM)),yes,no)
+NCURSES_LIBS = -lncursesw
 
 .DEFAULT_GOAL = all
 GOALS = $(filter-out setup,$(MAKECMDGOALS))
@@ -42,6 +46,7 @@ needs.test-arm64 = cross arm64 test
 needs.test-bare = bare
 NEEDS = build $(if $(filter no,$(LIBIBERTY)),,iberty) \
 	$(if $(filter no,$(LIBDW)),,dw elf deflate) $(if $(filter no,$(LIBLZMA)),,lzma) \
+	$(if $(filter no,$(NCURSES)),,ncurses) \
 	$(foreach goal,$(or $(GOALS),test),$(needs.$(goal)))
 
 setup:
@@ -69,7 +74,8 @@ endif
 ifneq ($(filter Windows MINGW% UCRT%,$(SYSTEM)),)
 EXE = .exe
 OTHER_SYSTEM = lib/os/file.c lib/os/lock.c lib/os/process.c lib/os/thread.c lib/os/utf16.c
-SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC -DPCRE2_STATIC
+SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC -DPCRE2_STATIC \
+	-DUTF8PROC_STATIC
 # The demanglers recurse; this is the stack that other systems give.
 SYSTEM_LDFLAGS = -static -Wl,--stack,8388608
 # gcc would check formats against the old msvcrt, whose printf we do not use.
@@ -109,10 +115,11 @@ ifdef SANITIZE
 ALL_CFLAGS += -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 endif
 ALL_LDFLAGS = $(LDFLAGS) $(SYSTEM_LDFLAGS)
-LIBS = -ljansson -lexpat -lpcre2-8 $(DEMANGLER) -lz -lzstd -lm \
+LIBS = -ljansson -lexpat -lpcre2-8 -lutf8proc $(DEMANGLER) -lz -lzstd -lm \
 	$(OPTIONAL_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
 
-TOOL_DIRS = $(patsubst %/main.c,%,$(wildcard */main.c tools/*/main.c))
+TOOL_DIRS = $(filter-out $(if $(filter no,$(NCURSES)),tools/folded-view), \
+	$(patsubst %/main.c,%,$(wildcard */main.c tools/*/main.c)))
 TOOLS = $(notdir $(TOOL_DIRS))
 PROGRAMS = $(TOOLS:%=%$(EXE)) pep-profile
 # The C files of a folder, and of the two levels below it.
@@ -138,6 +145,7 @@ $(BUILD)/settings: $(if $(filter install,$(GOALS)),,FORCE)
 	@mkdir -p $(@D)
 	@printf '%s\n' $(SETTINGS) | cmp -s - $@ || { \
 		$(CHECK_PACKAGES) build $(if $(filter -liberty,$(LIBS)),iberty) \
+			$(if $(filter no,$(NCURSES)),,ncurses) \
 			$(OPTIONAL_LIBS:-l%=%) && \
 		{ $(CHECK_PACKAGES) run || echo 'Building needs none of them.'; } && \
 		printf '%s\n' $(SETTINGS) >$@; }

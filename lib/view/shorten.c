@@ -4,6 +4,8 @@
 #include "lib/base/mem.h"
 #include "lib/base/text.h"
 
+#include <utf8proc.h>
+
 /* Appends a shorter form of `text`, of no less than `columns` if it can. */
 typedef void step_fn(struct buf *out, struct span text, size_t columns);
 
@@ -39,20 +41,15 @@ static struct span slice(struct span text, size_t start, size_t end)
 /* The size of the character at `at`; adds its width to *columns. */
 static size_t measure(struct span text, size_t at, size_t *columns)
 {
-	static const uint32_t wide[][2] = {
-		{ 0x1100, 0x115f },   { 0x2e80, 0xa4cf }, { 0xac00, 0xd7a3 },
-		{ 0xf900, 0xfaff },   { 0xff00, 0xff60 }, { 0x1f300, 0x1faff },
-		{ 0x20000, 0x3fffd },
-	};
 	uint32_t code;
 	size_t len;
 
-	++*columns;
 	if (!(text.ptr[at] & 0x80) ||
-	    !(len = text_decode(span_from(text, at), &code)))
+	    !(len = text_decode(span_from(text, at), &code))) {
+		++*columns;
 		return 1;
-	for (size_t i = 0; i < COUNT_OF(wide); i++)
-		*columns += code >= wide[i][0] && code <= wide[i][1];
+	}
+	*columns += (size_t)utf8proc_charwidth((int32_t)code);
 	return len;
 }
 

@@ -7,7 +7,10 @@
 
 #define NAME_ELLIPSIS "\xe2\x80\xa6"
 
-/* The width on a terminal: 2 for an East Asian character or an emoji. */
+/*
+ * The width on a terminal: 2 for an East Asian character or an emoji, and 0 for
+ * a combining mark.
+ */
 size_t name_columns(struct span name);
 /*
  * Appends `name` in at most `columns`. Until it fits, this empties template

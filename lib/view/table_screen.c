@@ -4,30 +4,11 @@
 #include "lib/base/units.h"
 #include "lib/codec/quote.h"
 #include "lib/os/os.h"
-
-static bool locale_is_utf8(void)
-{
-	const char *const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
-
-	for (size_t i = 0; i < COUNT_OF(variables); i++) {
-		const char *value = getenv(variables[i]);
-
-		if (value && *value)
-			return strstr(value, "UTF") || strstr(value, "utf");
-	}
-	return false;
-}
-
-static bool terminal_takes_color(void)
-{
-	const char *no_color = getenv("NO_COLOR"), *term = getenv("TERM");
-
-	return !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
-}
+#include "lib/view/terminal.h"
 
 void screen_init(struct screen *screen, const struct table_options *options)
 {
-	*screen = (struct screen){ .unicode = locale_is_utf8() };
+	*screen = (struct screen){ .unicode = terminal_is_utf8() };
 	writer_init(&screen->out);
 	screen->color = options->color == TABLE_COLOR_AUTO
 				? screen->out.terminal && terminal_takes_color()

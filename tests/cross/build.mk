@@ -5,7 +5,7 @@ CROSS_SOURCES = $(BUILD)/sources
 MINGW = x86_64-w64-mingw32
 
 cross.windows = SYSTEM=Windows CC=$(MINGW)-gcc AR=$(MINGW)-ar WINDRES=$(MINGW)-windres
-cross.arm64 = SYSTEM=Linux LIBDW=no LIBLZMA=no CC='zig cc -target aarch64-linux-musl' AR='zig ar'
+cross.arm64 = SYSTEM=Linux LIBDW=no LIBLZMA=no NCURSES=no CC='zig cc -target aarch64-linux-musl' AR='zig ar'
 cross.macos-arm64 = SYSTEM=Darwin CC='zig cc -target aarch64-macos' AR='zig ar'
 cross.macos-x86_64 = SYSTEM=Darwin CC='zig cc -target x86_64-macos' AR='zig ar'
 

@@ -19,8 +19,10 @@ pcre2-8 = $(patsubst %,$(SOURCES)/pcre2/src/pcre2_%.c,auto_possess compile conte
 	error extuni find_bracket match match_data newline ord2utf pattern_info \
 	script_run string_utils study tables ucd valid_utf xclass chartables)
 pcre2-8.flags = -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC
+utf8proc = $(SOURCES)/utf8proc/utf8proc.c
+utf8proc.flags = -DUTF8PROC_STATIC
 
-LIBRARIES = jansson expat iberty z zstd pcre2-8
+LIBRARIES = jansson expat iberty z zstd pcre2-8 utf8proc
 all: $(LIBRARIES:%=$(TO)/lib/lib%.a) $(if $(filter Darwin,$(SYSTEM)),$(TO)/lib/libiconv.tbd)
 
 # Every macOS has this library, but zig lacks the text stub that links to it.
@@ -37,7 +39,7 @@ $(SOURCES)/pcre2/src/pcre2_chartables.c:
 $(TO)/include/expat_config.h:
 	mkdir -p $(@D)/libiberty
 	cd $(SOURCES) && cp jansson/src/jansson.h expat/expat/lib/expat*.h zlib/zlib.h \
-		zlib/zconf.h libzstd/lib/zstd*.h $(abspath $(@D))
+		zlib/zconf.h libzstd/lib/zstd*.h utf8proc/utf8proc.h $(abspath $(@D))
 	cd $(SOURCES)/libiberty/include && cp demangle.h libiberty.h ansidecl.h $(abspath $(@D))/libiberty
 	cp $(SOURCES)/pcre2/src/pcre2.h.generic $(@D)/pcre2.h
 	cp $(SOURCES)/pcre2/src/config.h.generic $(@D)/config.h

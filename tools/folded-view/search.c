@@ -1,0 +1,103 @@
+#include "search.h"
+
+#include "lib/names/names.h"
+#include "lib/os/os.h"
+
+#define SLICE_MS 3
+/* How many names are tried between two looks at the clock. */
+#define BATCH 64
+
+void search_init(struct search *search, const struct data *data)
+{
+	*search = (struct search){ .data = data,
+				   .results = mem_alloc(data->names.count, 1) };
+}
+
+void search_deinit(struct search *search)
+{
+	buf_deinit(&search->text);
+	pattern_deinit(&search->pattern);
+	free(search->results);
+}
+
+static bool has_capital(struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (text.ptr[i] >= 'A' && text.ptr[i] <= 'Z')
+			return true;
+	return false;
+}
+
+void search_set(struct search *search, struct span text)
+{
+	struct buf source = { 0 };
+
+	search->text.len = 0;
+	buf_add(&search->text, text);
+	search->version++;
+	search->tried = 0;
+	memset(search->results, 0, search->data->names.count);
+	buf_str(&source, has_capital(text) ? "" : "(?i)");
+	buf_add(&source, text);
+	/* A text that is no expression, such as "f(", is still sought as it is. */
+	pattern_compile(&search->pattern, buf_span(&source));
+	buf_deinit(&source);
+}
+
+bool search_matches(struct search *search, uint32_t function)
+{
+	signed char *result = &search->results[function];
+
+	if (!search->text.len)
+		return false;
+	if (!*result) {
+		struct span name = name_unmarked(
+			strtab_get(&search->data->names, function));
+		bool found = span_has(name, buf_string(&search->text)) ||
+			     (search->pattern.text &&
+			      pattern_match(&search->pattern, name));
+
+		*result = found ? 1 : -1;
+	}
+	return *result > 0;
+}
+
+void search_go_on(struct search *search)
+{
+	uint64_t stop = os_milliseconds() + SLICE_MS;
+
+	if (search_is_done(search))
+		return;
+	do
+		search_matches(search, search->tried++);
+	while (!search_is_done(search) &&
+	       (search->tried % BATCH || os_milliseconds() < stop));
+	search->version += search_is_done(search);
+}
+
+bool search_failed(const struct search *search)
+{
+	return search->pattern.failed;
+}
+
+uint64_t search_weight(struct search *search)
+{
+	const struct data *data = search->data;
+	uint32_t until = 0;
+
+	if (search->weighed[0] == search->version &&
+	    search->weighed[1] == data->version)
+		return search->weight;
+	search->weighed[0] = search->version;
+	search->weighed[1] = data->version;
+	search->weight = 0;
+	for (uint32_t i = 0; i < data->call_count; i++) {
+		struct call call = data->calls[i];
+
+		if (call.run.first < until || search->results[call.function] < 1)
+			continue;
+		until = call.run.end;
+		search->weight += stacks_weight(&data->down, call.run);
+	}
+	return search->weight;
+}
