@@ -1,6 +1,7 @@
 #include "lib/view/table.h"
 
 #include "lib/base/units.h"
+#include "lib/view/markdown.h"
 #include "lib/view/shorten.h"
 
 #define GAP 2
@@ -181,15 +182,17 @@ static const char *branch_glyphs(char level, bool unicode)
 	}
 }
 
-static void put_name(struct screen *screen, const struct line *line,
-		     size_t width)
+/* Leaves the branches and the name in `fitted`. Returns where the name starts.
+ */
+static size_t fit_name(struct screen *screen, const struct line *line,
+		       size_t width)
 {
 	struct span branches = buf_span(&line->branches);
 	bool huge = width && line->name.len > MAX_NAME;
 	struct span name =
 		screen_clean(screen, span_head(buf_span(&line->name),
 					       huge ? MAX_NAME : SIZE_MAX));
-	size_t most = (width - MIN_NAME_ROOM) / BRANCH_WIDTH;
+	size_t most = (width - MIN_NAME_ROOM) / BRANCH_WIDTH, start;
 
 	screen->fitted.len = 0;
 	for (size_t i = 0; i < branches.len; i++)
@@ -198,14 +201,24 @@ static void put_name(struct screen *screen, const struct line *line,
 			buf_str(&screen->fitted,
 				branch_glyphs(branches.ptr[i],
 					      screen->unicode));
-	screen_put(screen, INK_DIM, buf_span(&screen->fitted));
-	if (width) {
-		width -= name_columns(buf_span(&screen->fitted));
-		screen->fitted.len = 0;
-		(huge ? name_cut : name_shorten)(&screen->fitted, name, width);
-		name = buf_span(&screen->fitted);
-	}
-	screen_put(screen, line->name_ink, name);
+	start = screen->fitted.len;
+	if (width)
+		(huge ? name_cut : name_shorten)(
+			&screen->fitted, name,
+			width - name_columns(buf_span(&screen->fitted)));
+	else
+		buf_add(&screen->fitted, name);
+	return start;
+}
+
+static void put_name(struct screen *screen, const struct line *line,
+		     size_t width)
+{
+	size_t start = fit_name(screen, line, width);
+	struct span all = buf_span(&screen->fitted);
+
+	screen_put(screen, INK_DIM, span_head(all, start));
+	screen_put(screen, line->name_ink, span_from(all, start));
 	writer_char(&screen->out, '\n');
 }
 
@@ -226,7 +239,45 @@ static void put_line(struct screen *screen, const struct table *table,
 	put_name(screen, line, layout->name);
 }
 
-void table_write(struct screen *screen, const struct table *table)
+static void add_markdown_row(struct buf *out, struct screen *screen,
+			     const struct table *table, const struct line *line)
+{
+	for (size_t i = 0; i < table->column_count; i++) {
+		buf_str(out, "| ");
+		(table->pictures >> i & 1 ? markdown_code : markdown_words)(
+			out, buf_span(&line->cells[i]), true);
+		buf_char(out, ' ');
+	}
+	buf_str(out, "| ");
+	fit_name(screen, line, screen->width);
+	markdown_code(out, buf_span(&screen->fitted), true);
+	buf_str(out, " |\n");
+}
+
+static void write_markdown(struct screen *screen, const struct table *table)
+{
+	struct line line = { 0 };
+	struct buf text = { 0 };
+
+	for (size_t i = 0; i < table->column_count; i++)
+		buf_printf(&text, "| %s ", table->columns[i].title);
+	buf_printf(&text, "| %s |\n", table->name_title);
+	for (size_t i = 0; i < table->column_count; i++)
+		buf_str(&text, "|--:");
+	buf_str(&text, "|:--|\n");
+	for (size_t row = 0; row < table->row_count; row++) {
+		fill_line(table, &line, row);
+		add_markdown_row(&text, screen, table, &line);
+		writer_add(&screen->out, buf_span(&text));
+		text.len = 0;
+	}
+	buf_char(&text, '\n');
+	writer_add(&screen->out, buf_span(&text));
+	buf_deinit(&text);
+	line_deinit(&line);
+}
+
+static void write_text(struct screen *screen, const struct table *table)
 {
 	struct layout layout = { 0 };
 	struct line line = { 0 }, titles = { .name_ink = INK_DIM };
@@ -246,4 +297,9 @@ void table_write(struct screen *screen, const struct table *table)
 	}
 	line_deinit(&titles);
 	line_deinit(&line);
+}
+
+void table_write(struct screen *screen, const struct table *table)
+{
+	(screen->markdown ? write_markdown : write_text)(screen, table);
 }

@@ -12,6 +12,7 @@ enum table_format {
 	TABLE_TEXT,
 	TABLE_TSV,
 	TABLE_JSON,
+	TABLE_MARKDOWN,
 };
 
 enum table_color {
@@ -33,7 +34,14 @@ struct table_options {
 option_fn table_set_format, table_set_color, table_set_limit, table_set_width,
 	table_set_sort;
 
-/* The rows to show, of `count`: by default one screen of text, or all data. */
+/* True for text and Markdown, which screen_say and table_write serve. */
+static inline bool table_is_prose(const struct table_options *options)
+{
+	return options->format == TABLE_TEXT ||
+	       options->format == TABLE_MARKDOWN;
+}
+
+/* The rows to show, of `count`: by default a few for people, or all data. */
 size_t table_limit(const struct table_options *options, size_t count);
 
 enum ink {
@@ -49,7 +57,7 @@ enum ink {
 struct screen {
 	struct writer out;
 	size_t width; /* 0: names are whole and there are no bars */
-	bool color, unicode;
+	bool color, unicode, markdown;
 	/* Private. */
 	struct buf clean, fitted;
 };
@@ -103,6 +111,8 @@ struct table {
 	size_t column_count, row_count;
 	const char *name_title;
 	bool no_bar;
+	/* A bit for each column that needs characters of one width. */
+	unsigned pictures;
 	table_row_fn *fill; /* called twice for each row */
 	void *arg;
 };

@@ -2,6 +2,7 @@
 
 /* With a heading, titles, a last line and a prompt, these fill 24 lines. */
 #define SCREEN_ROWS 20
+#define MARKDOWN_ROWS 10
 #define MIN_WIDTH 30
 #define MAX_WIDTH 10000
 
@@ -15,8 +16,10 @@ const char *table_set_format(void *target, const char *value)
 		options->format = TABLE_TSV;
 	else if (strcmp(value, "json") == 0)
 		options->format = TABLE_JSON;
+	else if (strcmp(value, "markdown") == 0)
+		options->format = TABLE_MARKDOWN;
 	else
-		return "text, tsv or json";
+		return "text, tsv, json or markdown";
 	return NULL;
 }
 
@@ -67,7 +70,9 @@ const char *table_set_sort(void *target, const char *value)
 
 size_t table_limit(const struct table_options *options, size_t count)
 {
-	uint64_t limit = options->format == TABLE_TEXT ? SCREEN_ROWS : 0;
+	uint64_t limit = options->format == TABLE_TEXT	     ? SCREEN_ROWS
+			 : options->format == TABLE_MARKDOWN ? MARKDOWN_ROWS
+							     : 0;
 
 	if (options->has_limit)
 		limit = options->limit;

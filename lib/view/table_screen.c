@@ -4,7 +4,11 @@
 #include "lib/base/units.h"
 #include "lib/codec/quote.h"
 #include "lib/os/os.h"
+#include "lib/view/markdown.h"
 #include "lib/view/terminal.h"
+
+/* What a comment on a pull request has room for, beside the figures. */
+#define MARKDOWN_NAME_WIDTH 72
 
 void screen_init(struct screen *screen, const struct table_options *options)
 {
@@ -13,8 +17,14 @@ void screen_init(struct screen *screen, const struct table_options *options)
 	screen->color = options->color == TABLE_COLOR_AUTO
 				? screen->out.terminal && terminal_takes_color()
 				: options->color == TABLE_COLOR_ALWAYS;
+	if (options->format == TABLE_MARKDOWN) {
+		screen->markdown = screen->unicode = true;
+		screen->color = false;
+	}
 	if (options->has_width) {
 		screen->width = (size_t)options->width;
+	} else if (screen->markdown) {
+		screen->width = MARKDOWN_NAME_WIDTH;
 	} else if (screen->out.terminal) {
 		screen->width = os_columns(OS_STDOUT);
 		if (!screen->width)
@@ -53,9 +63,24 @@ struct span screen_clean(struct screen *screen, struct span text)
 	return buf_span(&screen->clean);
 }
 
+static void say_markdown(struct screen *screen, enum ink ink, struct span text)
+{
+	const char *stars = ink == INK_BOLD ? "**" : "";
+
+	screen->fitted.len = 0;
+	buf_str(&screen->fitted, stars);
+	markdown_words(&screen->fitted, text, false);
+	buf_printf(&screen->fitted, "%s\n\n", stars);
+	writer_add(&screen->out, buf_span(&screen->fitted));
+}
+
 void screen_say(struct screen *screen, enum ink ink, struct span text)
 {
 	text = screen_clean(screen, text);
+	if (screen->markdown && text.len) {
+		say_markdown(screen, ink, text);
+		return;
+	}
 	while (text.len) {
 		size_t len = text.len;
 

@@ -74,7 +74,8 @@ scaled() {
 		' 5,001  5,060     +59   +1.18%    315  ~  same' \
 		'     0      3      +3      new      5  ~  new' \
 		'2 functions changed by more than noise' \
-		'~ is within the sampling noise of 10,000 and 11,063 samples, if the counts are samples')"
+		'~ is within the sampling noise of 10,000 and 11,063 samples, if the counts are samples' \
+		'With one run a side, the noise between runs is not known, and a change may be that; give several runs with --before and --after')"
 }
 
 @test "the report compares totals, and can be cut short" {

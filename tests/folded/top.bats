@@ -25,7 +25,7 @@ tsv() {
 }
 
 @test "uses the profile's unit" {
-	run -0 folded-top "$FIXTURES/folded/located.folded"
+	run -0 folded-top -q "$FIXTURES/folded/located.folded"
 	same "${lines[0]}" 'Hottest functions: 12 ms in all'
 	same "${lines[2]}" '75.00%  9.00 ms   75.00%  9.00 ms  walk'
 }

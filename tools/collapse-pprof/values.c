@@ -1,5 +1,7 @@
 #include "values.h"
 
+#include "lib/base/gcd.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -201,17 +203,6 @@ static bool weigh_heap(struct values *values, struct span text,
 		weight);
 }
 
-static uint64_t common_factor(uint64_t a, uint64_t b)
-{
-	while (b) {
-		uint64_t rest = a % b;
-
-		a = b;
-		b = rest;
-	}
-	return a;
-}
-
 /* Mutex.Unlock lay at these lines until some releases after Go 1.20. */
 static bool may_be_old_go(struct span line)
 {
@@ -233,8 +224,7 @@ void values_survey_mutex(struct values *values, struct span text)
 		    !take_number(&line, &count, "@"))
 			continue;
 		values->rows++;
-		values->common = common_factor(
-			common_factor(values->common, count), cycles);
+		values->common = gcd(gcd(values->common, count), cycles);
 	}
 }
 

@@ -128,23 +128,26 @@ void likeness_deinit(struct likeness *likeness)
 		buf_deinit(&likeness->notes[i]);
 }
 
-void likeness_match_roots(const struct likeness *likeness, struct profile *pair)
+void likeness_match_roots(const struct likeness *likeness,
+			  const struct profile *pair, struct profile *profile)
 {
+	uint32_t roots[SIDES], *to;
 	struct tree old;
-	uint32_t *to;
 
 	if (likeness->roots[BEFORE] == PROFILE_NONE)
 		return;
-	to = profile_detach(pair, &old);
+	for (int side = 0; side < SIDES; side++)
+		roots[side] = profile_frame(
+			profile, profile_name(pair, likeness->roots[side]));
+	to = profile_detach(profile, &old);
 	for (uint32_t i = 1; i < old.node_count; i++) {
 		struct node node = old.nodes[i];
 
-		if (node.parent == PROFILE_ROOT &&
-		    node.frame == likeness->roots[BEFORE])
-			node.frame = likeness->roots[AFTER];
-		to[i] = profile_child(pair, to[node.parent], node.frame);
+		if (node.parent == PROFILE_ROOT && node.frame == roots[BEFORE])
+			node.frame = roots[AFTER];
+		to[i] = profile_child(profile, to[node.parent], node.frame);
 	}
-	profile_refill(pair, &old, to);
+	profile_refill(profile, &old, to);
 }
 
 static bool shares_little(const struct tree *tree)
@@ -239,16 +242,33 @@ static uint64_t ratio_of(uint64_t a, uint64_t b)
 	return a > b ? a / b : b / a;
 }
 
-bool likeness_check_units(const struct profile sides[SIDES])
+static double total_of(const struct run *run)
 {
-	const struct profile *before = &sides[BEFORE], *after = &sides[AFTER];
+	return (double)run->profile.tree.total /
+	       (double)units_scale(run->profile.decimals);
+}
 
-	if (!before->unit == !after->unit ||
-	    ratio_of(before->tree.total, after->tree.total) < UNIT_RATIO)
-		return true;
-	return diag_error("only %s names its unit, and the totals are too far "
-			  "apart to assume the same; collapse both with --meta",
-			  before->unit ? "BEFORE" : "AFTER");
+bool likeness_check_units(const struct runs *runs)
+{
+	const struct run *named = NULL;
+
+	for (size_t i = 0; !named && i < runs->len; i++)
+		if (runs->at[i].profile.unit)
+			named = &runs->at[i];
+	for (size_t i = 0; named && i < runs->len; i++) {
+		const struct run *run = &runs->at[i];
+		double ratio = total_of(run) / total_of(named);
+
+		if (!run->profile.unit &&
+		    (ratio >= UNIT_RATIO || 1 / ratio >= UNIT_RATIO))
+			return diag_error(
+				"only %s names its unit, and the total of "
+				"%s is too far from its own to assume the "
+				"same; "
+				"collapse both with --meta",
+				runs_name(runs, named), runs_name(runs, run));
+	}
+	return true;
 }
 
 static void explain_totals(struct buf *note, const struct profile *pair)

@@ -19,11 +19,14 @@ struct likeness {
 /* Looks for a renamed process. */
 void likeness_init(struct likeness *likeness, const struct profile *pair);
 void likeness_deinit(struct likeness *likeness);
-/* Moves the stacks of a renamed process, if there is one, to its new name. */
+/*
+ * Moves the stacks of a renamed process, if there is one, to its new name in
+ * `profile`, which is the pair or one of the runs.
+ */
 void likeness_match_roots(const struct likeness *likeness,
-			  struct profile *pair);
+			  const struct profile *pair, struct profile *profile);
 /* Fills in the notes. `matched` says that likeness_match_roots has run. */
 void likeness_explain(struct likeness *likeness, const struct profile *pair,
 		      bool matched);
-/* Fails, reporting it, when one side's unit is unknown and seems another. */
-bool likeness_check_units(const struct profile sides[SIDES]);
+/* Fails, reporting it, when one run's unit is unknown and seems another. */
+bool likeness_check_units(const struct runs *runs);

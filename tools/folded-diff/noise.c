@@ -1,11 +1,10 @@
 #include "noise.h"
 
+#include "lib/base/gcd.h"
 #include "lib/base/units.h"
 
 #include <math.h>
 
-/* The false-positive rate: the chance of reporting any change in equal runs. */
-#define FALSE_ALARM 0.01
 #define MIN_DEVIATIONS 3.0
 /*
  * A common factor is taken for a period if chance gives it once in this many.
@@ -20,17 +19,6 @@ struct factor {
 	uint64_t divisor;
 	struct map64 weights;
 };
-
-static uint64_t gcd(uint64_t a, uint64_t b)
-{
-	while (b) {
-		uint64_t rest = a % b;
-
-		a = b;
-		b = rest;
-	}
-	return a;
-}
 
 static void factor_add(struct factor *factor, const struct tree *tree)
 {
@@ -47,31 +35,33 @@ static void factor_add(struct factor *factor, const struct tree *tree)
 }
 
 /*
- * The sampling period of `count` profiles: the common factor of their weights,
+ * The sampling period of `count` runs: the common factor of their weights,
  * or 0. A few round counts share a factor too, which would overstate the noise
  * and hide a regression, so it takes many weights or a large factor.
  */
-static uint64_t common_period(const struct profile *profiles, int count)
+static uint64_t common_period(const struct run *runs, size_t count)
 {
 	struct factor factor = { 0 };
 	double odds;
 
-	for (int i = 0; i < count; i++)
-		factor_add(&factor, &profiles[i].tree);
+	for (size_t i = 0; i < count; i++)
+		factor_add(&factor, &runs[i].profile.tree);
 	odds = pow((double)factor.divisor, (double)factor.weights.count - 1);
 	map64_deinit(&factor.weights);
 	return odds >= FACTOR_ODDS ? factor.divisor : 0;
 }
 
-static enum evidence find_step(const struct profile sides[SIDES],
-			       enum side side, double *step)
+/* `unit` and `period` are what the runs have in common, or NULL and 0. */
+static enum evidence find_step(const struct run *run, const char *unit,
+			       uint64_t period, double *step)
 {
-	const struct profile *profile = &sides[side];
-	const char *unit = profile->unit ? profile->unit : sides[!side].unit;
+	const struct profile *profile = &run->profile;
 	double one = (double)units_scale(profile->decimals);
-	bool counts = !unit || strcmp(unit, "samples") == 0;
-	uint64_t period;
+	bool counts;
 
+	if (profile->unit)
+		unit = profile->unit;
+	counts = !unit || strcmp(unit, "samples") == 0;
 	if (profile->sampling.samples && profile->sampling.weight) {
 		*step = (double)profile->sampling.weight /
 			(double)profile->sampling.samples;
@@ -83,9 +73,8 @@ static enum evidence find_step(const struct profile sides[SIDES],
 	/* Sizes are often multiples of a page, which is no period. */
 	if (unit && strcmp(unit, "bytes") == 0)
 		return EVIDENCE_NONE;
-	period = common_period(sides, SIDES);
 	if (!period)
-		period = common_period(profile, 1);
+		period = common_period(run, 1);
 	if (period) {
 		*step = (double)period;
 		return EVIDENCE_FACTOR;
@@ -96,13 +85,34 @@ static enum evidence find_step(const struct profile sides[SIDES],
 	return EVIDENCE_NONE;
 }
 
-void noise_init(struct noise *noise, const struct profile sides[SIDES])
+void noise_count_samples(struct runs *runs)
 {
-	for (int side = 0; side < SIDES; side++) {
-		noise->evidence[side] =
-			find_step(sides, side, &noise->step[side]);
-		noise->samples[side] =
-			(double)sides[side].tree.total / noise->step[side];
+	uint64_t period = common_period(runs->at, runs->len);
+	const char *unit = NULL;
+
+	for (size_t i = 0; !unit && i < runs->len; i++)
+		unit = runs->at[i].profile.unit;
+	for (size_t i = 0; i < runs->len; i++) {
+		struct run *run = &runs->at[i];
+		double step;
+
+		run->evidence = find_step(run, unit, period, &step);
+		run->samples = (double)run->profile.tree.total / step;
+	}
+}
+
+void noise_init(struct noise *noise, const struct runs *runs)
+{
+	*noise = (struct noise){ .evidence = { EVIDENCE_STATED,
+					       EVIDENCE_STATED } };
+	for (size_t i = 0; i < runs->len; i++) {
+		const struct run *run = &runs->at[i];
+		double count = (double)runs->count[run->side];
+
+		if (run->evidence < noise->evidence[run->side])
+			noise->evidence[run->side] = run->evidence;
+		noise->step[run->side] += run_step(run) / (count * count);
+		noise->samples[run->side] += run->samples;
 	}
 }
 
@@ -128,8 +138,8 @@ double noise_deviations(size_t functions)
  * s has variance m * s. If nothing changed both sides have one mean, whose best
  * estimate makes the sum of their variances the expression below.
  */
-double noise_deviation(const struct noise *noise, uint64_t before,
-		       uint64_t after, bool normalized)
+double noise_deviation(const struct noise *noise, double before, double after,
+		       bool normalized)
 {
 	double before_step = normalized ? noise->step[AFTER] *
 						  noise->samples[AFTER] /
@@ -138,6 +148,5 @@ double noise_deviation(const struct noise *noise, uint64_t before,
 
 	if (!noise_is_known(noise))
 		return 0;
-	return sqrt((double)before * noise->step[AFTER] +
-		    (double)after * before_step);
+	return sqrt(before * noise->step[AFTER] + after * before_step);
 }

@@ -6,13 +6,7 @@
 #include "lib/profile/walk.h"
 #include "lib/view/table.h"
 
-static bool same_if_known(const char *before, const char *after)
-{
-	return !before || !after || strcmp(before, after) == 0 ||
-	       diag_error("different units: BEFORE counts %s and AFTER counts "
-			  "%s; collapse both with one --weight",
-			  before, after);
-}
+#define ADDRESS_DIGITS 6
 
 static void take_unit(struct profile *to, const struct profile *from)
 {
@@ -22,30 +16,23 @@ static void take_unit(struct profile *to, const struct profile *from)
 		profile_set_type(to, span_of(from->type));
 }
 
-bool pair_agree(struct profile sides[SIDES])
+/* "m0x4" is no number, but "sub0x7f12a0c4" is: an address has many digits. */
+static bool is_size(struct span name, size_t at)
 {
-	struct profile *before = &sides[BEFORE], *after = &sides[AFTER];
-	struct profile *coarser =
-		before->decimals < after->decimals ? before : after;
+	size_t digits = 0;
 
-	if (!same_if_known(before->unit, after->unit) ||
-	    !same_if_known(before->type, after->type))
-		return false;
-	if (before->decimals != after->decimals &&
-	    !profile_set_decimals(coarser, before->decimals + after->decimals -
-						   coarser->decimals))
-		return diag_error(
-			"with the other profile's decimals, %s passes "
-			"the limit of 2^64 - 1",
-			coarser == before ? "BEFORE" : "AFTER");
-	return true;
+	while (digits < ADDRESS_DIGITS && at + 2 + digits < name.len &&
+	       char_hex(name.ptr[at + 2 + digits]) >= 0)
+		digits++;
+	return at && char_is_alpha(name.ptr[at - 1]) && digits < ADDRESS_DIGITS;
 }
 
 size_t find_hex(struct span name)
 {
 	for (size_t i = 0; i + 2 < name.len; i++)
 		if (name.ptr[i] == '0' && name.ptr[i + 1] == 'x' &&
-		    char_hex(name.ptr[i + 2]) >= 0)
+		    char_hex(name.ptr[i + 2]) >= 0 &&
+		    !(i && char_is_digit(name.ptr[i - 1])) && !is_size(name, i))
 			return i;
 	return SPAN_NONE;
 }
@@ -81,6 +68,7 @@ static bool has_marks(const struct profile *profile)
 struct spellings {
 	struct strtab bare;
 	struct span *chosen;
+	size_t cap;
 };
 
 static void respell_frame(struct profile *profile, uint32_t frame,
@@ -95,55 +83,108 @@ static void respell_frame(struct profile *profile, uint32_t frame,
 	ids_push(out, frame);
 }
 
-/* Keeps a name's mark only where every use has it, so that both sides agree. */
-static void share_marks(struct profile sides[SIDES], enum side marked)
+static void add_spellings(struct spellings *spellings,
+			  const struct profile *from)
 {
-	const struct profile *from = &sides[marked];
-	struct spellings spellings = {
-		.chosen = mem_alloc(from->frame_count, sizeof(struct span)),
-	};
-
 	for (uint32_t i = 0; i < from->frame_count; i++) {
 		struct span name = profile_name(from, i);
-		uint32_t known = spellings.bare.count;
+		uint32_t known = spellings->bare.count;
 		uint32_t id =
-			strtab_intern(&spellings.bare, name_unmarked(name));
+			strtab_intern(&spellings->bare, name_unmarked(name));
 
-		spellings.chosen[id] =
-			id == known ? name : strtab_get(&spellings.bare, id);
+		spellings->chosen = mem_grow(spellings->chosen, &spellings->cap,
+					     (size_t)id + 1, sizeof name);
+		if (id < known && !span_equal(spellings->chosen[id], name))
+			name = strtab_get(&spellings->bare, id);
+		spellings->chosen[id] = name;
 	}
-	for (int side = 0; side < SIDES; side++)
-		profile_map(&sides[side], respell_frame, &spellings);
+}
+
+/* Keeps a name's mark only where every use has it, so that both sides agree. */
+static void share_marks(struct runs *runs, enum side marked)
+{
+	struct spellings spellings = { 0 };
+
+	for (size_t i = 0; i < runs->len; i++)
+		if (runs->at[i].side == marked)
+			add_spellings(&spellings, &runs->at[i].profile);
+	for (size_t i = 0; i < runs->len; i++)
+		profile_map(&runs->at[i].profile, respell_frame, &spellings);
 	strtab_deinit(&spellings.bare);
 	free(spellings.chosen);
 }
 
-void pair_align(struct profile sides[SIDES], bool strip_hex)
+void pair_align(struct runs *runs, bool strip_hex)
 {
-	bool marked = has_marks(&sides[AFTER]);
+	bool marked[SIDES] = { false, false };
 	struct buf scratch = { 0 };
 
-	if (marked != has_marks(&sides[BEFORE]))
-		share_marks(sides, marked ? AFTER : BEFORE);
-	for (int side = 0; strip_hex && side < SIDES; side++)
-		profile_map(&sides[side], strip_frame, &scratch);
+	for (size_t i = 0; i < runs->len; i++)
+		marked[runs->at[i].side] |= has_marks(&runs->at[i].profile);
+	if (marked[BEFORE] != marked[AFTER])
+		share_marks(runs, marked[AFTER] ? AFTER : BEFORE);
+	for (size_t i = 0; strip_hex && i < runs->len; i++)
+		profile_map(&runs->at[i].profile, strip_frame, &scratch);
 	buf_deinit(&scratch);
 }
 
-void pair_join(struct profile sides[SIDES])
+static bool add_run(struct profile *pair, const struct run *run)
 {
-	const struct profile *before = &sides[BEFORE];
-	struct profile *pair = &sides[AFTER];
-	uint32_t *to = profile_import(pair, before);
+	const struct tree *tree = &run->profile.tree;
+	uint32_t *to = profile_import(pair, &run->profile);
+	bool fits = true;
 
-	profile_pair(pair);
-	for (uint32_t i = 1; i < before->tree.node_count; i++)
-		pair->tree.before[to[i]] += before->tree.nodes[i].self;
-	pair->tree.before_total = before->tree.total;
+	for (uint32_t i = 1; fits && i < tree->node_count; i++) {
+		uint64_t weight = tree->nodes[i].self;
+
+		fits = run->side == BEFORE
+			       ? profile_add_pair(pair, to[i], weight, 0)
+			       : profile_add(pair, to[i], weight);
+	}
 	free(to);
-	take_unit(pair, before);
-	/* The sampling figures described AFTER alone. */
-	pair->sampling = (struct sampling){ 0 };
+	return fits ||
+	       diag_error("%s: the runs of one side add up to more than "
+			  "the limit of 2^64 - 1",
+			  run->path);
+}
+
+static void average(struct tree *tree, const size_t count[SIDES])
+{
+	tree->before_total = tree->total = 0;
+	for (uint32_t i = 1; i < tree->node_count; i++) {
+		uint64_t *weights[SIDES] = { &tree->before[i],
+					     &tree->nodes[i].self };
+
+		for (int side = 0; side < SIDES; side++)
+			if (*weights[side])
+				*weights[side] =
+					(*weights[side] - 1) / count[side] + 1;
+		tree->before_total += *weights[BEFORE];
+		tree->total += *weights[AFTER];
+	}
+}
+
+bool pair_join(struct profile *pair, struct runs *runs)
+{
+	struct profile *last = &runs->at[runs->len - 1].profile, empty = *pair;
+	bool repeat = runs_repeat(runs);
+
+	if (repeat) {
+		take_unit(pair, last);
+		pair->decimals = last->decimals;
+	} else {
+		*pair = *last;
+		*last = empty;
+		/* The sampling figures described AFTER alone. */
+		pair->sampling = (struct sampling){ 0 };
+	}
+	profile_pair(pair);
+	for (size_t i = 0; i < (repeat ? runs->len : 1); i++)
+		if (!add_run(pair, &runs->at[i]))
+			return false;
+	if (repeat)
+		average(&pair->tree, runs->count);
+	return true;
 }
 
 /*

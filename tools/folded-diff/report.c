@@ -1,4 +1,5 @@
-/* The functions that changed most, as text, tab-separated values or JSON. */
+/* The functions that changed most, as text, Markdown, tab-separated values or
+ * JSON. */
 #include "changes.h"
 
 #include "lib/base/units.h"
@@ -80,13 +81,17 @@ static void fill_row(struct line *line, size_t row, void *arg)
 	struct change change = change_of(report, report->frames.at[row]);
 	enum ink ink = change.after > change.before ? INK_HOT : INK_COOL;
 
-	table_weight(&line->cells[CELL_BEFORE], pair, change.before);
-	table_weight(&line->cells[CELL_AFTER], pair, change.after);
+	changes_add_weight(&line->cells[CELL_BEFORE], report->changes,
+			   change.before, false);
+	changes_add_weight(&line->cells[CELL_AFTER], report->changes,
+			   change.after, false);
 	buf_str(&line->cells[CELL_CHANGE], sign_of(change));
-	table_weight(&line->cells[CELL_CHANGE], pair, change.size);
+	changes_add_weight(&line->cells[CELL_CHANGE], report->changes,
+			   change.size, false);
 	add_percent(&line->cells[CELL_PERCENT], change);
-	if (noise_is_known(report->changes->noise))
-		table_weight(&line->cells[CELL_NOISE], pair, change.noise);
+	if (changes_know_noise(report->changes))
+		changes_add_weight(&line->cells[CELL_NOISE], report->changes,
+				   change.noise, false);
 	else
 		buf_char(&line->cells[CELL_NOISE], '?');
 	buf_add(&line->name, profile_name(pair, report->frames.at[row]));
@@ -113,22 +118,31 @@ static void add_heading(struct buf *out, const struct report *report)
 					       : "Changes in self weight");
 	if (changes->normalized) {
 		buf_str(out, ", with BEFORE scaled to ");
-		table_amount(out, changes->pair, all.after);
+		changes_add_weight(out, changes, all.after, true);
 		return;
 	}
 	buf_str(out, "; overall ");
-	table_weight(out, changes->pair, all.before);
+	changes_add_weight(out, changes, all.before, false);
 	buf_str(out, " to ");
-	table_amount(out, changes->pair, all.after);
+	changes_add_weight(out, changes, all.after, true);
 	buf_str(out, " (");
 	add_percent(out, all);
 	buf_str(out, all.size && !change_is_real(all) ? " ~)" : ")");
 }
 
-static void add_legend(struct buf *out, const struct noise *noise)
+static void add_legend(struct buf *out, const struct comparison *c)
 {
+	const struct noise *noise = &c->noise;
 	const enum evidence *evidence = noise->evidence;
 
+	if (runs_repeat(&c->runs)) {
+		buf_str(out, "Weights are the means of ");
+		buf_u64(out, c->runs.count[BEFORE]);
+		buf_str(out, " and ");
+		buf_u64(out, c->runs.count[AFTER]);
+		buf_str(out, " runs; ~ is within the noise between them");
+		return;
+	}
 	if (!noise_is_known(noise)) {
 		buf_str(out, "Note: " NOISE_UNKNOWN);
 		return;
@@ -172,7 +186,7 @@ static void add_summary(struct buf *out, const struct report *report)
 	buf_str(out, !real	 ? " changed"
 		     : real == 1 ? " function changed"
 				 : " functions changed");
-	if (report->frames.len && noise_is_known(report->changes->noise))
+	if (report->frames.len && changes_know_noise(report->changes))
 		buf_str(out, " by more than noise");
 	if (!real && !by_total && count_real(report->changes, true))
 		buf_str(out, " by itself, but see --sort total");
@@ -186,7 +200,40 @@ static void say(struct report *report, enum ink ink, struct buf *words)
 	words->len = 0;
 }
 
-static void print_text(struct report *report, const struct likeness *likeness)
+/* A pull request shows no exit status, and no standard error. */
+static void add_verdict(struct buf *out, const struct changes *changes)
+{
+	if (changes->culprits.len) {
+		buf_str(out, "Failed: ");
+		changes_add_culprit(out, changes, changes->culprits.at[0]);
+	} else {
+		buf_str(out,
+			changes->excused
+				? "Passed: what grew past the limit lies "
+				  "within noise"
+				: "Passed: no function grew past the limit");
+	}
+}
+
+static void print_notes(struct report *report, struct buf *words)
+{
+	const struct comparison *c = report->changes->of;
+	const struct buf *notes[MAX_NOTES];
+	size_t count = comparison_notes(c, notes);
+
+	if (report->row_count)
+		add_legend(words, c);
+	say(report, INK_DIM, words);
+	if (!runs_repeat(&c->runs))
+		screen_say(&report->screen, INK_DIM, SPAN("With " ONE_RUN));
+	for (size_t i = 0; i < count; i++) {
+		buf_str(words, "Note: ");
+		buf_add(words, buf_span(notes[i]));
+		say(report, INK_WARM, words);
+	}
+}
+
+static void print_text(struct report *report)
 {
 	static const struct column columns[] = {
 		[CELL_BEFORE] = { "BEFORE", 2 }, [CELL_AFTER] = { "AFTER", 2 },
@@ -195,8 +242,13 @@ static void print_text(struct report *report, const struct likeness *likeness)
 	};
 	struct buf words = { 0 };
 
+	if (report->screen.markdown && report->changes->judged)
+		add_verdict(&words, report->changes);
+	say(report, INK_BOLD, &words);
 	add_heading(&words, report);
 	say(report, INK_BOLD, &words);
+	screen_say(&report->screen, INK_DIM,
+		   buf_span(&report->changes->of->basis.how));
 	if (report->row_count)
 		table_write(&report->screen,
 			    &(struct table){
@@ -209,15 +261,7 @@ static void print_text(struct report *report, const struct likeness *likeness)
 			    });
 	add_summary(&words, report);
 	say(report, INK_PLAIN, &words);
-	if (report->row_count)
-		add_legend(&words, report->changes->noise);
-	say(report, INK_DIM, &words);
-	for (size_t i = 0; i < LIKENESS_NOTES; i++) {
-		if (likeness->notes[i].len)
-			buf_str(&words, "Note: ");
-		buf_add(&words, buf_span(&likeness->notes[i]));
-		say(report, INK_WARM, &words);
-	}
+	print_notes(report, &words);
 	buf_deinit(&words);
 }
 
@@ -227,7 +271,7 @@ static void print_fields(struct report *report, struct change change,
 {
 	struct screen *screen = &report->screen;
 	const struct profile *pair = report->changes->pair;
-	bool known = noise_is_known(report->changes->noise);
+	bool known = changes_know_noise(report->changes);
 	const char *unknown = json ? "null" : "";
 
 	writer_str(&screen->out, labels[0]);
@@ -270,11 +314,18 @@ static void print_json(struct report *report)
 		"{\"before\": ", ", \"after\": ",	", \"change\": ",
 		", \"noise\": ", ", \"significant\": ",
 	};
+	const struct comparison *c = report->changes->of;
 	struct writer *out = &report->screen.out;
 
 	writer_char(out, '{');
 	screen_json_unit(&report->screen, report->changes->pair);
-	writer_str(out, ", \"overall\": ");
+	writer_str(out, c->basis.per_second ? ", \"per\": \"second\""
+					    : ", \"per\": \"run\"");
+	writer_str(out, ", \"runs\": [");
+	writer_u64(out, c->runs.count[BEFORE]);
+	writer_str(out, ", ");
+	writer_u64(out, c->runs.count[AFTER]);
+	writer_str(out, "], \"overall\": ");
 	print_fields(report, changes_overall(report->changes), labels, true);
 	writer_str(out, "}, \"functions\": [");
 	for (size_t i = 0; i < report->row_count; i++) {
@@ -290,15 +341,14 @@ static void print_json(struct report *report)
 }
 
 int changes_report(const struct changes *changes,
-		   const struct likeness *likeness,
 		   const struct table_options *options)
 {
 	struct report report = { .changes = changes, .options = options };
 
 	choose_rows(&report);
 	screen_init(&report.screen, options);
-	if (options->format == TABLE_TEXT)
-		print_text(&report, likeness);
+	if (table_is_prose(options))
+		print_text(&report);
 	else if (options->format == TABLE_TSV)
 		print_tsv(&report);
 	else

@@ -98,7 +98,8 @@ int main(int argc, char **argv)
 	struct settings s = { .selection = SELECTION_ALL };
 	const struct option_row options[] = {
 		{ "limit", 'n', "N",
-		  "show N rows, or all with 0 (default: 20 as text, else all)",
+		  "show N rows, or all with 0 (default: 20 as text, 10 as "
+		  "markdown, else all)",
 		  table_set_limit, &s.table },
 		{ "sort", 0, "self|total", "the order (default: self)",
 		  table_set_sort, &s.table },
@@ -118,8 +119,8 @@ int main(int argc, char **argv)
 		  "list the threads, with their activity over time",
 		  option_flag, &s.threads },
 		SELECTION_OPTIONS(&s.selection),
-		{ "format", 0, "text|tsv|json", "the format (default: text)",
-		  table_set_format, &s.table },
+		{ "format", 0, "text|tsv|json|markdown",
+		  "the format (default: text)", table_set_format, &s.table },
 		{ "color", 0, "auto|always|never",
 		  "when to colour (default: on a terminal)", table_set_color,
 		  &s.table },

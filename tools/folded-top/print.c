@@ -1,4 +1,4 @@
-/* A view as text, tab-separated values or JSON. */
+/* A view as text, Markdown, tab-separated values or JSON. */
 #include "view.h"
 
 #include "lib/base/units.h"
@@ -198,7 +198,7 @@ int view_print(const struct view *view)
 	struct screen screen;
 
 	screen_init(&screen, view->options);
-	if (view->options->format == TABLE_TEXT)
+	if (table_is_prose(view->options))
 		print_text(&screen, view);
 	else if (view->options->format == TABLE_TSV)
 		print_tsv(&screen, view);

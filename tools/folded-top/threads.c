@@ -152,6 +152,7 @@ static void print_text(struct screen *screen, struct listing *l)
 					     .row_count = l->shown,
 					     .name_title = "THREAD",
 					     .no_bar = true,
+					     .pictures = 1u << ACTIVITY,
 					     .fill = fill_row,
 					     .arg = l });
 	words.len = 0;

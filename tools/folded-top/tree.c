@@ -205,7 +205,7 @@ static void choose_nodes(struct paths *paths)
 	uint32_t limit = (uint32_t)table_limit(options, weighted);
 	uint32_t fits = limit, too_many = weighted + 1;
 
-	paths->elide = options->format == TABLE_TEXT && hot > limit;
+	paths->elide = table_is_prose(options) && hot > limit;
 	while (paths->elide && too_many - fits > 1) {
 		paths->shown = fits + (too_many - fits) / 2;
 		if (rows_fit(paths, limit))
