@@ -19,7 +19,8 @@ static const struct {
 			   "s source" },
 	[VIEW_SOURCE] = { source_draw, source_key, TEXT_HINTS },
 	[VIEW_THREADS] = { threads_draw, threads_key,
-			   "? help  q quit  Enter only this  Space add  a all" },
+			   "? help  q quit  Enter only this  Space add  a "
+			   "all" },
 	[VIEW_WARNINGS] = { text_draw, text_key, TEXT_HINTS },
 	[VIEW_HELP] = { text_draw, text_key, "q quit  Esc back" },
 };
@@ -111,9 +112,11 @@ static void prompt_key(struct app *app, int key)
 	size_t len = typed->len;
 
 	if (key == PRESS_ENTER) {
-		if (prompt == PROMPT_SPAN && !timeline_parse(app, buf_span(typed)))
-			app->message = "Expected a span within the recording, in "
-				       "seconds: 1.5-3, 1.5- or -3.";
+		if (prompt == PROMPT_SPAN &&
+		    !timeline_parse(app, buf_span(typed)))
+			app->message =
+				"Expected a span within the recording, in "
+				"seconds: 1.5-3, 1.5- or -3.";
 		app->prompt = PROMPT_NONE;
 		typed->len = 0;
 		return;

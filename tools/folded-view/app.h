@@ -25,10 +25,10 @@ struct ranked {
 
 struct flame {
 	struct run selected, zoom;
-	struct run deepest; /* the box that Down leads back to */
-	struct ids history; /* earlier zooms: a stack and a depth for each */
-	uint32_t top;	    /* the depth in the first row */
-	bool scrolled;	    /* by the wheel, away from the selected box */
+	struct run deepest;  /* the box that Down leads back to */
+	struct ids history;  /* earlier zooms: a stack and a depth for each */
+	uint32_t top;	     /* the depth in the first row */
+	bool scrolled;	     /* by the wheel, away from the selected box */
 	struct ranked match; /* the one that n went to last */
 };
 
@@ -95,7 +95,7 @@ struct app {
 	/* The rows of the view, and those of two bars or -1. See chrome.c. */
 	int top, bottom, timeline_row, warning_row;
 	size_t rows_above, rows_below; /* those that are scrolled out */
-	struct buf line; /* for any function to build a line in */
+	struct buf line;	       /* for any function to build a line in */
 };
 
 /* app.c */

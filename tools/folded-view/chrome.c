@@ -15,7 +15,8 @@
 #define BOTTOM_ROWS 3
 
 static const char *const tabs[] = { " 1 Top-down ", " 2 Bottom-up ",
-				    " 3 Hottest ", " 4 Source ", " 5 Threads " };
+				    " 3 Hottest ", " 4 Source ",
+				    " 5 Threads " };
 
 static size_t tab_count(const struct app *app)
 {
@@ -57,8 +58,8 @@ void chrome_add_place(struct app *app)
 	if (!*place.file && !*place.binary)
 		return;
 	chrome_add_dot(app);
-	buf_add(&app->line, span_base_name(span_of(*place.file ? place.file
-							       : place.binary)));
+	buf_add(&app->line, span_base_name(span_of(
+				    *place.file ? place.file : place.binary)));
 }
 
 void chrome_describe(struct app *app, struct span name)
@@ -107,7 +108,8 @@ static void add_choice(struct app *app)
 		buf_str(line, ", ");
 	if (threads > 1)
 		buf_printf(line, "%lu threads", (unsigned long)threads);
-	for (uint32_t i = 0; threads == 1 && i < data->profile->thread_count; i++)
+	for (uint32_t i = 0; threads == 1 && i < data->profile->thread_count;
+	     i++)
 		if (data->choice.threads[i])
 			buf_printf(line, "thread %s",
 				   data->profile->threads[i].name);

@@ -167,7 +167,8 @@ size_t data_sample_at(const struct data *data, uint64_t time)
 
 	return time ? search_upper_bound(tree->samples, tree->sample_count,
 					 sizeof *tree->samples,
-					 offsetof(struct sample, time), time - 1)
+					 offsetof(struct sample, time),
+					 time - 1)
 		    : 0;
 }
 
@@ -259,7 +260,8 @@ const struct sum *data_sums(struct data *data)
 const uint64_t *data_line_weights(struct data *data)
 {
 	const struct tree *tree = &data->profile->tree;
-	size_t count = (size_t)tree->node_count + 1, end = data_end_of_choice(data);
+	size_t count = (size_t)tree->node_count + 1,
+	       end = data_end_of_choice(data);
 	uint64_t *weights;
 
 	if (is_everything(data))
@@ -288,7 +290,8 @@ bool data_find_leaf(const struct data *data, uint32_t function, struct run *run)
 
 	while (low < high) {
 		uint32_t middle = low + (high - low) / 2;
-		uint32_t found = data->function_of_stack[data->up_order[middle]];
+		uint32_t found =
+			data->function_of_stack[data->up_order[middle]];
 
 		if (found == function) {
 			*run = stacks_run(&data->up, middle, 1);

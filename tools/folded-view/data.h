@@ -21,8 +21,8 @@ struct function {
 
 /* The samples that count. */
 struct choice {
-	uint64_t from, to; /* nanoseconds; `to` is 0 for all the time */
-	bool *threads;	   /* by thread; all are false for all threads */
+	uint64_t from, to;     /* nanoseconds; `to` is 0 for all the time */
+	bool *threads;	       /* by thread; all are false for all threads */
 	uint32_t thread_count; /* how many are true */
 };
 

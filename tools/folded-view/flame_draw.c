@@ -68,7 +68,8 @@ uint32_t scene_depth(const struct scene *scene)
 	return depth;
 }
 
-/* Bottom-up, a box holds a function's inlined calls together with the others. */
+/* Bottom-up, a box holds a function's inlined calls together with the others.
+ */
 static uint32_t frame_of(const struct app *app, const struct scene *scene,
 			 struct run run)
 {
@@ -99,9 +100,9 @@ static void choose_style(struct app *app, const struct scene *scene,
 	else if (scene_is_thin(scene, run) || (above && !app->term->color))
 		term_style(app->term, STYLE_DIM);
 	else
-		term_fill(app->term,
-			  above ? ANCESTOR_GREY
-				: colors_of_run(app, scene->stacks, run, frame));
+		term_fill(app->term, above ? ANCESTOR_GREY
+					   : colors_of_run(app, scene->stacks,
+							   run, frame));
 }
 
 static void draw_box(struct app *app, const struct scene *scene, struct run run,
@@ -109,7 +110,7 @@ static void draw_box(struct app *app, const struct scene *scene, struct run run,
 {
 	struct term *term = app->term;
 	uint32_t frame = frame_of(app, scene, run);
-	const char *edge = term->color ? term_sign(term, "\u258f", "|")
+	const char *edge = term->color	      ? term_sign(term, "\u258f", "|")
 			   : right - left > 1 ? "["
 					      : "|";
 

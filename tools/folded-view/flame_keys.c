@@ -62,19 +62,21 @@ static bool go_down(const struct scene *scene)
 	const struct stacks *stacks = scene->stacks;
 	struct flame *flame = scene->flame;
 	struct run from = flame->selected, widest = { 0 }, run;
-	struct run goal = from.depth < flame->zoom.depth ? flame->zoom
-							 : flame->deepest;
+	struct run goal =
+		from.depth < flame->zoom.depth ? flame->zoom : flame->deepest;
 
 	if (from.depth < goal.depth && stacks_weight(stacks, goal) &&
 	    run_holds(flame->zoom, goal)) {
-		flame->selected = stacks_run(stacks, goal.first, from.depth + 1);
+		flame->selected =
+			stacks_run(stacks, goal.first, from.depth + 1);
 		return true;
 	}
 	if (from.depth < flame->zoom.depth)
 		return false;
 	for (uint32_t i = from.first; i < from.end; i = run.end) {
 		run = stacks_run(stacks, i, from.depth + 1);
-		if (stacks_weight(stacks, run) > stacks_weight(stacks, widest) &&
+		if (stacks_weight(stacks, run) >
+			    stacks_weight(stacks, widest) &&
 		    stacks_depth(stacks, i) > from.depth)
 			widest = run;
 	}
@@ -123,15 +125,15 @@ static void go_sideways(const struct scene *scene, int step)
 static struct run widest_frame(const struct stacks *stacks, struct run run,
 			       int columns)
 {
-	double most = (double)stacks_weight(stacks, run) * columns /
-		      REVEALED_COLUMNS;
+	double most =
+		(double)stacks_weight(stacks, run) * columns / REVEALED_COLUMNS;
 	uint32_t low = 0, high = run.depth;
 
 	while (low < high) {
 		uint32_t depth = low + (high - low) / 2;
 
-		if ((double)stacks_weight(
-			    stacks, stacks_run(stacks, run.first, depth)) > most)
+		if ((double)stacks_weight(stacks, stacks_run(stacks, run.first,
+							     depth)) > most)
 			low = depth + 1;
 		else
 			high = depth;
@@ -151,7 +153,8 @@ void flame_reveal(struct app *app, struct run run, bool zoom)
 	flame->scrolled = false;
 }
 
-/* True if `a` comes before `b`: matches go from the heaviest to the lightest. */
+/* True if `a` comes before `b`: matches go from the heaviest to the lightest.
+ */
 static bool precedes(struct ranked a, struct ranked b)
 {
 	return a.weight != b.weight ? a.weight > b.weight : a.id < b.id;

@@ -93,12 +93,14 @@ static int run(struct settings *s)
 	bool ok;
 
 	if (!s->files.given && os_is_terminal(OS_STDIN))
-		return diag_usage("give a recording, as a file or through a pipe");
+		return diag_usage(
+			"give a recording, as a file or through a pipe");
 	if (!selection_check(&s->selection))
 		return STATUS_USAGE;
 	profile_init(&profile);
 	ok = term_init(&term) && locate_check_options(&s->source) &&
-	     resolve_check_options(&s->naming) && load(&profile, s, &messages) &&
+	     resolve_check_options(&s->naming) &&
+	     load(&profile, s, &messages) &&
 	     view(&term, &profile, s, buf_span(&messages));
 	term_deinit(&term);
 	profile_deinit(&profile);

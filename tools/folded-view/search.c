@@ -39,7 +39,8 @@ void search_set(struct search *search, struct span text)
 	memset(search->results, 0, search->data->names.count);
 	buf_str(&source, has_capital(text) ? "" : "(?i)");
 	buf_add(&source, text);
-	/* A text that is no expression, such as "f(", is still sought as it is. */
+	/* A text that is no expression, such as "f(", is still sought as it is.
+	 */
 	pattern_compile(&search->pattern, buf_span(&source));
 	buf_deinit(&source);
 }
@@ -94,7 +95,8 @@ uint64_t search_weight(struct search *search)
 	for (uint32_t i = 0; i < data->call_count; i++) {
 		struct call call = data->calls[i];
 
-		if (call.run.first < until || search->results[call.function] < 1)
+		if (call.run.first < until ||
+		    search->results[call.function] < 1)
 			continue;
 		until = call.run.end;
 		search->weight += stacks_weight(&data->down, call.run);

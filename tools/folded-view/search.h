@@ -8,7 +8,7 @@
 #include "lib/profile/pattern.h"
 
 struct search {
-	struct buf text; /* empty when there is no search */
+	struct buf text;  /* empty when there is no search */
 	unsigned version; /* grows when the matches change */
 	/* Private. */
 	const struct data *data;

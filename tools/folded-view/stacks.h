@@ -20,14 +20,16 @@ struct stacks {
 	uint32_t *least; /* private: the minimum of each chunk of `shared` */
 };
 
-/* A box of the graph: the stacks from `first` up to `end`. The root's depth is 0. */
+/* A box of the graph: the stacks from `first` up to `end`. The root's depth is
+ * 0. */
 struct run {
 	uint32_t first, end, depth;
 };
 
 /* The caller frees the result, which the stacks borrow. */
 uint32_t *stacks_jumps(const struct layout *layout);
-/* Orders a layout's stacks, and fills `runs` with the run of each of its boxes. */
+/* Orders a layout's stacks, and fills `runs` with the run of each of its boxes.
+ */
 void stacks_init(struct stacks *stacks, const struct layout *layout,
 		 const uint32_t *jumps, struct run *runs);
 /*

@@ -79,7 +79,8 @@ static int table_height(const struct app *app)
 static bool table_key(struct app *app, struct ranking *ranking,
 		      struct press *press)
 {
-	size_t index = ranking->scroll.top + (size_t)(press->row - app->top - 1);
+	size_t index =
+		ranking->scroll.top + (size_t)(press->row - app->top - 1);
 
 	if (press->key != PRESS_CLICK)
 		return scroll_key(&ranking->scroll, ranking->count,
@@ -118,7 +119,8 @@ static void rank_functions(struct app *app)
 	ranking->search_version = app->search.version;
 	ranking->count = 0;
 	for (uint32_t i = 0; i < app->data.names.count; i++)
-		if (sums[i].total && (!filter || search_matches(&app->search, i)))
+		if (sums[i].total &&
+		    (!filter || search_matches(&app->search, i)))
 			ranking->rows[ranking->count++] = (struct ranked){
 				app->by_total ? sums[i].total : sums[i].self, i
 			};
@@ -162,7 +164,8 @@ void hottest_draw(struct app *app)
 	term_put(term, app->top, name_column(app, column), term->columns,
 		 SPAN("function"));
 	for (int row = app->top + 1; row < app->bottom; row++) {
-		size_t index = ranking->scroll.top + (size_t)(row - app->top - 1);
+		size_t index =
+			ranking->scroll.top + (size_t)(row - app->top - 1);
 
 		if (index < ranking->count)
 			draw_function(app, row, index);
@@ -281,7 +284,8 @@ void threads_draw(struct app *app)
 		 name_column(app, put_title(app, 0, "share")),
 		 app->term->columns, SPAN("thread"));
 	for (int row = app->top + 1; row < app->bottom; row++) {
-		size_t index = ranking->scroll.top + (size_t)(row - app->top - 1);
+		size_t index =
+			ranking->scroll.top + (size_t)(row - app->top - 1);
 
 		if (index < ranking->count)
 			draw_thread(app, row, index, whole);

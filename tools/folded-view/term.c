@@ -31,8 +31,9 @@ bool term_init(struct term *term)
 {
 	*term = (struct term){ 0 };
 	if (!os_is_terminal(OS_STDOUT))
-		return diag_error("standard output is not a terminal; use "
-				  "flamegraph for a file, or folded-top for text");
+		return diag_error(
+			"standard output is not a terminal; use "
+			"flamegraph for a file, or folded-top for text");
 	term->keyboard = os_terminal_open();
 	return term->keyboard ||
 	       diag_error("cannot open the terminal for its keys: %s; with "
@@ -58,7 +59,8 @@ static void start_colors(struct term *term)
 	if (!term->color)
 		return;
 	/* A terminal with more than 256 numbers its colours in another way. */
-	term->fills = COLORS == 256 && COLOR_PAIRS >= FIRST_FILL + 256 ? 256 : 8;
+	term->fills =
+		COLORS == 256 && COLOR_PAIRS >= FIRST_FILL + 256 ? 256 : 8;
 	for (short i = 1; i < FIRST_FILL; i++) {
 		init_pair(i, i, -1);
 		init_pair((short)(FIRST_FILL + i), COLOR_BLACK, i);
@@ -240,7 +242,8 @@ void term_style(struct term *term, enum style style)
 		[STYLE_PLAIN] = { A_NORMAL, A_NORMAL, 0 },
 		[STYLE_DIM] = { A_DIM, A_DIM, 0 },
 		[STYLE_BOLD] = { A_BOLD, A_BOLD, 0 },
-		[STYLE_SELECTED] = { A_REVERSE | A_BOLD, A_REVERSE | A_BOLD, 0 },
+		[STYLE_SELECTED] = { A_REVERSE | A_BOLD, A_REVERSE | A_BOLD,
+				     0 },
 		[STYLE_MATCH] = { A_NORMAL, A_BOLD | A_UNDERLINE,
 				  FIRST_FILL + COLOR_MAGENTA },
 		[STYLE_HOT] = { A_NORMAL, A_NORMAL, COLOR_RED },
@@ -288,7 +291,8 @@ static int nearest_of_256(uint32_t color)
 /* The palettes are pale, so only a colour's hue can choose among eight. */
 static int nearest_of_8(uint32_t color)
 {
-	int red = color >> 16 & 255, green = color >> 8 & 255, blue = color & 255;
+	int red = color >> 16 & 255, green = color >> 8 & 255,
+	    blue = color & 255;
 
 	if (abs(red - blue) < 24 && abs(red - green) < 24)
 		return COLOR_WHITE;
@@ -301,7 +305,8 @@ static int nearest_of_8(uint32_t color)
 
 void term_fill(struct term *term, uint32_t color)
 {
-	int index = term->fills > 8 ? nearest_of_256(color) : nearest_of_8(color);
+	int index =
+		term->fills > 8 ? nearest_of_256(color) : nearest_of_8(color);
 
 	attr_set(A_NORMAL, (short)(term->color ? FIRST_FILL + index : 0), NULL);
 }

@@ -100,12 +100,14 @@ static size_t draw_warnings(struct app *app, bool show)
 		buf_add(&app->line,
 			term_clean(term, strtab_get(&app->warnings, i)));
 		for (text = buf_span(&app->line); text.len; count++) {
-			struct span row = take_row(&text, (size_t)term->columns);
+			struct span row =
+				take_row(&text, (size_t)term->columns);
 
 			if (show && count >= app->text.top &&
 			    count - app->text.top < (size_t)height(app))
 				term_put(term,
-					 app->top + (int)(count - app->text.top),
+					 app->top +
+						 (int)(count - app->text.top),
 					 0, term->columns, row);
 		}
 	}
@@ -180,7 +182,8 @@ static void list_source(struct app *app)
 	view->function = app->function;
 	view->version = data->version;
 	page_deinit(&view->page);
-	view->page = (struct page){ data->profile, data_total(data), .count = 0 };
+	view->page =
+		(struct page){ data->profile, data_total(data), .count = 0 };
 	options.context = CONTEXT_LINES;
 	listing_weigh(&view->listing,
 		      lines_function(&data->lines,
@@ -250,10 +253,10 @@ static void draw_source_row(struct app *app, int at, const struct page_row *row)
 					   : end / 3,
 				   text);
 	else
-		column = term_put(term, at, column, end,
-				  skip_characters(text, row->has_text
-								? app->source.indent
-								: 0));
+		column = term_put(
+			term, at, column, end,
+			skip_characters(text, row->has_text ? app->source.indent
+							    : 0));
 	term_style(term, row->kind == PAGE_FILE ? STYLE_WARM : STYLE_PLAIN);
 	term_put(term, at, column, end, buf_span(&cells->tail));
 }

@@ -11,7 +11,8 @@
 /* The time at which a column starts. */
 static uint64_t time_at(const struct app *app, int column)
 {
-	uint64_t length = app->data.length, count = (uint64_t)app->term->columns;
+	uint64_t length = app->data.length,
+		 count = (uint64_t)app->term->columns;
 
 	return length / count * (uint64_t)column +
 	       length % count * (uint64_t)column / count;
@@ -27,7 +28,8 @@ static void fill_bins(struct app *app)
 	free(timeline->bins);
 	timeline->bins = mem_alloc((size_t)timeline->columns, sizeof(uint64_t));
 	for (int i = 0; i < timeline->columns; i++)
-		for (size_t end = data_sample_at(&app->data, time_at(app, i + 1));
+		for (size_t end =
+			     data_sample_at(&app->data, time_at(app, i + 1));
 		     at < end; at++)
 			if (data_has_thread(&app->data, samples[at].thread))
 				timeline->bins[i] += samples[at].weight;
@@ -52,10 +54,12 @@ void timeline_draw(struct app *app)
 			most = timeline->bins[i];
 	for (int i = 0; i < term->columns; i++) {
 		uint64_t bin = timeline->bins[i];
-		int level = bin ? (int)((double)bin / (double)most * (LEVELS - 1))
-				: 0;
-		bool inside = !choice->to || (time_at(app, i) < choice->to &&
-					      time_at(app, i + 1) > choice->from);
+		int level =
+			bin ? (int)((double)bin / (double)most * (LEVELS - 1))
+			    : 0;
+		bool inside =
+			!choice->to || (time_at(app, i) < choice->to &&
+					time_at(app, i + 1) > choice->from);
 
 		term_style(term, !inside		      ? STYLE_DIM
 				 : choice->to && !term->color ? STYLE_SELECTED
@@ -63,8 +67,9 @@ void timeline_draw(struct app *app)
 							      : STYLE_COOL);
 		term_mark(term, app->timeline_row, i,
 			  bin ? bars[level][!term->unicode]
-			  : inside && choice->to ? term_sign(term, "\u00b7", " ")
-						 : " ");
+			  : inside && choice->to
+				  ? term_sign(term, "\u00b7", " ")
+				  : " ");
 	}
 }
 
@@ -163,7 +168,8 @@ bool timeline_key(struct app *app, struct press press)
 			     length / FIRST_PARTS);
 	} else {
 		choose_about(app,
-			     press.key == ']' ? from + width : less(from, width),
+			     press.key == ']' ? from + width
+					      : less(from, width),
 			     width);
 	}
 	return true;
