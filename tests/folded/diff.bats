@@ -245,8 +245,8 @@ scaled() {
 }
 
 @test "the manual's examples run" {
-	cp "$FIXTURES/folded/inline.folded" before.folded
-	cp "$FIXTURES/folded/inline-fast.folded" after.folded
+	tee before{,.1,.2}.folded <"$FIXTURES/folded/inline.folded" >/dev/null
+	tee after{,.1,.2}.folded <"$FIXTURES/folded/inline-fast.folded" >/dev/null
 	examples folded-diff | bash -e -o pipefail
 	has "$(cat diff.svg)" long_function
 }
