@@ -1,6 +1,8 @@
 // Times the viewer in headless Chromium, and prints the medians as JSON.
 //
-//     node viewer.js RUNS OURS.svg [INFERNO.svg]
+//     node viewer.js RUNS NAME=FILE.svg...
+//
+// The file named "inferno" is that program's; the others are ours.
 //
 // Each time runs from the input to the end of the frame that shows its result.
 // "cpu" is the part of it that the page's main thread ran for.
@@ -11,7 +13,7 @@ const { launchChromium } = require("../flamegraph/browser/chromium.js");
 
 const VIEWPORT = { width: 1920, height: 1080 };
 /** Between inputs, so that none waits for the one before it. */
-const PAUSE_MS = 200;
+const PAUSE_MS = 300;
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -36,9 +38,11 @@ function nextFrame() {
 async function ourSteps(page) {
 	const { x, y, width, height } = await page.locator(".pep-pane").boundingBox();
 	const press = (/** @type {string} */ key) => () => page.keyboard.press(key);
+	const timed = await page.locator(".pep-timeline").count();
 	return [
 		["zoom", () => page.mouse.click(x + width * 0.4, y + height - 24)],
-		["reset zoom", press("0")],
+		["zoom further", () => page.mouse.click(x + width * 0.5, y + height - 120)],
+		["zoom out", press("0")],
 		["focus search", press("/")],
 		["search", press("e")],
 		["next match", press("Enter")],
@@ -48,6 +52,17 @@ async function ourSteps(page) {
 		["callers and callees", press("3")],
 		["table", press("4")],
 		["top-down", press("1")],
+		...(timed ? [
+			["choose a span", press("+")],
+			["move the span", press("]")],
+			["compare with the rest", press("x")],
+			["stop comparing", press("x")],
+			["rows of threads", press("T")],
+			["time order", press("5")],
+			["zoom in time", press("+")],
+			["zoom out in time", press("0")],
+			["top-down again", press("1")],
+		] : []),
 		["select", press("ArrowUp")],
 		["hide", press("h")],
 	];
@@ -103,14 +118,13 @@ function median(values) {
 }
 
 async function main() {
-	const [runs, ours, inferno] = process.argv.slice(2);
+	const [runs, ...pages] = process.argv.slice(2);
 	const browser = await launchChromium();
-	const times = { ours: {}, inferno: {} };
+	const times = {};
 	try {
-		for (let run = 0; run < Number(runs); run++) {
-			await measure(browser, ours, ourSteps, times.ours);
-			if (inferno) await measure(browser, inferno, infernoSteps, times.inferno);
-		}
+		for (let run = 0; run < Number(runs); run++)
+			for (const [name, file] of pages.map((page) => page.split(/=(.*)/)))
+				await measure(browser, file, name === "inferno" ? infernoSteps : ourSteps, (times[name] ??= {}));
 	} finally {
 		await browser.close();
 	}

@@ -7,6 +7,9 @@
 #include "lib/profile/stack.h"
 
 #define FORMAT_VERSION 1
+#define NO_TIMES                                                               \
+	"this graph has no times; draw it from stacks that were collapsed "    \
+	"with --times"
 
 bool find_attribute(const char **attributes, const char *name,
 		    struct span *value)
@@ -46,6 +49,8 @@ static bool set_shape(struct embedded *e, uint64_t counts)
 		return reader_fail(e->in, "expected counts=\"1\" or \"2\"");
 	e->paired = counts == 2;
 	e->after_another = profile->tree.node_count > 1;
+	if (e->ordered && e->c->times && !collapse_do_without_times(e->c))
+		return reader_fail(e->in, NO_TIMES);
 	if (!e->after_another) {
 		if (e->ordered)
 			profile_drop_times(profile);
@@ -254,16 +259,11 @@ bool end_profile(struct embedded *e)
 
 	if (!check_totals(e))
 		return false;
-	if (!e->step && collapse_has_span(c))
-		return reader_fail(e->in,
-				   "--from and --to need times, and this graph "
-				   "has none; collapse the recording with "
-				   "--times");
+	if (!e->step && (c->times || collapse_has_span(c)) &&
+	    !collapse_do_without_times(c))
+		return reader_fail(e->in, NO_TIMES);
 	if (!e->step && !e->ordered && c->profile.ordered && !e->after_another)
-		return reader_fail(e->in,
-				   "--time-order needs times, and this graph "
-				   "has none; collapse the recording with "
-				   "--times");
+		return reader_fail(e->in, NO_TIMES);
 	if (e->step && collapse_needs_times(c) && !add_samples(e))
 		return false;
 	for (size_t i = 0; i < e->line_count; i++) {

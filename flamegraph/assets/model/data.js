@@ -52,8 +52,9 @@ function readFrames(names) {
 	const frames = names.map((line, index) => {
 		const escaped = line.includes("%");
 		const id = escaped ? decodeName(line) : line;
-		const suffixed = id.length > 4 && /^_\[[a-zA-Z]\]$/.test(id.slice(-4));
-		const kind = suffixed ? id[id.length - 2] : "";
+		const suffixed = id.length > 4 && /^_\[[a-zA-Z01]\]$/.test(id.slice(-4));
+		// async-profiler's "_[0]" and "_[1]" are Java's other tiers.
+		const kind = suffixed ? id[id.length - 2].replace(/\d/, "j") : "";
 		const bare = suffixed ? id.slice(0, -4) : id;
 		const key = kind === "i" || kind === "j" ? bare : id;
 		const fn = functions.get(key) ?? index;

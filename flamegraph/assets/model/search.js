@@ -21,8 +21,8 @@ export function compileQuery(query, regex, matchCase) {
 	if (!regex) {
 		const fold = (/** @type {string} */ text) => (matchCase ? text : text.toLowerCase());
 		const text = fold(query.trim() || query);
-		const [, bare, kind] = /^(.*)_\[([a-z])\]$/i.exec(text) ?? [];
-		return (frame) => fold(frame.label).includes(text) || (fold(frame.kind) === kind && fold(frame.label).endsWith(bare));
+		const suffixed = /_\[\w\]$/.test(text);
+		return (frame) => fold(frame.label).includes(text) || (suffixed && fold(frame.id).endsWith(text));
 	}
 	try {
 		const pattern = new RegExp(query, matchCase ? "" : "i");
