@@ -10,6 +10,9 @@
 
 /* One sample is drawn for each column of this many pixels. */
 #define COLUMN 3
+/* Boxes go on through narrower pauses, which a line over the lane shows. */
+#define PAUSE 12
+#define RUN_LINE 3
 #define MOST_LANES 8
 /* The lanes share this many rows of frames. The viewer has no such limits. */
 #define MOST_ROWS 96
@@ -118,8 +121,7 @@ static void write_calls(const struct chart *c, struct lane lane, uint32_t rows)
 		uint32_t node = c->samples[c->graph->timing.order[i]].node;
 		uint32_t shared, depth;
 		double begin = c->stretches[i].begin;
-		bool paused =
-			top && (begin - open[1].end) * c->scale >= COLUMN / 4.0;
+		bool paused = top && (begin - open[1].end) * c->scale >= PAUSE;
 
 		next = next_column(c, i, lane.to);
 		while (c->depths[node] > rows)
@@ -138,6 +140,46 @@ static void write_calls(const struct chart *c, struct lane lane, uint32_t rows)
 	}
 	for (; top; top--)
 		write_call(c, open[top]);
+}
+
+static bool is_waiting(const struct graph *graph, struct sample sample)
+{
+	uint32_t frame = graph->profile.tree.nodes[sample.node].frame;
+
+	return span_is(graph_name(graph, frame), "[waiting]");
+}
+
+static void write_run(const struct chart *c, struct stretch run)
+{
+	buf_char(c->text, 'M');
+	numbers_pixels(c->text, MARGIN + run.begin * c->scale);
+	buf_char(c->text, ' ');
+	numbers_pixels(c->text, c->y - RUN_LINE - 1);
+	buf_printf(c->text, "v%dh", RUN_LINE);
+	numbers_pixels(c->text, (run.end - run.begin) * c->scale);
+	buf_printf(c->text, "v-%dz", RUN_LINE);
+}
+
+/* A line that is broken wherever the thread did not run for a pixel or more. */
+static void write_runs(const struct chart *c, struct lane lane)
+{
+	struct stretch run = { 0 };
+
+	buf_str(c->text, "<path opacity=\".4\" d=\"");
+	for (size_t i = lane.from; i < lane.to; i++) {
+		struct stretch next = c->stretches[i];
+
+		if (is_waiting(c->graph, c->samples[c->graph->timing.order[i]]))
+			continue;
+		if (run.end && (next.begin - run.end) * c->scale < 1)
+			next.begin = run.begin;
+		else if (run.end)
+			write_run(c, run);
+		run = next;
+	}
+	if (run.end)
+		write_run(c, run);
+	buf_str(c->text, "\"/>\n");
 }
 
 static void write_lane(struct chart *c, struct lane lane, uint32_t most_rows)
@@ -163,6 +205,8 @@ static void write_lane(struct chart *c, struct lane lane, uint32_t most_rows)
 		buf_printf(&name, " (%u of %u rows)", rows, depth);
 	c->y += LINE * graph->settings->font_size;
 	put_text(c, MARGIN, buf_span(&name), " font-weight=\"500\"");
+	c->y += RUN_LINE;
+	write_runs(c, lane);
 	write_calls(c, lane, rows);
 	c->y += rows * graph->settings->row_height;
 	buf_deinit(&name);
@@ -187,9 +231,8 @@ static uint32_t *busiest_first(const struct graph *graph)
 		for (size_t j = timing->lanes[i].from; j < timing->lanes[i].to;
 		     j++) {
 			struct sample sample = tree->samples[timing->order[j]];
-			uint32_t frame = tree->nodes[sample.node].frame;
 
-			if (!span_is(graph_name(graph, frame), "[waiting]"))
+			if (!is_waiting(graph, sample))
 				weights[i] += sample.weight;
 		}
 	order = ids_order(timing->lane_count, by_weight, weights);

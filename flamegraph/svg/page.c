@@ -26,9 +26,16 @@ static void write_asset(struct buf *out, const char *tag, struct span text)
 	buf_printf(out, "]]></%s>\n", tag);
 }
 
-static void write_start_tag(struct buf *out, const struct settings *settings,
+static bool has_lanes(const struct graph *graph)
+{
+	return graph->settings->chart && graph->timing.lane_count;
+}
+
+static void write_start_tag(struct buf *out, const struct graph *graph,
 			    double width, double height)
 {
+	const struct settings *settings = graph->settings;
+
 	buf_printf(out, "<?xml version=\"1.0\" encoding=\"%s\"?>\n",
 		   settings->encoding);
 	buf_str(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" "
@@ -40,10 +47,14 @@ static void write_start_tag(struct buf *out, const struct settings *settings,
 	numbers_pixels(out, width);
 	buf_char(out, ' ');
 	numbers_pixels(out, height);
-	buf_printf(out, "\" class=\"pep%s%s\" style=\"--pep-page:#",
+	buf_printf(out, "\" class=\"pep%s%s%s\" style=\"--pep-page:#",
 		   settings->width ? "" : " pep-fluid",
-		   paint_follows_system(settings) ? " pep-auto" : "");
+		   paint_follows_system(settings) ? " pep-auto" : "",
+		   settings->inverted || has_lanes(graph) ? "" : " pep-rises");
 	color_hex(out, paint_background(settings));
+	buf_str(out, ";--pep-height:");
+	numbers_pixels(out, height);
+	buf_str(out, "px");
 	buf_str(out, "\">\n");
 }
 
@@ -66,7 +77,7 @@ static double write_picture(struct buf *out, const struct graph *graph,
 	color_attribute(out, "fill", paint_ink(settings));
 	buf_str(out, ">\n");
 	top = caption_heading(out, graph, width);
-	if (settings->chart && graph->timing.lane_count) {
+	if (has_lanes(graph)) {
 		bottom = lanes_write(out, &boxes, graph, width, top);
 	} else {
 		selection = selection_make(graph, width);
@@ -114,7 +125,7 @@ void page_write(struct writer *writer, const struct graph *graph,
 	double width = settings->width ? settings->width : NOMINAL_WIDTH;
 	struct buf picture = { 0 }, text = { 0 }, *out = &text;
 
-	write_start_tag(out, settings, width,
+	write_start_tag(out, graph, width,
 			write_picture(&picture, graph, width));
 	if (settings->notes) {
 		xml_comment(out, span_of(settings->notes));

@@ -24,9 +24,15 @@ import { spanText } from "../model/selection.js";
  */
 
 const COLUMN_PIXELS = 2;
+/**
+ * Boxes go on through narrower pauses, or a thread that often loses its CPU would
+ * have none wide enough for a name. The line over the lane shows every pause.
+ */
+const PAUSE_PIXELS = 12;
+const RUN_LINE_PIXELS = 3;
 /** Lanes share the window, but each gets this many rows if it needs them. */
 const FEWEST_ROWS = 10;
-const HEADING_PIXELS = 24;
+const HEADING_PIXELS = 28;
 
 export class Lanes {
 	/**
@@ -41,6 +47,8 @@ export class Lanes {
 		this.lanes = [];
 		/** @type {Call[]} Those that are drawn; a cell's `box` is its index. */
 		this.calls = [];
+		/** The longest pause within a call at this zoom. */
+		this.pause = 0;
 		/** @type {Map<Thread, number>} Rows that a lane needs in order to show a chosen call. */
 		this.wanted = new Map();
 		/** @type {Pane} */
@@ -105,9 +113,11 @@ export class Lanes {
 		const cells = [];
 		const overlay = [];
 		this.calls = [];
+		this.pause = PAUSE_PIXELS / scale;
 		for (const lane of this.lanes) {
 			if (lane.top > last || lane.top + lane.rows < first) continue;
-			const { calls, waits } = chart.callsIn(lane.thread, span, COLUMN_PIXELS / scale, Math.min(lane.rows, last - lane.top));
+			const rows = Math.min(lane.rows, last - lane.top);
+			const { calls, runs, waits } = chart.callsIn(lane.thread, span, { column: COLUMN_PIXELS / scale, pause: this.pause, rows });
 			for (const call of calls) {
 				const row = lane.top + depth[call.node];
 				const x = Math.max((begin[call.from] - span.from) * scale, 0);
@@ -116,8 +126,8 @@ export class Lanes {
 					cells.push({ frame: frame[call.node], row, x, width: size, box: this.calls.push(call) - 1, until: 0, lit: false });
 			}
 			const y = (lane.top + 1 - first) * rowHeight;
-			const outline = waits.map((wait) => this.extentOf(wait)).map(({ x, width: size }) => `M${x} ${y}h${size}v${lane.rows * rowHeight}h${-size}z`);
-			overlay.push(svg("path", { class: "pep-waits", d: outline.join("") }), this.headingOf(lane, y));
+			overlay.push(this.bandOf("pep-waits", waits, y, lane.rows * rowHeight),
+				this.bandOf("pep-runs", runs, y - RUN_LINE_PIXELS - 1, RUN_LINE_PIXELS), this.headingOf(lane, y));
 		}
 		painter.overlay.replaceChildren(...overlay);
 		drawAxis(this.axis, span, width);
@@ -125,11 +135,23 @@ export class Lanes {
 	}
 
 	/**
+	 * One path with a rectangle for each span.
+	 * @param {string} name Its class.
+	 * @param {Span[]} spans
+	 * @param {number} y
+	 * @param {number} height
+	 */
+	bandOf(name, spans, y, height) {
+		const extents = spans.map((span) => this.extentOf(span));
+		return svg("path", { class: name, d: extents.map(({ x, width }) => `M${x} ${y}h${width}v${height}h${-width}z`).join("") });
+	}
+
+	/**
 	 * @param {Lane} lane
 	 * @param {number} y Of its first row of frames.
 	 */
 	headingOf({ thread, rows, depth }, y) {
-		const text = svg("text", { class: "pep-lane", x: 0, y: y - 6 }, formatThread(thread));
+		const text = svg("text", { class: "pep-lane", x: 0, y: y - 9 }, formatThread(thread));
 		if (rows < depth) text.append(svg("tspan", { dx: 10 }, `${rows} of ${depth} rows; click for all`));
 		text.addEventListener("click", () => this.app.timeline?.pick(thread, false));
 		return text;
@@ -166,7 +188,7 @@ export class Lanes {
 
 	/** @param {Cell} cell */
 	subjectOf({ box }) {
-		return this.subjectFor(this.chart.whole(this.calls[box]));
+		return this.subjectFor(this.chart.whole(this.calls[box], this.pause));
 	}
 
 	/** @returns {Subject} */

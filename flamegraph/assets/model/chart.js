@@ -56,17 +56,20 @@ export class Chart {
 	 * The calls of a thread that a span shows.
 	 * @param {Thread} thread
 	 * @param {Span} span
-	 * @param {number} column The time that the narrowest box stands for.
-	 * @param {number} rows The depth to go to.
-	 * @returns {{ calls: Call[], waits: Span[] }} With the stretches of waiting.
+	 * @param {object} detail
+	 * @param {number} detail.column The time that the narrowest box stands for.
+	 * @param {number} detail.pause A call goes on through any pause shorter than this.
+	 * @param {number} detail.rows The depth to go to.
+	 * @returns {{ calls: Call[], runs: Span[], waits: Span[] }} With the stretches
+	 *   of running and of waiting.
 	 */
-	callsIn(thread, span, column, rows) {
+	callsIn(thread, span, { column, pause, rows }) {
 		const { begin, end } = this.samples;
 		const { parent, depth, frame, profile } = this.shape;
 		/** @type {Call[]} */
 		const calls = [];
-		/** @type {Span[]} */
-		const waits = [];
+		/** @type {Span[][]} */
+		const [runs, waits] = [[], []];
 		/** @type {Call[]} By depth from 1: the calls of the last sample. */
 		const open = [];
 		let top = 0;
@@ -79,20 +82,19 @@ export class Chart {
 			// A long sample at the end of a column must not be passed over.
 			if (next > i + 1 && end[next - 1] - begin[next - 1] >= column) next--;
 			let node = Math.max(this.node[i], 0);
-			if (frame[node] === profile.waiting) {
-				const last = waits.at(-1);
-				if (last && begin[i] - last.to < column / 2) last.to = end[next - 1];
-				else waits.push({ from: begin[i], to: end[next - 1] });
-			}
+			const stretches = frame[node] === profile.waiting ? waits : runs;
+			const last = stretches.at(-1);
+			if (last && begin[i] - last.to < column / 4) last.to = end[next - 1];
+			else if (node) stretches.push({ from: begin[i], to: end[next - 1] });
 			while (depth[node] > rows) node = parent[node];
 			const reached = depth[node];
-			const paused = i > thread.from && begin[i] - end[i - 1] >= column / 4;
+			const paused = i > thread.from && begin[i] - end[i - 1] >= pause;
 			for (; node > 0 && (paused || depth[node] > top || open[depth[node]].node !== node); node = parent[node])
 				calls.push((open[depth[node]] = { thread, node, from: i, to: next }));
 			for (let row = depth[node]; row > 0; row--) open[row].to = next;
 			top = reached;
 		}
-		return { calls, waits };
+		return { calls, runs, waits };
 	}
 
 	/**
@@ -107,12 +109,13 @@ export class Chart {
 	/**
 	 * A call with the samples on either side that continue it.
 	 * @param {Call} call
+	 * @param {number} pause As for `callsIn`.
 	 * @returns {Call}
 	 */
-	whole({ thread, node, from, to }) {
+	whole({ thread, node, from, to }, pause) {
 		const { begin, end } = this.samples;
-		while (from > thread.from && end[from - 1] === begin[from] && this.passes(from - 1, node)) from--;
-		while (to < thread.to && end[to - 1] === begin[to] && this.passes(to, node)) to++;
+		while (from > thread.from && begin[from] - end[from - 1] < pause && this.passes(from - 1, node)) from--;
+		while (to < thread.to && begin[to] - end[to - 1] < pause && this.passes(to, node)) to++;
 		return { thread, node, from, to };
 	}
 

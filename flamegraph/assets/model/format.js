@@ -62,6 +62,14 @@ export function formatPercent(part, whole) {
 }
 
 /**
+ * What shares are of, as in "53.30% of span".
+ * @param {Model} model
+ */
+export function wholeName({ selection }) {
+	return selection.hasSpan ? "span" : selection.hasThreads ? "threads" : "all";
+}
+
+/**
  * "1.24 s"
  * @param {number} nanoseconds
  */
@@ -107,7 +115,7 @@ export function formatChange(model, { before, after }, form) {
 	const sign = after > before ? "+" : after < before ? "-" : "";
 	const size = Math.abs(after - before);
 	if (form === "count") return sign + formatCount(model, size);
-	if (form === "whole") return `${sign}${formatPercent(size, model.whole)} of all`;
+	if (form === "whole") return `${sign}${formatPercent(size, model.whole)} of ${wholeName(model)}`;
 	return !size ? "no change" : before ? sign + formatPercent(size, before) : "new";
 }
 

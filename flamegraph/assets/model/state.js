@@ -51,9 +51,10 @@ export function ordersOf(profile) {
 /**
  * @param {Profile} profile
  * @param {Settings} settings
+ * @param {boolean} roomy Whether the source pane fits beside the graph.
  * @returns {State}
  */
-export function initialState(profile, settings) {
+export function initialState(profile, settings, roomy) {
 	return {
 		view: settings.chart && profile.samples ? "time" : settings.reversed ? "bottom-up" : "top-down",
 		order: ordersOf(profile)[0],
@@ -64,7 +65,7 @@ export function initialState(profile, settings) {
 		threads: "",
 		versus: "",
 		rows: false,
-		source: profile.sources.size > 0,
+		source: roomy && profile.sources.size > 0,
 		search: "",
 		regex: false,
 		case: false,
@@ -115,8 +116,8 @@ export function fromFragment(fragment, initial, profile) {
 		span: timed("span"),
 		threads: timed("threads"),
 		versus: timed("versus"),
-		rows: timed("rows") === "1",
-		source: initial.source && text("source") !== "0",
+		rows: text("rows") === "1" && (profile.samples?.threads.length ?? 0) > 1,
+		source: profile.sources.size > 0 && params.has("source") ? text("source") === "1" : initial.source,
 		search: text("search"),
 		regex: params.has("regex"),
 		case: params.has("case"),

@@ -31,6 +31,8 @@ import { Toolbar } from "./toolbar.js";
 
 /** Below these sizes, in pixels, the controls make room for the graph. */
 const SIZES = { narrow: 720, short: 480, tiny: 280 };
+/** If the controls would leave the graph less than this, they fold away. */
+const LEAST_STAGE_PIXELS = 130;
 /** The share of the window that a zoom leaves for the callees. A click scrolls less. */
 const HEADROOM = { keys: 0.6, pointer: 0.2 };
 
@@ -39,10 +41,11 @@ export class App {
 	 * @param {Profile} profile
 	 * @param {Settings} settings
 	 * @param {boolean} systemIsDark
+	 * @param {{ width: number, height: number }} size Of the window.
 	 */
-	constructor(profile, settings, systemIsDark) {
+	constructor(profile, settings, systemIsDark, size) {
 		this.settings = settings;
-		this.initial = initialState(profile, settings);
+		this.initial = initialState(profile, settings, size.width >= SIZES.narrow && size.height >= SIZES.short);
 		this.model = new Model(profile, settings, this.initial);
 		this.colors = new Colors(settings, systemIsDark);
 		this.labels = new Labels(settings, settings.labelSize);
@@ -136,7 +139,8 @@ export class App {
 		const { classList, clientWidth, clientHeight } = this.element;
 		classList.toggle("pep-narrow", clientWidth < SIZES.narrow);
 		classList.toggle("pep-short", clientHeight < SIZES.short);
-		classList.toggle("pep-tiny", clientHeight < SIZES.tiny);
+		classList.remove("pep-tiny");
+		classList.toggle("pep-tiny", clientHeight < SIZES.tiny || (clientHeight < SIZES.short && this.roomForStage() < LEAST_STAGE_PIXELS));
 	}
 
 	resize() {

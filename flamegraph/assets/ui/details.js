@@ -3,7 +3,7 @@
 import { ACTIONS } from "./commands.js";
 import { button, html } from "../draw/dom.js";
 import { Flame } from "../draw/flame.js";
-import { formatChange, formatCount, formatDuration, formatPercent, formatSpan } from "../model/format.js";
+import { formatChange, formatCount, formatDuration, formatPercent, formatSpan, wholeName } from "../model/format.js";
 import { placesByFrame } from "../model/lines.js";
 import { KIND_NAMES } from "./table.js";
 import { once } from "../model/tree.js";
@@ -84,12 +84,11 @@ export class Details {
 	figuresOf(subject) {
 		const { model } = this.app;
 		const { frame, graph, box, call } = subject;
-		const { side, whole, profile, selection } = model;
+		const { side, whole, profile } = model;
 		const sums = this.weigh(subject);
-		const all = selection.hasSpan ? "of span" : selection.hasThreads ? "of threads" : "of all";
 		/** @type {(title: string, weight: number) => HTMLElement} */
 		const amount = (title, weight) => figure(title, formatCount(model, weight),
-			`${formatPercent(weight, whole)} ${all}${sums.zoom ? `, ${formatPercent(weight, sums.zoom)} of zoom` : ""}`);
+			`${formatPercent(weight, whole)} of ${wholeName(model)}${sums.zoom ? `, ${formatPercent(weight, sums.zoom)} of zoom` : ""}`);
 
 		const figures = [amount("Total", sums.total[side]), amount("Self", sums.self[side])];
 		if (model.differential) {

@@ -33,21 +33,25 @@ function start(root) {
 	const metadata = /** @type {Element} */ (root.querySelector("metadata"));
 	const settings = readSettings(metadata);
 	const darkness = window.matchMedia("screen and (prefers-color-scheme: dark)");
-	const app = new App(readProfile(metadata), settings, darkness.matches);
 	// Without this, a phone lays the page out 980 pixels wide and shrinks it.
 	const viewport = html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
-	const holder = svg("foreignObject", { width: "100%", height: "100%" }, viewport, app.element);
-	const repaint = (printing = false) => {
-		app.colors = new Colors(settings, darkness.matches && !printing);
-		app.show(app.model.state);
-	};
-
+	const holder = svg("foreignObject", { width: "100%", height: "100%" }, viewport);
+	const profile = readProfile(metadata);
 	root.prepend(holder);
 	root.removeAttribute("viewBox");
 	root.classList.add("pep-live");
 	document.title = settings.title;
+
+	const app = new App(profile, settings, darkness.matches, root.getBoundingClientRect());
+	const repaint = (printing = false) => {
+		app.colors = new Colors(settings, darkness.matches && !printing);
+		app.show(app.model.state);
+	};
+	holder.append(app.element);
 	app.measure();
 	app.load(false);
+	// Only now do the controls have their full height.
+	if (app.element.classList.contains("pep-short")) app.resize();
 
 	document.addEventListener("keydown", (event) => {
 		if (handleKey(app, event)) event.preventDefault();

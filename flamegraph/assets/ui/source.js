@@ -3,7 +3,7 @@
 
 import { stacksWhere } from "../model/activity.js";
 import { button, html } from "../draw/dom.js";
-import { formatCount, formatPercent } from "../model/format.js";
+import { formatCount, formatPercent, wholeName } from "../model/format.js";
 import { hottestWithSource, listingsOf, weighNodes } from "../model/lines.js";
 import { shorten } from "../model/shorten.js";
 import { stacksOfSubject } from "./subjects.js";
@@ -15,6 +15,17 @@ import { stacksOfSubject } from "./subjects.js";
 const CONTEXT = 3;
 /** Weighing the lines reads the whole tree, so it waits until the graph is drawn. */
 const SOURCE_DELAY_MS = 40;
+
+/**
+ * How many spaces or tabs all lines that are not blank start with.
+ * @param {string[]} texts
+ */
+function sharedIndent(texts) {
+	const indents = texts.flatMap((text) => /^[ \t]*(?=\S)/.exec(text) ?? []);
+	let shared = indents[0] ?? "";
+	for (const indent of indents) while (!indent.startsWith(shared)) shared = shared.slice(0, -1);
+	return shared.length;
+}
 
 export class SourcePane {
 	/** @param {App} app */
@@ -60,7 +71,7 @@ export class SourcePane {
 
 		this.heading.textContent = shorten(label, 56);
 		this.heading.title = label;
-		this.lines.replaceChildren(...listings.map((listing) => this.tableOf(listing, whole, zoomed ? "zoom" : "all")));
+		this.lines.replaceChildren(...listings.map((listing) => this.tableOf(listing, whole, zoomed ? "zoom" : wholeName(model))));
 		if (!listings.length) this.lines.append(html("p", { class: "pep-muted" }, "No source lines are known for this."));
 		const hottest = /** @type {HTMLElement | null} */ (this.lines.querySelector(".pep-hottest"));
 		this.lines.scrollTop = (hottest?.offsetTop ?? 0) - this.lines.clientHeight / 2;
@@ -81,9 +92,10 @@ export class SourcePane {
 			for (let near = line - CONTEXT; near <= line + CONTEXT; near++) if (texts?.has(near)) numbers.add(near);
 		const share = (/** @type {number} */ weight) =>
 			(weight ? html("td", { title: formatCount(model, weight) }, formatPercent(weight, whole)) : html("td"));
+		const indent = sharedIndent([...numbers].map((number) => texts?.get(number) ?? ""));
 		const rows = [...numbers].sort((a, b) => a - b).map((number, i, all) => {
 			const { self = 0, total = 0 } = lines.get(number) ?? {};
-			const row = html("tr", {}, share(self), share(total), html("td", {}, String(number || "?")), html("td", {}, texts?.get(number) ?? ""));
+			const row = html("tr", {}, share(self), share(total), html("td", {}, String(number || "?")), html("td", {}, texts?.get(number)?.slice(indent) ?? ""));
 			row.classList.toggle("pep-hottest", total === most);
 			row.classList.toggle("pep-skip", i > 0 && all[i - 1] !== number - 1);
 			row.style.setProperty("--heat", `${total ? Math.round(6 + (34 * total) / most) : 0}%`);

@@ -12,7 +12,7 @@ import { SIDES } from "../model/tree.js";
 const LABELS = {
 	"top-down": "Top-down",
 	"bottom-up": "Bottom-up",
-	function: "Callers and callees",
+	function: "Callers",
 	table: "Table",
 	time: "By time",
 	name: "By name",
@@ -47,6 +47,8 @@ export class Toolbar {
 		this.about = new About(app);
 		const views = viewsOf(profile);
 		this.views = choice(`View (1 to ${views.length})`, views, (view) => app.showView(view), { ...LABELS, time: "Time order" });
+		// A narrow window hides the second half.
+		this.views.buttons[views.indexOf("function")].append(html("span", {}, " and callees"));
 		this.orders = choice("Order (o)", ordersOf(profile), (order) => app.go({ order }));
 		this.widths = choice("Widths (b)", SIDES, (widths) => app.go({ widths }));
 		this.source = button("Source", { class: "pep-toggle", title: "Source (s)" }, () => app.go({ source: !app.model.state.source }));
