@@ -8,7 +8,7 @@ ASSETS_OUT = $(BUILD)/gen/flamegraph
 VIEWER_MODULES = $(sort $(filter-out %/main.js,$(wildcard $(ASSETS)/*/*.js))) \
 	$(ASSETS)/ui/main.js
 # The rules for small windows override the others, so they come last.
-VIEWER_STYLES = $(sort $(filter-out %/page.css %/sizes.css,$(wildcard $(ASSETS)/style/*.css))) \
+VIEWER_STYLES = $(sort $(filter-out %/page.css %/scroller.css %/sizes.css,$(wildcard $(ASSETS)/style/*.css))) \
 	$(ASSETS)/style/sizes.css
 # Every SVG carries a copy, so comments and indentation stay behind.
 ASSETS_STRIP = sed -e 's/^[[:space:]]*//' -e '/^\/\//d' -e '/^\/\*.*\*\/$$/d' \
@@ -22,10 +22,10 @@ $(ASSETS_OUT)/viewer.js: $(VIEWER_MODULES) flamegraph/build.mk
 $(ASSETS_OUT)/viewer.css: $(VIEWER_STYLES) flamegraph/build.mk
 	$(call step,GEN) $(ASSETS_STRIP) $(VIEWER_STYLES) >$@
 
-$(ASSETS_OUT)/page.css: $(ASSETS)/style/page.css flamegraph/build.mk
+$(ASSETS_OUT)/page.css $(ASSETS_OUT)/scroller.css: $(ASSETS_OUT)/%: $(ASSETS)/style/% flamegraph/build.mk
 	$(call step,GEN) $(ASSETS_STRIP) $< >$@
 
-ASSETS_EMBEDDED = $(addprefix $(ASSETS_OUT)/,page.css viewer.css viewer.js)
+ASSETS_EMBEDDED = $(addprefix $(ASSETS_OUT)/,page.css scroller.css viewer.css viewer.js)
 
 $(ASSETS_EMBEDDED:%=%.inc): %.inc: %
 	@od -An -v -tu1 $< >$@.tmp

@@ -85,7 +85,7 @@ static void paint_names(struct graph *graph, struct palette_map *map)
 		used[key] = true;
 		graph->colors[frame] = color_of_name(graph, map, key, name);
 		if (!graph->settings->palette_given &&
-		    span_is(name, "[waiting]")) {
+		    name_is_waiting(name)) {
 			graph->colors[frame] = palette_swatch(
 				palette_by_origin(), KEY_WAITING);
 			waits = true;

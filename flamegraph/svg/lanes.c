@@ -6,6 +6,7 @@
 #include "flamegraph/paint.h"
 #include "lib/base/units.h"
 #include "lib/codec/xml.h"
+#include "lib/names/names.h"
 #include "numbers.h"
 
 /* One sample is drawn for each column of this many pixels. */
@@ -146,7 +147,7 @@ static bool is_waiting(const struct graph *graph, struct sample sample)
 {
 	uint32_t frame = graph->profile.tree.nodes[sample.node].frame;
 
-	return span_is(graph_name(graph, frame), "[waiting]");
+	return name_is_waiting(graph_name(graph, frame));
 }
 
 static void write_run(const struct chart *c, struct stretch run)

@@ -10,6 +10,9 @@
 static const unsigned char page_style[] = {
 #include "flamegraph/page.css.inc"
 };
+static const unsigned char scroller_style[] = {
+#include "flamegraph/scroller.css.inc"
+};
 static const unsigned char viewer_style[] = {
 #include "flamegraph/viewer.css.inc"
 };
@@ -18,6 +21,13 @@ static const unsigned char viewer_script[] = {
 };
 
 #define ASSET(bytes) ((struct span){ (const char *)(bytes), sizeof(bytes) })
+/* The static picture is hard to read below this share of its size. */
+#define LEAST_SCALE 0.85
+
+static bool has_lanes(const struct graph *graph)
+{
+	return graph->settings->chart && graph->timing.lane_count;
+}
 
 static void write_asset(struct buf *out, const char *tag, struct span text)
 {
@@ -26,16 +36,9 @@ static void write_asset(struct buf *out, const char *tag, struct span text)
 	buf_printf(out, "]]></%s>\n", tag);
 }
 
-static bool has_lanes(const struct graph *graph)
-{
-	return graph->settings->chart && graph->timing.lane_count;
-}
-
-static void write_start_tag(struct buf *out, const struct graph *graph,
+static void write_start_tag(struct buf *out, const struct settings *settings,
 			    double width, double height)
 {
-	const struct settings *settings = graph->settings;
-
 	buf_printf(out, "<?xml version=\"1.0\" encoding=\"%s\"?>\n",
 		   settings->encoding);
 	buf_str(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" "
@@ -47,15 +50,40 @@ static void write_start_tag(struct buf *out, const struct graph *graph,
 	numbers_pixels(out, width);
 	buf_char(out, ' ');
 	numbers_pixels(out, height);
-	buf_printf(out, "\" class=\"pep%s%s%s\" style=\"--pep-page:#",
+	buf_printf(out, "\" class=\"pep%s%s\" style=\"--pep-page:#",
 		   settings->width ? "" : " pep-fluid",
-		   paint_follows_system(settings) ? " pep-auto" : "",
-		   settings->inverted || has_lanes(graph) ? "" : " pep-rises");
+		   paint_follows_system(settings) ? " pep-auto" : "");
 	color_hex(out, paint_background(settings));
-	buf_str(out, ";--pep-height:");
-	numbers_pixels(out, height);
-	buf_str(out, "px");
 	buf_str(out, "\">\n");
+}
+
+/*
+ * A frame that runs no script shrinks the picture to fit. There this copy shows
+ * in its place, and scrolls. An <img> must shrink; it is told by having the
+ * picture's proportions or, in Chromium, no screen.
+ */
+static void write_scroller(struct buf *out, const struct graph *graph,
+			   double width, double height)
+{
+	long w = (long)width, h = (long)height;
+	bool rises = !graph->settings->inverted && !has_lanes(graph);
+
+	buf_printf(out,
+		   "<style>@media screen and (scripting: none) and "
+		   "(min-device-width: 1px) and ((max-width: %ldpx) or "
+		   "(max-height: %ldpx)) and ((max-aspect-ratio: %ld/%ld) or "
+		   "(min-aspect-ratio: %ld/%ld)) {\n",
+		   (long)(width * LEAST_SCALE), (long)(height * LEAST_SCALE),
+		   w * 9 / 10, h, w * 11 / 10, h);
+	buf_add(out, ASSET(scroller_style));
+	buf_printf(out,
+		   "}</style>\n<foreignObject class=\"pep-scroller%s\" "
+		   "display=\"none\" style=\"--width:%ldpx;--height:%ldpx\">"
+		   "<div xmlns=\"http://www.w3.org/1999/xhtml\">"
+		   "<svg xmlns=\"http://www.w3.org/2000/svg\" "
+		   "viewBox=\"0 0 %ld %ld\"><use href=\"#pep-picture\"/>"
+		   "</svg></div></foreignObject>\n",
+		   rises ? " pep-rises" : "", w, h, w, h);
 }
 
 /* Returns the height of the page. */
@@ -67,7 +95,7 @@ static double write_picture(struct buf *out, const struct graph *graph,
 	struct buf boxes = { 0 };
 	double top, bottom, height;
 
-	buf_str(out, "<g class=\"pep-static\"");
+	buf_str(out, "<g class=\"pep-static\"><g id=\"pep-picture\"");
 	xml_attribute(out, "font-family", span_of(settings->font));
 	numbers_attribute(out, "font-size", settings->font_size);
 	buf_str(out, ">\n<rect class=\"pep-paper\" width=\"100%\" "
@@ -92,7 +120,7 @@ static double write_picture(struct buf *out, const struct graph *graph,
 		boxes_write(out, graph, selection, width, top);
 	buf_add(out, buf_span(&boxes));
 	buf_deinit(&boxes);
-	buf_str(out, "</g>\n</g>\n");
+	buf_str(out, "</g>\n</g></g>\n");
 
 	if (selection.too_deep)
 		diag_warn("the static picture stops after %u rows; the viewer "
@@ -124,9 +152,9 @@ void page_write(struct writer *writer, const struct graph *graph,
 	const struct settings *settings = graph->settings;
 	double width = settings->width ? settings->width : NOMINAL_WIDTH;
 	struct buf picture = { 0 }, text = { 0 }, *out = &text;
+	double height = write_picture(&picture, graph, width);
 
-	write_start_tag(out, graph, width,
-			write_picture(&picture, graph, width));
+	write_start_tag(out, settings, width, height);
 	if (settings->notes) {
 		xml_comment(out, span_of(settings->notes));
 		buf_char(out, '\n');
@@ -141,6 +169,7 @@ void page_write(struct writer *writer, const struct graph *graph,
 	buf_str(out, "</metadata>\n");
 	/* Before the picture, which a browser then never has to lay out. */
 	if (settings->script) {
+		write_scroller(out, graph, width, height);
 		write_asset(out, "style", ASSET(viewer_style));
 		write_asset(out, "script", ASSET(viewer_script));
 	}

@@ -40,6 +40,16 @@ static inline bool name_is_made_up(struct span name)
 }
 
 /*
+ * Whether a name, with no mark, ends the stack of a thread that did not run: it
+ * was blocked, had no CPU, or was idle as V8 spells it.
+ */
+static inline bool name_is_waiting(struct span name)
+{
+	return span_is(name, "[waiting]") || span_is(name, "[preempted]") ||
+	       span_is(name, "(idle)");
+}
+
+/*
  * Appends what a Pepper linker name ("_P...") is shown as. False, with nothing
  * added, for any other symbol.
  */

@@ -146,8 +146,7 @@ const char *module_code_name(const struct module *module)
 
 bool code_is_waiting(const struct profile *profile, uint32_t frame)
 {
-	return span_is(name_unmarked(profile_name(profile, frame)),
-		       "[waiting]");
+	return name_is_waiting(name_unmarked(profile_name(profile, frame)));
 }
 
 enum code_kind code_kind(const struct profile *profile, uint32_t frame)

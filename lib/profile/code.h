@@ -12,7 +12,7 @@ enum code_kind {
 	CODE_LIBRARY,
 	CODE_KERNEL,
 	CODE_JIT,     /* compiled at run time, and not known as a library's */
-	CODE_WAITING, /* the frame "[waiting]" */
+	CODE_WAITING, /* see name_is_waiting */
 };
 
 bool code_is_waiting(const struct profile *profile, uint32_t frame);

@@ -7,7 +7,6 @@
 
 #define SEPARATOR_GREY 0xa0a0a0
 #define ROOT_GREY 0xd9d5cd
-#define WAITING "[waiting]"
 
 struct hue {
 	uint32_t from, to;
@@ -61,7 +60,7 @@ static unsigned classify_origin(struct span name)
 	return mark == 'k'		? KEY_KERNEL
 	       : mark == 'j'		? KEY_JIT
 	       : mark == 'w'		? KEY_WAKER
-	       : span_is(name, WAITING) ? KEY_WAITING
+	       : name_is_waiting(name) ? KEY_WAITING
 					: KEY_NO_CODE;
 }
 

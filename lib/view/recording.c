@@ -5,6 +5,7 @@
 #include "lib/base/units.h"
 #include "lib/folded/notes.h"
 #include "lib/folded/recording.h"
+#include "lib/profile/code.h"
 #include "lib/profile/times.h"
 
 /* Adds the text, if there is any, and empties it. */
@@ -24,15 +25,22 @@ const char *recording_weight_type(const struct profile *profile)
 					     : NULL;
 }
 
+static bool has_waiting(const struct profile *profile)
+{
+	for (uint32_t i = 0; i < profile->frame_count; i++)
+		if (code_is_waiting(profile, i))
+			return true;
+	return false;
+}
+
 /* A chart without times looks like a time line, so it says what it is. */
 static const char *width_of_chart(const struct profile *profile)
 {
-	uint32_t id;
 	bool is_time = !profile->unit || !strcmp(profile->unit, "samples") ||
 		       !strcmp(profile->unit, "cycles") ||
 		       span_ends(span_of(profile->unit), "seconds");
 
-	return is_time && !strtab_find(&profile->names, SPAN("[waiting]"), &id)
+	return is_time && !has_waiting(profile)
 		       ? "width is CPU time: pauses are not shown"
 		       : "width is weight, not elapsed time";
 }

@@ -145,7 +145,7 @@ export class Flame {
 	weigh({ box = 0 }) {
 		const { view } = this;
 		const [before, after] = SIDES.map((side) => view.self(box, side));
-		const waits = !view.sources && view.tree.shape.profile.waiting >= 0;
+		const waits = !view.sources && view.tree.shape.profile.waits;
 		return {
 			total: { before: view.before[box], after: view.after[box] },
 			self: { before, after },

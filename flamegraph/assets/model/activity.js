@@ -20,9 +20,8 @@ export function stacksWhere({ leaf }, test) {
  */
 export function stacksByState({ leaf, profile }) {
 	const [running, waiting] = [0, 1].map(() => new Uint8Array(leaf.length));
-	const { frame, leaf: fileLeaf } = profile.stacks;
 	for (let stack = 0; stack < leaf.length; stack++)
-		if (leaf[stack] >= 0) (frame[fileLeaf[stack]] === profile.waiting ? waiting : running)[stack] = 1;
+		if (leaf[stack] >= 0) (profile.waits?.[stack] ? waiting : running)[stack] = 1;
 	return { running, waiting };
 }
 

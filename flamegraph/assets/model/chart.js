@@ -64,8 +64,8 @@ export class Chart {
 	 *   of running and of waiting.
 	 */
 	callsIn(thread, span, { column, pause, rows }) {
-		const { begin, end } = this.samples;
-		const { parent, depth, frame, profile } = this.shape;
+		const { begin, end, stack } = this.samples;
+		const { parent, depth, profile } = this.shape;
 		/** @type {Call[]} */
 		const calls = [];
 		/** @type {Span[][]} */
@@ -82,7 +82,7 @@ export class Chart {
 			// A long sample at the end of a column must not be passed over.
 			if (next > i + 1 && end[next - 1] - begin[next - 1] >= column) next--;
 			let node = Math.max(this.node[i], 0);
-			const stretches = frame[node] === profile.waiting ? waits : runs;
+			const stretches = profile.waits?.[stack[i]] ? waits : runs;
 			const last = stretches.at(-1);
 			if (last && begin[i] - last.to < column / 4) last.to = end[next - 1];
 			else if (node) stretches.push({ from: begin[i], to: end[next - 1] });
@@ -134,14 +134,14 @@ export class Chart {
 	 */
 	weigh(call, span) {
 		const [from, to] = samplesIn(this.samples, call, span);
-		const { frame, profile } = this.shape;
+		const { waits } = this.shape.profile;
 		const sums = { total: 0, self: 0, waiting: 0 };
 		for (let i = from; i < to; i++) {
 			if (!this.passes(i, call.node)) continue;
 			const weight = this.samples.weight[i];
 			sums.total += weight;
 			if (this.node[i] === call.node) sums.self += weight;
-			if (frame[this.node[i]] === profile.waiting) sums.waiting += weight;
+			if (waits?.[this.samples.stack[i]]) sums.waiting += weight;
 		}
 		return sums;
 	}

@@ -29,7 +29,7 @@ import { readSamples } from "./samples.js";
  * @property {Frame[]} frames In byte order, but for the root, which is last.
  * @property {Int32Array} fn By frame, as in `frames`, for the inner loops.
  * @property {Map<string, number>} ids Frames by their id.
- * @property {number} waiting The frame that ends a waiting stack, or -1.
+ * @property {Uint8Array | null} waits By stack: 1 if its thread did not run. Null if none.
  * @property {Stacks} stacks
  * @property {Place[]} places
  * @property {Sources} sources
@@ -41,6 +41,8 @@ import { readSamples } from "./samples.js";
 
 const NEWLINE = 10;
 const DIGIT_0 = 48;
+/** As name_is_waiting in the C code has them. */
+const WAITING_NAMES = ["[waiting]", "[preempted]", "(idle)"];
 
 /**
  * @param {string[]} names
@@ -116,6 +118,15 @@ function readStacks(text, counts) {
 }
 
 /**
+ * @param {Stacks} stacks
+ * @param {Map<string, number>} ids
+ */
+function waitsOf({ leaf, frame }, ids) {
+	const frames = WAITING_NAMES.flatMap((name) => ids.get(name) ?? []);
+	return frames.length ? Uint8Array.from(leaf, (node) => Number(frames.includes(frame[node]))) : null;
+}
+
+/**
  * @param {Element} metadata
  * @returns {Profile}
  */
@@ -136,7 +147,7 @@ export function readProfile(metadata) {
 		frames,
 		fn: Int32Array.from(frames, ({ fn }) => fn),
 		ids,
-		waiting: ids.get("[waiting]") ?? -1,
+		waits: waitsOf(stacks, ids),
 		stacks,
 		places,
 		sources: readSources(element),

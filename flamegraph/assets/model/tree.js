@@ -84,7 +84,7 @@ export class Tree {
 		/** @type {(length: number, make: (side: Side) => Float64Array) => Weights} */
 		const bySide = (length, make) =>
 			({ before: differential ? make("before") : new Float64Array(length), after: make("after") });
-		const { parent, frame, leaf, profile: { frames, waiting } } = shape;
+		const { parent, leaf, profile: { frames, waits } } = shape;
 		this.shape = shape;
 		this.stacks = stacks;
 		/** By node. */
@@ -97,6 +97,6 @@ export class Tree {
 		this.stackStarts = once(() => bySide(leaf.length, (side) => startsOf(shape, stacks[side])));
 		/** By node: the part of its total that is waiting. */
 		this.waiting = once(() => bySide(parent.length, (side) =>
-			addUp(parent, this.self[side].map((weight, node) => (frame[node] === waiting ? weight : 0)))));
+			addUp(parent, selfOf(shape, stacks[side].map((weight, stack) => (waits?.[stack] ? weight : 0))))));
 	}
 }

@@ -37,6 +37,8 @@ function start(root) {
 	const viewport = html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
 	const holder = svg("foreignObject", { width: "100%", height: "100%" }, viewport);
 	const profile = readProfile(metadata);
+	// Before the picture arrives, which the browser would copy into it.
+	root.querySelector(".pep-scroller")?.remove();
 	root.prepend(holder);
 	root.removeAttribute("viewBox");
 	root.classList.add("pep-live");

@@ -5,12 +5,14 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { chromium } = require("playwright-core");
 
-/** $CHROMIUM, or the first one on PATH; undefined if there is none. */
-function findChromium() {
+/** The first of these programs that is on PATH; undefined if there is none. */
+function findProgram(...names) {
 	const folders = (process.env.PATH ?? "").split(path.delimiter);
-	return process.env.CHROMIUM || ["chromium", "chromium-browser", "google-chrome"]
-		.flatMap((name) => folders.map((folder) => path.join(folder, name)))
-		.find((file) => fs.existsSync(file));
+	return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find((file) => fs.existsSync(file));
+}
+
+function findChromium() {
+	return process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome");
 }
 
 function launchChromium() {
@@ -20,4 +22,4 @@ function launchChromium() {
 	});
 }
 
-module.exports = { findChromium, launchChromium };
+module.exports = { findChromium, findProgram, launchChromium };

@@ -8,12 +8,16 @@ const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
 const { after, test } = require("node:test");
+const { setTimeout: sleep } = require("node:timers/promises");
 const { pathToFileURL } = require("node:url");
+const { isDeepStrictEqual } = require("node:util");
 const { findChromium, launchChromium } = require("./chromium.js");
+const { findFirefox, launchFirefox } = require("./firefox.js");
 
 const ROOT = path.resolve(__dirname, "../../..");
 const BIN = process.env.BIN ?? path.join(ROOT, "build/bin");
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "pep-browser-"));
+const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
 let browser;
 let files = 0;
 
@@ -91,13 +95,17 @@ class Viewer {
 		return (await this.boxes()).find(({ tooltip }) => tooltip.startsWith(`${name} (`));
 	}
 
-	/** Moves the pointer to the middle of the first box of that name. */
-	async hover(name, pane = ".pep-pane") {
-		const { x, y } = await this.page.$$eval(`${pane} g > title`, (titles, start) => {
+	/** Where the first box of that name is in the window, with its middle as x and y. */
+	placeOf(name, pane = ".pep-pane") {
+		return this.page.$$eval(`${pane} g > title`, (titles, start) => {
 			const title = titles.find(({ textContent }) => textContent.startsWith(start));
 			const { left, top, width, height } = title.nextSibling.getBoundingClientRect();
-			return { x: left + width / 2, y: top + height / 2 };
+			return { x: left + width / 2, y: top + height / 2, left, width };
 		}, `${name} (`);
+	}
+
+	async hover(name, pane) {
+		const { x, y } = await this.placeOf(name, pane);
 		await this.page.mouse.move(x, y);
 	}
 
@@ -133,21 +141,51 @@ class Viewer {
 		return this.text(".pep-figure");
 	}
 
+	/** The choices that the address holds. */
+	async fragment() {
+		return Object.fromEntries(new URLSearchParams(await this.page.evaluate(() => location.hash.slice(1))));
+	}
+
+	/** Waits until `read` gives what is expected, for what the page does after a delay. */
+	async eventually(read, expected) {
+		for (const end = Date.now() + 20000; Date.now() < end && !isDeepStrictEqual(await read(), expected);) await sleep(20);
+		assert.deepEqual(await read(), expected);
+	}
+
+	/** The browser's Back. */
+	async back() {
+		await this.page.evaluate(() => new Promise((resolve) => {
+			addEventListener("popstate", () => resolve(), { once: true });
+			history.back();
+		}));
+	}
+
+	/** Opens a web page of this text. */
+	async embed(markup) {
+		await this.page.goto(pathToFileURL(scratch("html", `<!doctype html>${markup}`)).href);
+	}
+
 	/** The cells of the table, row by row. */
 	rows() {
 		return this.page.$$eval("tbody tr", (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
 	}
 }
 
-/** A test whose body gets a Viewer. `options` are those of a Playwright context. */
-function viewerTest(name, body, options = {}) {
-	test(name, { skip: !findChromium() && "chromium is not installed" }, async () => {
-		browser ??= await launchChromium();
+/**
+ * A test whose body gets a Viewer. `options` are those of a Playwright context, and
+ * `chromiumOnly` for a test that needs what Playwright cannot do in Firefox.
+ */
+function viewerTest(name, body, { chromiumOnly = false, ...options } = {}) {
+	const [find, launch, program] = IN_FIREFOX ? [findFirefox, launchFirefox, "firefox"] : [findChromium, launchChromium, "chromium"];
+	if (IN_FIREFOX && chromiumOnly) return;
+	test(name, { skip: !find() && `${program} is not installed` }, async () => {
+		browser ??= await launch();
 		const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, ...options });
 		const page = await context.newPage();
 		const complaints = [];
 		page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT_MS ?? 60000));
-		page.on("console", (message) => complaints.push(message.text()));
+		// The browser's own notice, in a frame that is sandboxed on purpose.
+		page.on("console", (message) => message.text().startsWith("Blocked script execution") || complaints.push(message.text()));
 		page.on("pageerror", (error) => complaints.push(error.stack));
 		page.on("dialog", (dialog) => complaints.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
 		page.on("request", (request) => {
@@ -171,4 +209,4 @@ main;save;encode;malloc 5
 main;save;write 40
 `;
 
-module.exports = { ROOT, STACKS, draw, scratch, viewerTest };
+module.exports = { BIN, ROOT, STACKS, draw, scratch, viewerTest };
