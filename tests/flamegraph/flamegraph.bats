@@ -49,7 +49,7 @@ write (40 samples, 40.00%)'
 	want='<b>&"--> ]]> \x01\xff-'
 	same "$(xpath '//*[@id="title"]')" "$want"
 	same "$(xpath '//*[@id="subtitle"]')" "$want"
-	same "$(xpath '//*[@class="pep-static"]/@font-family')" "$want"
+	same "$(xpath '//*[@id="pep-picture"]/@font-family')" "$want"
 	same "$(xpath 'count(//comment())') $(xpath 'count(//*[local-name()="b"])')" '1 0'
 	has "$(tooltips)" "load (30 $want, 30.00%)"
 }
@@ -136,7 +136,7 @@ write (40 samples, 40.00%)'
 @test "takes its sizes from the options" {
 	draw --width 520 --height 20.5 --fontsize 10.5 --fonttype Courier
 	same "$(xpath '/*/@width') $(rect all width) $(rect all height)" '520 500 19.5'
-	same "$(xpath '//*[@class="pep-static"]/@font-size') $(xpath '//*[@class="pep-static"]/@font-family')" '10.5 Courier'
+	same "$(xpath '//*[@id="pep-picture"]/@font-size') $(xpath '//*[@id="pep-picture"]/@font-family')" '10.5 Courier'
 	lacks "$(xpath '/*/@class')" pep-fluid
 	draw
 	has "$(xpath '/*/@class')" pep-fluid

@@ -8,10 +8,10 @@ const { PHASES, timed } = require("./timed.js");
 /** The pane is 1,000 pixels wide. */
 const ROUND = { viewport: { width: 1032, height: 800 } };
 
-/** "name left width" for each box, from the top left. */
+/** "name left width" for each box, from the top left. An edge may be a column off, so they are rounded to tens. */
 function layoutOf(boxes, margin = 0) {
 	return boxes.sort((a, b) => a.y - b.y || a.x - b.x)
-		.map(({ label, x, width }) => `${label} ${Math.round(x - margin)} ${Math.round(width / 10) * 10}`);
+		.map(({ label, x, width }) => `${label} ${Math.round((x - margin) / 10) * 10} ${Math.round(width / 10) * 10}`);
 }
 
 viewerTest("--flamechart with times has a lane for each thread, gaps and an axis", async (viewer) => {

@@ -95,7 +95,7 @@ viewerTest("the page gives the recording's facts and warnings", async (viewer) =
 		warnings.map((text, i) => `# meta warning kind=k${i} text=${encodeURIComponent(text)} 0\n`).join("")}`);
 	assert.equal(await viewer.text(".pep-about p span"), "100 samples | perf | cpu-clock at 999 Hz | recorded for 2.5 s");
 	assert.equal(await viewer.text(".pep-warning"), `${warnings[0]} | ${warnings[1]} | 2 more warnings`);
-	await viewer.button("2 more warnings").click();
+	await viewer.page.locator(".pep-warning").last().click();
 	assert.equal(await viewer.text(".pep-caution"), warnings.join(" | "));
 	assert.match(await viewer.page.textContent(".pep-static"), /Warning: The program crashed/);
 });

@@ -52,10 +52,15 @@ async function drag(viewer, from, to) {
  * for nothing, "w" for waiting, "r" for running, "p" for paled, and "L" for lit.
  */
 function stripOf({ page }, parts, selector = ".pep-overview canvas") {
-	return page.$eval(selector, (canvas, count) => Array.from({ length: count }, (_, i) => {
-		const [r, g, b, alpha] = canvas.getContext("2d").getImageData(Math.floor(((i + 0.5) * canvas.width) / count), canvas.height - 1, 1, 1).data;
-		return !alpha ? "." : g < 110 ? "L" : b >= r ? "w" : g < 180 ? "r" : "p";
-	}).join(""), parts);
+	return page.$eval(selector, (canvas, count) => {
+		// Chromium warns when a page's own canvas is read again and again.
+		const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", { willReadFrequently: true });
+		copy.drawImage(canvas, 0, 0);
+		return Array.from({ length: count }, (_, i) => {
+			const [r, g, b, alpha] = copy.getImageData(Math.floor(((i + 0.5) * canvas.width) / count), canvas.height - 1, 1, 1).data;
+			return !alpha ? "." : g < 110 || (g < r && g < b) ? "L" : b >= r ? "w" : g < 180 ? "r" : "p";
+		}).join("");
+	}, parts);
 }
 
 module.exports = { PHASES, drag, pointAt, stripOf, timed };

@@ -47,9 +47,12 @@ viewerTest("an <img> of any shape shows the whole picture", async (viewer) => {
 	const plain = viewer.url;
 	await viewer.open(DEEP, "--title", "Top", "--no-javascript");
 	for (const size of ["width=300", "width=400 height=150"]) {
-		await viewer.embed(`<img src="${plain}" ${size}><br><img src="${viewer.url}" ${size}>`);
-		const [ours, expected] = [await viewer.page.locator("img").first().screenshot(), await viewer.page.locator("img").last().screenshot()];
-		assert.ok(ours.equals(expected), size);
+		const shots = [];
+		for (const url of [plain, viewer.url]) {
+			await viewer.embed(`<img src="${url}" ${size}>`);
+			shots.push(await viewer.page.locator("img").screenshot());
+		}
+		assert.ok(shots[0].equals(shots[1]), size);
 	}
 }, { chromiumOnly: true });
 
