@@ -172,9 +172,11 @@ bool samply_parse(struct collapse *c, struct reader *in, void *arg)
 	/* "data" holds the markers' payloads, which can outweigh the samples.
 	 */
 	static const char *const lazy[] = { "stringArray", "data", NULL };
-	struct parser p = { .c = c, .options = arg };
+	struct samply_options *options = arg;
+	struct parser p = { .c = c, .options = options };
 	bool ok = json_doc_init(&p.doc, in, lazy) && read_profile(&p);
 
+	options->attached = false;
 	samples_deinit(&p.samples);
 	stacks_deinit(&p.stacks);
 	tables_deinit(&p.tables);

@@ -6,6 +6,8 @@
 struct samply_options {
 	const char *syms;    /* NULL: look beside the profile */
 	const char *program; /* whose processes get no frame; or NULL */
+	/* Nor does the first process of the first input; cleared after that. */
+	bool attached;
 	bool pid, tid, kernel, jit, processes, after_exec, wall;
 };
 

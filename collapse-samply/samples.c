@@ -192,11 +192,14 @@ static int64_t number_of(const json_t *id)
 		       : THREAD_NO_ID;
 }
 
-static uint32_t process_root(struct samples *s, struct span process)
+static uint32_t process_root(struct samples *s, struct span process,
+			     struct span pid)
 {
 	struct profile *profile = &s->c->profile;
 	const char *program = s->options->program;
 
+	if (s->options->attached && span_equal(pid, buf_span(&s->first_pid)))
+		return PROFILE_ROOT;
 	if (program ? span_equal(span_head(process, COMM_BYTES),
 				 span_head(span_of(program), COMM_BYTES))
 		    : !s->options->processes)
@@ -209,7 +212,8 @@ static uint32_t thread_root(struct samples *s, const json_t *thread)
 {
 	struct profile *profile = &s->c->profile;
 	struct span process = json_text(json_member(thread, "processName"));
-	uint32_t root = process_root(s, process);
+	uint32_t root =
+		process_root(s, process, json_text(json_member(thread, "pid")));
 
 	if (!s->c->threads)
 		return root;

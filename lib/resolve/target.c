@@ -171,7 +171,9 @@ void site_set_symbol(struct target *target, struct site *site,
 
 bool target_bias(const struct target *target, uint64_t *bias)
 {
+	if (!target->site_count)
+		return false;
 	*bias = target->module->bias.value;
-	return target->site_count && (target->module->bias.known ||
-				      target->module->kind == ADDRESS_RUNTIME);
+	return target->module->bias.known ||
+	       target->module->kind == ADDRESS_RUNTIME;
 }

@@ -285,6 +285,8 @@ DATA=$FIXTURES/samply
 	roots() { collapse-samply -q "$@" p.json | sed 's/main.*//' | paste -sd ' ' -; }
 	same "$(roots --processes)" 'a-rather-long-n;pool; app; sh;'
 	same "$(roots --no-threads --program a-rather-long-name --after-exec)" 'app; '
+	same "$(roots --no-threads --program app --attached)" 'a-rather-long-n; '
+	same "$(roots --no-threads --program app --attached p.json)" 'a-rather-long-n;  sh;'
 }
 
 @test "names that samply invented become addresses, and a real fun_ stays" {

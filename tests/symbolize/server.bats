@@ -40,6 +40,12 @@ NAMED=$'[app] 2\nmain;spin;mix 5'
 	same "$(cat requests)" '/pprof/symbol 0x401136+0x4011f1+0x409999'
 }
 
+@test "frames that hold their own lines stand beside those that the server names" {
+	serve_mock
+	lines '# module 0000000b addr=line source=main.go 0' 'main.wait@0000000b+0xb 3' >>in
+	gives "$(lines '[app] 2' 'main.wait 3' 'main;spin;mix 5')" --server "$url/pprof/symbol" in
+}
+
 @test "a server that refuses a POST, as current Go does, is asked in short GETs" {
 	serve_mock
 	seq -f '[app]@0000000a+0x%g 1' 1 1135 >>in
