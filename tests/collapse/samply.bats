@@ -42,9 +42,9 @@ DATA=$FIXTURES/samply
 
 @test "frames carry samply's addresses, unadjusted, and the file's identity" {
 	run -0 --separate-stderr collapse-samply <(small)
-	has "${lines[1]}" ' addr=relative build-id=0102030405060708 path=/srv/my%20app recorder=samply 0'
-	local key=${lines[1]:9:8}
-	same "${lines[2]}" "app;[app]@$key+0x10;[app]@$key+0x20 4"
+	has "${lines[2]}" ' addr=relative build-id=0102030405060708 path=/srv/my%20app recorder=samply 0'
+	local key=${lines[2]:9:8}
+	same "${lines[3]}" "app;[app]@$key+0x10;[app]@$key+0x20 4"
 }
 
 @test "Mach-O and PE modules carry the ids that symbolize checks" {

@@ -81,6 +81,19 @@ python_with() {
 	run -1 grep -e swordfish -e process out
 }
 
+@test "the programs that Python runs are [unsampled] under py-spy, but its own workers are not" {
+	need py-spy python3
+	compile subject subject.c
+	cp "$SUBJECT" subject
+	run -0 pep-profile --folded out python3 -- -c \
+		'import subprocess; sum(range(10**7)); subprocess.run(["./subject", "spin", "800"])'
+	has "$output" 'py-spy does not see the other programs'
+	between 700 "$(sed -n 's/^.unsampled. //p' out)" 1200
+	pep-profile -q --folded out python3 -- -c \
+		'import subprocess, sys; subprocess.run([sys.executable, sys.argv[1], "1"])' "$WORK/work.py"
+	lacks "$(cat out)" unsampled
+}
+
 @test "py-spy attaches for a user who is not root, and gives lines and threads" {
 	need py-spy /usr/bin/python3
 	lend "$WORK/work.py" "$(type -P py-spy)"

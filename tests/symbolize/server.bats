@@ -42,8 +42,8 @@ NAMED=$'[app] 2\nmain;spin;mix 5'
 
 @test "frames that hold their own lines stand beside those that the server names" {
 	serve_mock
-	lines '# module 0000000b addr=line source=main.go 0' 'main.wait@0000000b+0xb 3' >>in
-	gives "$(lines '[app] 2' 'main.wait 3' 'main;spin;mix 5')" --server "$url/pprof/symbol" in
+	printf '%s\n' '# module 0000000b addr=line source=main.go 0' 'main.wait@0000000b+0xb 3' >>in
+	gives $'[app] 2\nmain.wait 3\nmain;spin;mix 5' --server "$url/pprof/symbol" in
 }
 
 @test "a server that refuses a POST, as current Go does, is asked in short GETs" {

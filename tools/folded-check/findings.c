@@ -76,16 +76,22 @@ static void report_truncated(struct buf *out, const struct health *health,
 }
 
 static void report_unsampled(struct buf *out, const struct health *health,
-			     uint64_t total)
+			     const struct profile *profile)
 {
+	const char *profiler = profile->recording.profiler;
+
 	if (!health->unsampled)
 		return;
-	add_share(out, health->unsampled, total);
+	add_share(out, health->unsampled, profile->tree.total);
 	buf_str(out,
-		" of the CPU time has no samples, and is drawn as " UNSAMPLED
-		": threads or processes that end before their first sample is "
-		"due are missed; record at a higher rate (-F), or with "
-		"--all\n");
+		" of the CPU time has no samples, and is drawn as " UNSAMPLED);
+	if (profiler && strcmp(profiler, "py-spy") == 0)
+		buf_str(out, ": py-spy does not see the other programs that "
+			     "Python runs; record with --profiler perf\n");
+	else
+		buf_str(out, ": threads or processes that end before their "
+			     "first sample is due are missed; record at a "
+			     "higher rate (-F), or with --all\n");
 }
 
 static void report_unnamed(struct buf *out, const struct health *health,
@@ -187,7 +193,7 @@ void findings_list(const struct profile *profile, const char *call_graph,
 						strcmp(call_graph, "auto") != 0,
 				 .threads = threads });
 
-	report_unsampled(&sink.line, &health, total);
+	report_unsampled(&sink.line, &health, profile);
 	flush(&sink, "unsampled");
 	report_cut(&sink.line, &health, total, call_graph);
 	flush(&sink, "truncated");

@@ -184,6 +184,17 @@ uint64_t family_cpu(const struct family *family, bool children)
 	return cpu;
 }
 
+uint64_t family_runtime_cpu(const struct family *family,
+			    const struct runtime *runtime)
+{
+	uint64_t cpu = 0;
+
+	for (size_t i = 0; runtime && i < family->len; i++)
+		if (family->at[i].runtime == runtime)
+			cpu += family->at[i].process.cpu;
+	return cpu;
+}
+
 void family_deinit(struct family *family)
 {
 	free(family->at);

@@ -43,4 +43,7 @@ bool family_lives(const struct family *family, uint32_t origin);
 bool family_is_busy(const struct family *family);
 /* The CPU time of the living, and with `children` of those they waited for. */
 uint64_t family_cpu(const struct family *family, bool children);
+/* The same for the processes of one runtime, the dead as last seen. */
+uint64_t family_runtime_cpu(const struct family *family,
+			    const struct runtime *runtime);
 void family_deinit(struct family *family);

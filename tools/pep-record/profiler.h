@@ -19,6 +19,8 @@ struct recorder {
 	struct job job;
 	struct buf log; /* what it has printed */
 	bool stopped;	/* we have asked it to finish */
+	/* The CPU time of its processes, and that of those with no runtime. */
+	uint64_t cpu, native_cpu;
 	/* For the profiler's own use, and kept from one attempt to the next. */
 	unsigned changes;
 	int held_fd; /* closed to stop it; or -1 */

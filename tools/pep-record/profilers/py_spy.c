@@ -82,6 +82,19 @@ static void take_thread_id(struct span *text, struct buf *out)
 		buf_str(out, "thread");
 }
 
+/* py-spy sees nothing of the other programs that a script runs. */
+static void add_unsampled(const struct recorder *recorder, struct buf *out)
+{
+	/* Less may be a launcher, such as pyenv's, or an interpreter's exit. */
+	const uint64_t least = 300 * NS_PER_MS;
+	uint64_t cpu = recorder->native_cpu;
+
+	if (cpu >= least && cpu > recorder->cpu / 10)
+		buf_printf(out, "[unsampled] %" PRIu64 "\n",
+			   cpu / 1000 * recorder->plan->request->rate /
+				   1000000);
+}
+
 /*
  * With --subprocesses, stacks start with command lines, which may hold secrets,
  * and with ids, which would keep equal workers and two runs apart.
@@ -104,6 +117,7 @@ static bool finish(struct recorder *recorder)
 			buf_add(&out, line);
 		buf_char(&out, '\n');
 	}
+	add_unsampled(recorder, &out);
 	ok = ok && os_replace_file(path, buf_span(&out));
 	if (!ok)
 		diag_error("cannot rewrite %s: %s", path, strerror(errno));

@@ -166,6 +166,8 @@ static bool begin(struct session *s)
 		maps_set_up(s, NULL);
 		ok = recorders_start(s);
 		s->cpu_before = cpu_now(s);
+		s->runtime_cpu_before =
+			family_runtime_cpu(s->family, s->plan->runtime);
 	} else if (start == START_LAUNCHING) {
 		family_update(s->family, false);
 		ok = recorders_start(s);
@@ -311,6 +313,24 @@ static bool watch(struct session *s)
 	return ok;
 }
 
+static uint64_t less(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
+static void measure_cpu(struct session *s)
+{
+	uint64_t in_runtime;
+
+	s->cpu = less(cpu_now(s), s->cpu_before);
+	in_runtime = less(family_runtime_cpu(s->family, s->plan->runtime),
+			  s->runtime_cpu_before);
+	if (s->recorder_count == 1 && in_runtime) {
+		s->recorders[0].cpu = s->cpu;
+		s->recorders[0].native_cpu = less(s->cpu, in_runtime);
+	}
+}
+
 static void stop(struct session *s)
 {
 	const struct profiler *profiler = s->plan->profiler;
@@ -322,8 +342,7 @@ static void stop(struct session *s)
 	s->length = (os_milliseconds() - s->started) * NS_PER_MS;
 	if (s->request->command && !s->program.running)
 		settle(s, SETTLE_MS);
-	s->cpu = cpu_now(s);
-	s->cpu -= s->cpu < s->cpu_before ? s->cpu : s->cpu_before;
+	measure_cpu(s);
 	if (profiler->reads_maps)
 		maps_dump(s);
 	recorders_stop(s);

@@ -21,8 +21,8 @@ struct session {
 	struct job helper;  /* a short command of ours, such as jcmd */
 	struct words maps;  /* the JIT maps that exist because we asked */
 
-	/* In nanoseconds. The first is CPU time from before the recording. */
-	uint64_t cpu_before, cpu_reaped, cpu, length;
+	/* In nanoseconds. Two are CPU time from before the recording. */
+	uint64_t cpu_before, runtime_cpu_before, cpu_reaped, cpu, length;
 	uint64_t started; /* as os_milliseconds counts */
 	/* How often we looked at the processes, and found none of them running.
 	 */
