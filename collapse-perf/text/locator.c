@@ -1,6 +1,7 @@
 #include "locator.h"
 
 #include "lib/names/names.h"
+#include "lib/profile/source.h"
 
 /* How many modules without a place are named. */
 #define WARNINGS 5
@@ -54,6 +55,7 @@ uint32_t locator_add(struct text_locator *locator, uint32_t frame,
 		.inlined = text->inlined,
 		.kernel = perf_module_is_kernel(printed->module) ||
 			  printed->address >> 63,
+		.jit = perf_module_is_jit(printed->module),
 	};
 
 	if (names_a_file(printed->module))
@@ -221,6 +223,21 @@ static void place_all(struct text_locator *locator, struct reader *in)
 	free(order);
 }
 
+/* A row with no address to look up still says whose code it is; 0 if not. */
+static uint32_t owner_of(const struct text_locator *locator,
+			 const struct printed_frame *row)
+{
+	struct module owner = { 0 };
+
+	if (row->path != PROFILE_NONE)
+		owner.path = strtab_get(&locator->paths, row->path).ptr;
+	else if (row->kernel || row->jit)
+		owner.code = row->kernel ? "kernel" : "jit";
+	else
+		return 0;
+	return profile_module(locator->profile, &owner);
+}
+
 static void locate(struct profile *profile, uint32_t frame, struct ids *out,
 		   void *arg)
 {
@@ -232,8 +249,13 @@ static void locate(struct profile *profile, uint32_t frame, struct ids *out,
 		ids_push(out, frame);
 		return;
 	}
+	if (!module) {
+		ids_push(out, profile_at_line(profile, frame,
+					      owner_of(arg, row), SPAN(""), 0));
+		return;
+	}
 	/* symbolize drops these when it finds the same frames by itself. */
-	if (module && (flags & INLINED)) {
+	if (flags & INLINED) {
 		struct module inlined = profile->modules[module];
 
 		inlined.inlined_by_perf = true;

@@ -15,7 +15,7 @@ struct printed_frame {
 	uint64_t into_function, file_offset; /* or NOT_PRINTED */
 	uint32_t path;			     /* in `paths`, or PROFILE_NONE */
 	uint32_t function; /* a frame with its bare name, or PROFILE_NONE */
-	bool inlined, kernel;
+	bool inlined, kernel, jit;
 	/* Found at the end: module 0 means nowhere. */
 	uint32_t module;
 	uint64_t address;

@@ -119,12 +119,14 @@ static void write_calls(const struct chart *c, struct lane lane, uint32_t rows)
 	uint32_t top = 0;
 
 	for (size_t i = lane.from, next; i < lane.to; i = next) {
-		uint32_t node = c->samples[c->graph->timing.order[i]].node;
-		uint32_t shared, depth;
+		uint32_t node, shared, depth;
 		double begin = c->stretches[i].begin;
 		bool paused = top && (begin - open[1].end) * c->scale >= PAUSE;
 
 		next = next_column(c, i, lane.to);
+		/* The one at the column's edge is picked as often as it is
+		 * long. */
+		node = c->samples[c->graph->timing.order[next - 1]].node;
 		while (c->depths[node] > rows)
 			node = nodes[node].parent;
 		depth = c->depths[node];

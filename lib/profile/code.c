@@ -33,6 +33,8 @@ static const char *const library_folders[] = {
 	"/lib/python2.",
 	"/lib/python3.",
 	"/lib/jvm/",
+	"/jdk/lib/",
+	"/jre/lib/",
 	"/System/Library/",
 	"/opt/homebrew/",
 	"/Cellar/",

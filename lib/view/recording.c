@@ -20,9 +20,11 @@ const char *recording_weight_type(const struct profile *profile)
 {
 	struct span type = span_of(profile->type ? profile->type : "");
 
-	return span_starts(type, "inuse_")   ? "in use"
-	       : span_starts(type, "alloc_") ? "allocated"
-					     : NULL;
+	return span_starts(type, "inuse_")    ? "in use"
+	       : span_starts(type, "peak_")   ? "in use at the peak"
+	       : span_starts(type, "leaked_") ? "never freed"
+	       : span_starts(type, "alloc_")  ? "allocated"
+					      : NULL;
 }
 
 static bool has_waiting(const struct profile *profile)

@@ -230,3 +230,16 @@ changes() {
 	draw
 	same "$(names)" 'all main gone'
 }
+
+@test "perf's text tells whose code a frame is, though its files are not here" {
+	printf '%s\n' 'app 7 1.000000: 1 cpu-clock:' \
+		$'\tffffffff81000100 vfs_read ([kernel.kallsyms])' \
+		$'\t7f0000001000 read (/usr/lib/absent/libc.so.6)' \
+		$'\t7f1000002000 script (/tmp/perf-7.map)' \
+		$'\t560000003000 main (/absent/app)' >in.txt
+	collapse-perf -q --locations in.txt | symbolize -q --locations >in.folded
+	draw
+	has "$(captions)" $'own code\nlibraries\nkernel\nJIT'
+	same "$(hue vfs_read) $(hue script)" 'blue green'
+	same "$(symbolize -q in.folded | grep -v '^#')" 'app;main;script;read;vfs_read 1'
+}

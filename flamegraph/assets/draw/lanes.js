@@ -112,6 +112,7 @@ export class Lanes {
 		/** @type {Cell[]} */
 		const cells = [];
 		const overlay = [];
+		let waited = "";
 		this.calls = [];
 		this.pause = PAUSE_PIXELS / scale;
 		for (const lane of this.lanes) {
@@ -126,9 +127,11 @@ export class Lanes {
 					cells.push({ frame: frame[call.node], row, x, width: size, box: this.calls.push(call) - 1, until: 0, lit: false });
 			}
 			const y = (lane.top + 1 - first) * rowHeight;
-			overlay.push(this.bandOf("pep-waits", waits, y, lane.rows * rowHeight),
-				this.bandOf("pep-runs", runs, y - RUN_LINE_PIXELS - 1, RUN_LINE_PIXELS), this.headingOf(lane, y));
+			waited += this.bandOf(waits, y, rows * rowHeight);
+			overlay.push(svg("path", { class: "pep-runs", d: this.bandOf(runs, y - RUN_LINE_PIXELS - 1, RUN_LINE_PIXELS) }), this.headingOf(lane, y));
 		}
+		// Grey would hide the matches.
+		painter.markWaits(this.app.model.search ? "" : waited);
 		painter.overlay.replaceChildren(...overlay);
 		drawAxis(this.axis, span, width);
 		return cells;
@@ -136,14 +139,13 @@ export class Lanes {
 
 	/**
 	 * One path with a rectangle for each span.
-	 * @param {string} name Its class.
 	 * @param {Span[]} spans
 	 * @param {number} y
 	 * @param {number} height
 	 */
-	bandOf(name, spans, y, height) {
+	bandOf(spans, y, height) {
 		const extents = spans.map((span) => this.extentOf(span));
-		return svg("path", { class: name, d: extents.map(({ x, width }) => `M${x} ${y}h${width}v${height}h${-width}z`).join("") });
+		return extents.map(({ x, width }) => `M${x} ${y}h${width}v${height}h${-width}z`).join("");
 	}
 
 	/**

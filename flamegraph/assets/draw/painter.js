@@ -30,14 +30,24 @@ export class Painter {
 		this.selection = svg("rect", { class: "pep-selection", rx: 2, display: "none" });
 		this.hover = svg("rect", { class: "pep-hover", rx: 2, display: "none" });
 		this.layer = svg("svg", {}, this.frames, this.overlay, this.selection, this.hover);
-		this.element = html("div", { class: "pep-layers" }, this.canvas.element, this.layer);
+		/** Turns the boxes under it grey, and leaves their labels as they are. */
+		this.waits = svg("path");
+		this.tint = svg("svg", { class: "pep-waits", display: "none" }, this.waits);
+		this.element = html("div", { class: "pep-layers" }, this.canvas.element, this.layer, this.tint);
 	}
 
 	/** Spares the browser a layout of boxes that are about to go. */
 	empty() {
 		this.frames.replaceChildren();
 		this.overlay.replaceChildren();
+		this.markWaits("");
 		this.element.style.top = "0";
+	}
+
+	/** @param {string} d The path of the areas in which a thread did not run. */
+	markWaits(d) {
+		this.waits.setAttribute("d", d);
+		this.tint.setAttribute("display", d ? "inline" : "none");
 	}
 
 	/** @param {number} width Of a cell. */
@@ -83,7 +93,7 @@ export class Painter {
 		const decorated = [];
 
 		canvas.clear(size, rows, colors.paper);
-		setAttributes(this.layer, size);
+		for (const layer of [this.layer, this.tint]) setAttributes(layer, size);
 		for (const cell of cells) if (cell.until) canvas.span(pane.lineOf(cell.row), cell.x, cell.width, colors.run);
 		for (const cell of cells) {
 			if (cell.until) continue;

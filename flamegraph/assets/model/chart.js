@@ -81,8 +81,10 @@ export class Chart {
 			next = end[i] >= edge ? i + 1 : firstAtLeast(begin, i + 1, thread.to, edge);
 			// A long sample at the end of a column must not be passed over.
 			if (next > i + 1 && end[next - 1] - begin[next - 1] >= column) next--;
-			let node = Math.max(this.node[i], 0);
-			const stretches = profile.waits?.[stack[i]] ? waits : runs;
+			// The sample at the column's edge is picked as often as it is long. The
+			// first in the column would mostly be a short one that follows a long one.
+			let node = Math.max(this.node[next - 1], 0);
+			const stretches = profile.waits?.[stack[next - 1]] ? waits : runs;
 			const last = stretches.at(-1);
 			if (last && begin[i] - last.to < column / 4) last.to = end[next - 1];
 			else if (node) stretches.push({ from: begin[i], to: end[next - 1] });
@@ -107,13 +109,14 @@ export class Chart {
 	}
 
 	/**
-	 * A call with the samples on either side that continue it.
+	 * A call that was drawn in columns, with its exact first and last sample.
 	 * @param {Call} call
 	 * @param {number} pause As for `callsIn`.
 	 * @returns {Call}
 	 */
 	whole({ thread, node, from, to }, pause) {
 		const { begin, end } = this.samples;
+		while (from < to - 1 && !this.passes(from, node)) from++;
 		while (from > thread.from && begin[from] - end[from - 1] < pause && this.passes(from - 1, node)) from--;
 		while (to < thread.to && begin[to] - end[to - 1] < pause && this.passes(to, node)) to++;
 		return { thread, node, from, to };

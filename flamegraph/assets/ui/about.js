@@ -12,6 +12,11 @@ import { otherSide } from "../model/tree.js";
 
 const SHOWN_WARNINGS = 2;
 
+/** @param {string} count Such as "1.5 ms". */
+function unitOf(count) {
+	return count.replace(/^[\d,.]+/, "");
+}
+
 export class About {
 	/** @param {App} app */
 	constructor(app) {
@@ -30,7 +35,9 @@ export class About {
 		const { model, settings: { weightType } } = this.app;
 		const describe = (/** @type {Side} */ side) => {
 			const [left, all] = [model.kept(side), model.original[side]].map((weight) => formatCount(model, weight));
-			return (model.kept(side) === model.original[side] || model.selection.compares ? left : `${left} of ${all}`) + (weightType && ` ${weightType}`);
+			// A unit that both have is said once: "147 of 1,625 samples".
+			const part = unitOf(left) === unitOf(all) ? left.slice(0, left.length - unitOf(left).length) : left;
+			return (model.kept(side) === model.original[side] || model.selection.compares ? left : `${part} of ${all}`) + (weightType && ` ${weightType}`);
 		};
 		return model.differential ? `${describe("before")} before, ${describe("after")} after` : describe("after");
 	}

@@ -123,6 +123,7 @@ export class Details {
 	show(subject) {
 		const { id, label, kind } = this.app.model.profile.frames[subject.frame];
 		this.figures.replaceChildren(...this.figuresOf(subject));
+		this.figures.classList.toggle("pep-changed", this.app.model.differential);
 		// Setting the same text again would undo a selection made for copying.
 		if (this.name.textContent !== label) this.name.textContent = label;
 		this.kind.textContent = KIND_NAMES[kind] ?? (kind && `_[${kind}]`);

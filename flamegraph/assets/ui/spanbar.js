@@ -21,7 +21,8 @@ export class SpanBar {
 		this.hint = html("span", { class: "pep-hint", role: "status" });
 		this.rest = button("Compare with the rest", { title: "Compare with the rest (x)" }, () => this.compare(true));
 		this.other = button("with another span", { title: "Compare another span with this one (X)" }, () => this.compare(false));
-		this.element = html("div", { class: "pep-spanbar" }, this.toggle, this.picked, this.span, this.hint, this.rest, this.other);
+		this.comparisons = html("div", { class: "pep-compare" }, this.rest, this.other);
+		this.element = html("div", { class: "pep-spanbar" }, this.toggle, this.picked, this.span, this.hint, this.comparisons);
 	}
 
 	toggleRows() {
@@ -58,7 +59,7 @@ export class SpanBar {
 		this.toggle.setAttribute("aria-expanded", String(state.rows));
 		this.picked.hidden = !hasThreads;
 		this.picked.textContent = `${threads.length > 1 ? `${threads.length} picked` : formatThread(threads[0])} \u00d7`;
-		this.span.hidden = this.rest.hidden = this.other.hidden = !hasSpan;
+		this.span.hidden = this.comparisons.hidden = !hasSpan;
 		this.span.textContent = `${formatSpan(span)} (${formatDuration(span.to - span.from)}) \u00d7`;
 		this.hint.textContent = this.hint.title = this.hintText();
 		setPressed(this.rest, baseline.length > 0 && state.versus === "rest");

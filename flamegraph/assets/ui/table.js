@@ -21,6 +21,10 @@ const FONT_SIZE = 13;
 const ROW_HEIGHTS = { row: 24, heading: 28 };
 const NAME_MARGINS = 48;
 const TAG_WIDTH = 56;
+/** By step: the width of the numbers before it, in a plain table and in a differential one. */
+const LEAN_STEPS = [[560, 1000], [450, 890], [200, 640]];
+/** The numbers get leaner while they leave the names less than this. */
+const LEAST_NAME_WIDTH = 300;
 
 /** @type {Record<string, string>} */
 export const KIND_NAMES = { k: "kernel", i: "inlined", j: "JIT", w: "waker" };
@@ -82,7 +86,7 @@ export class Table {
 				return html("td", {
 					class: model.strengthOf(counts) ? "pep-change" : "pep-change pep-muted",
 					title: `before ${formatCount(model, counts.before)}, after ${formatCount(model, counts.after)}`,
-				}, formatChange(model, counts, "count"), html("span", {}, ` ${own}`));
+				}, html("b", {}, formatChange(model, counts, "count")), html("span", {}, ` ${own}`));
 			},
 		}];
 	}
@@ -144,12 +148,14 @@ export class Table {
 	}
 
 	update() {
-		const { state: { sort, search }, tree, side } = this.app.model;
+		const { state: { sort, search }, tree, side, differential } = this.app.model;
 		const columns = [...this.columnsOf("self", "Self"), ...this.columnsOf("total", "Total"), this.nameColumn()];
 		const sorted = columns.find(({ key }) => key === sort.replace(/^-/, "")) ?? columns[0];
 		const direction = sort.startsWith("-") ? -1 : 1;
 		const total = tree.functions().total[side];
 		const values = total.map((_, fn) => sorted.value(fn) * direction);
+		const room = this.element.clientWidth - LEAST_NAME_WIDTH;
+		LEAN_STEPS.forEach((widths, i) => this.element.classList.toggle(`pep-lean-${i + 1}`, room < widths[Number(differential)]));
 		this.columns = columns;
 		this.functions = this.listed().sort((a, b) => values[b] - values[a] || total[b] - total[a] || a - b);
 		this.head.replaceChildren(html("tr", {}, ...columns.map((column) => this.headingOf(column, column === sorted ? direction : 0))));

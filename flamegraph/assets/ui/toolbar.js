@@ -53,7 +53,8 @@ export class Toolbar {
 		this.widths = choice("Widths (b)", SIDES, (widths) => app.go({ widths }));
 		this.source = button("Source", { class: "pep-toggle", title: "Source (s)" }, () => app.go({ source: !app.model.state.source }));
 		this.source.hidden = !profile.sources.size;
-		this.reset = button("Reset zoom", { class: "pep-reset", title: "Reset zoom (0)" }, () => app.resetZoom());
+		this.reset = button("Reset", { class: "pep-reset", title: "Reset zoom (0)" }, () => app.resetZoom());
+		this.reset.append(html("span", {}, " zoom"));
 		this.notes = html("div", { class: "pep-notes" });
 
 		const help = button("?", { class: "pep-round", "aria-label": "Help", title: "Help (?)" },

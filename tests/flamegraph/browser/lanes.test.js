@@ -3,7 +3,7 @@
 
 const assert = require("node:assert/strict");
 const { STACKS, viewerTest } = require("./harness.js");
-const { PHASES, timed } = require("./timed.js");
+const { PHASES, stackId, timed } = require("./timed.js");
 
 /** The pane is 1,000 pixels wide. */
 const ROUND = { viewport: { width: 1032, height: 800 } };
@@ -39,6 +39,17 @@ viewerTest("a call goes on through pauses of a few pixels, which the line over i
 	assert.match(await viewer.figures(), /^Total 500 samples .* Lasted 995 ms/);
 	await viewer.visit("span=0-0.03");
 	assert.deepEqual(await viewer.names(), ["main", "main", "main", "spin", "spin", "spin"]);
+});
+
+viewerTest("samples narrower than a column get columns by their length, not their number", async (viewer) => {
+	const beats = 3001;
+	const times = (stack, weight, offset) => `${stack} ${weight * beats}\n` +
+		`# times ${stackId(stack)} pid=1 tid=1 name=app step=1000000 each=${weight} at=${offset}${",10".repeat(beats - 1)} 0\n`;
+	await viewer.open(`# meta profile unit=milliseconds 0\n${times("main;work", 1, 0)}${times("main;poll", 9, 1)}`, "--flamechart");
+	for (const boxes of [await viewer.boxes(), await viewer.staticBoxes()]) {
+		const widthOf = (name) => boxes.reduce((sum, { tooltip, width }) => sum + (tooltip.startsWith(name) ? width : 0), 0);
+		assert.ok(widthOf("poll") > 0.7 * widthOf("main"), `${widthOf("poll")} of ${widthOf("main")}`);
+	}
 });
 
 viewerTest("a click zooms in time, a drag pans, and Escape goes back", async (viewer) => {

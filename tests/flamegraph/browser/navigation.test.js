@@ -107,7 +107,7 @@ viewerTest("a name too long for a regular expression can be searched for", async
 	assert.equal(await viewer.search(name), "25.00% matched");
 	await viewer.press("Alt+r");
 	assert.equal(await viewer.text("#matched"), "Not a valid expression");
-});
+}, { chromiumOnly: true });
 
 viewerTest("a byte that is not text differs from the name that spells it", async (viewer) => {
 	await viewer.open(Buffer.from("\x1b;raw 1\n\\x1b;spelt 3\n", "latin1"));

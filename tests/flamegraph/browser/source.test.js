@@ -101,7 +101,8 @@ viewerTest("the page gives the recording's facts and warnings", async (viewer) =
 });
 
 viewerTest("a heap says whether it is in use or allocated", async (viewer) => {
-	for (const [type, words] of [["inuse_space", "2 KiB in use"], ["alloc_space", "2 KiB allocated"]]) {
+	for (const [type, words] of [["inuse_space", "2 KiB in use"], ["alloc_space", "2 KiB allocated"],
+		["peak_space", "2 KiB in use at the peak"], ["leaked_space", "2 KiB never freed"]]) {
 		await viewer.open(`# meta profile unit=bytes 0\n# meta weight type=${type} 0\nmain 2048\n`);
 		assert.equal(await viewer.text(".pep-about p"), words);
 		assert.ok((await viewer.page.textContent(".pep-static")).includes(words));

@@ -63,4 +63,4 @@ function stripOf({ page }, parts, selector = ".pep-overview canvas") {
 	}, parts);
 }
 
-module.exports = { PHASES, drag, pointAt, stripOf, timed };
+module.exports = { PHASES, drag, pointAt, stackId, stripOf, timed };

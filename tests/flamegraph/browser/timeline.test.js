@@ -25,7 +25,7 @@ viewerTest("a drag chooses a span, and the graph, the search and the table follo
 	assert.deepEqual(await viewer.fragment(), { span: "0.25-1.25" });
 	assert.deepEqual(await viewer.tooltips(), ["all (1,000 samples, 100%)", "load (250 samples, 25.00%)", "main (750 samples, 75.00%)",
 		"run (250 samples, 25.00%)", "save (500 samples, 50.00%)", "work (250 samples, 25.00%)"]);
-	assert.match(await viewer.text(".pep-about p"), /^1,000 samples of 2,500 samples/);
+	assert.match(await viewer.text(".pep-about p"), /^1,000 of 2,500 samples/);
 	assert.equal(await viewer.search("pack"), "No match in this span");
 	assert.equal(await viewer.search("save"), "50.00% matched");
 	await viewer.press("Escape", "4");
@@ -105,9 +105,11 @@ viewerTest("waiting looks different from running, even when its frame is hidden"
 	await viewer.hover("read");
 	assert.match(await viewer.figures(), /Waiting 250 samples 50.00% of its total/);
 	await viewer.press("5");
-	const shares = await viewer.page.$eval(".pep-waits", (waits) =>
+	const shares = await viewer.page.$eval(".pep-waits path", (waits) =>
 		["x", "width"].map((key) => Math.round((100 * waits.getBBox()[key]) / waits.ownerSVGElement.clientWidth)));
 	assert.deepEqual(shares, [25, 50]);
+	await viewer.search("read");
+	assert.equal(await viewer.page.isVisible(".pep-waits"), false);
 });
 
 viewerTest("a span is compared with the rest, or with another span", async (viewer) => {

@@ -152,7 +152,7 @@ viewerTest("hides a frame and drops its stacks, with undo", async (viewer) => {
 	await viewer.page.mouse.move(0, 0);
 	await viewer.button("Drop").click();
 	assert.equal((await viewer.box("load")).tooltip, "load (30 samples, 50.00%)");
-	assert.match(await viewer.text(".pep-about"), /60 samples of 100 samples/);
+	assert.match(await viewer.text(".pep-about"), /60 of 100 samples/);
 	await viewer.page.getByRole("button", { name: "Hidden: save" }).click();
 	assert.equal((await viewer.box("save")).tooltip, "save (20 samples, 33.33%)");
 	await viewer.press("u", "0");

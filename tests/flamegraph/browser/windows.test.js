@@ -95,3 +95,15 @@ viewerTest("low rows get smaller labels, and a long title wins over the search b
 	assert.equal((await viewer.staticBoxes()).filter(({ label }) => label === "write").length, 1);
 	assert.equal(await viewer.page.$eval("h1", (heading) => heading.scrollWidth <= heading.clientWidth), true);
 });
+
+viewerTest("a table's numbers leave room for the names, and the bar shows the change", async (viewer) => {
+	const { page } = viewer;
+	await viewer.open("main;a_function_of_ours 1234567 2345678\nmain;gone 1000000 0\n");
+	await viewer.press("4");
+	for (const width of [1400, 1200, 1000, 800, 600, 390]) {
+		await page.setViewportSize({ width, height: 800 });
+		const names = () => page.$eval(".pep-by-name", (heading) => heading.getBoundingClientRect().toJSON());
+		await viewer.eventually(async () => (await names()).right <= width && (await names()).width >= Math.min(width / 4, 200), true);
+	}
+	assert.ok(await page.locator(".pep-figure b").nth(2).evaluate((change) => change.getBoundingClientRect().right <= innerWidth));
+});
