@@ -139,6 +139,19 @@ static bool check_waits(struct parser *p, const json_t *meta)
 				      "Linux record them with perf");
 }
 
+/*
+ * True if samply was attached to processes that outlived the recording. Other
+ * producers of this format never say when a process ended.
+ */
+static bool was_cut(const struct parser *p, const json_t *meta)
+{
+	struct span product = json_text(json_member(meta, "product"));
+
+	return (span_starts(product, "PID ") ||
+		span_is(product, "All processes")) &&
+	       p->samples.running_rows > p->samples.ended_rows;
+}
+
 static bool read_profile(struct parser *p)
 {
 	const json_t *meta = json_member(p->doc.root, "meta");
@@ -162,8 +175,11 @@ static bool read_profile(struct parser *p)
 		.kernel_category = find_kernel_category(&p->doc, meta),
 	};
 	samples_init(&p->samples, &p->stacks, p->options, meta);
-	return each_thread(p, survey) &&
-	       (!p->samples.timed || each_thread(p, find_first_time)) &&
+	if (!each_thread(p, survey))
+		return false;
+	c->recording.cut = was_cut(p, meta);
+	return (!(p->samples.timed || c->recording.cut) ||
+		each_thread(p, find_first_time)) &&
 	       each_thread(p, add_thread) && check_waits(p, meta);
 }
 

@@ -21,6 +21,7 @@ void samples_init(struct samples *s, struct stacks *stacks,
 		.stacks = stacks,
 		.timed = collapse_needs_times(stacks->c),
 		.first_time = INT64_MAX,
+		.last_time = INT64_MIN,
 	};
 	if (!json_number_of(json_member(meta, "interval"), &interval) ||
 	    !json_number_u64(interval, TIME_DECIMALS, &s->interval))
@@ -79,6 +80,10 @@ bool samples_survey(struct samples *s, const json_t *thread,
 		    const struct columns *table)
 {
 	find_exec(s, thread);
+	if (!json_member(thread, "processShutdownTime"))
+		s->running_rows += table->length;
+	else
+		s->ended_rows += table->length;
 	if (s->has_cpu || !columns_has(table, "threadCPUDelta"))
 		return true;
 	if (!columns_scaled(table, "threadCPUDelta", 3, &s->cpu))
@@ -110,18 +115,22 @@ static bool add(struct samples *s, uint32_t node, uint64_t weight,
 
 bool samples_find_first(struct samples *s, const struct columns *table)
 {
-	if (!table->length || !s->timed)
+	if (!table->length)
 		return true;
 	if (!columns_has(table, "time") && !columns_has(table, "timeDeltas") &&
-	    collapse_do_without_times(s->c)) {
+	    (!s->timed || collapse_do_without_times(s->c))) {
 		s->timed = false;
 		return true;
 	}
 	if (!read_times(s, table))
 		return false;
-	for (size_t row = 0; row < s->time.len; row++)
+	for (size_t row = 0; row < s->time.len; row++) {
 		if (s->time.at[row] < s->first_time)
 			s->first_time = s->time.at[row];
+		if (s->time.at[row] > s->last_time)
+			s->last_time = s->time.at[row];
+	}
+	s->c->recording.span = (uint64_t)(s->last_time - s->first_time);
 	return true;
 }
 

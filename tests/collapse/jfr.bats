@@ -104,3 +104,26 @@ made() {
 	made 'chunk({"loop": {1: b""}}, [], {"loop": "self:loop"})' | refuses 'holds itself' collapse-jfr
 	printf 'FLR\0\0\0\0\11%80s' '' | refuses "Oracle's JDK" collapse-guess
 }
+
+@test "real recordings state their rate, their length and whether the JVM ran on" {
+	need javac
+	cat >Stop.java <<-'EOF'
+		import jdk.jfr.*;
+		public class Stop {
+			public static void main(String[] args) throws Exception {
+				Recording part = new Recording(Configuration.getConfiguration("profile"));
+				part.start();
+				Busy.spin(500);
+				part.stop();
+				part.dump(java.nio.file.Paths.get("part.jfr"));
+			}
+		}
+	EOF
+	javac -d . Stop.java "$ROOT/tests/programs/Busy.java"
+	java Stop
+	java -XX:StartFlightRecording=filename=whole.jfr Busy >/dev/null
+	facts() { collapse-jfr -q --meta "$@" | sed -nE 's/^# meta recording.*Sample (.*)length=[0-9.]+/\1length/p'; }
+	same "$(facts part.jfr)" 'rate=100 length cut=1 0'
+	same "$(facts whole.jfr)" 'rate=50 length 0'
+	same "$(cat part.jfr whole.jfr | facts)" 'rate=mixed length 0'
+}

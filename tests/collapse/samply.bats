@@ -306,3 +306,10 @@ DATA=$FIXTURES/samply
 	same "$(folded-filter --from 0.0035 timed | total)" 3
 	same "$(named 'del($t.samples.time)' | collapse-samply -q --times-if-any | total)" 4
 }
+
+@test "a recording is cut if samply was attached to a process that ran on" {
+	facts() { small "$1" | collapse-samply -q --locations | grep '^# meta recording'; }
+	same "$(facts '.meta.product = "PID 7"')" '# meta recording profiler=samply span=0.002 cut=1 0'
+	lacks "$(facts '.meta.product = "PID 7" | $t.processShutdownTime = 503')" cut=
+	lacks "$(facts '.meta.product = "app"')" cut=
+}

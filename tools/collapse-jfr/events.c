@@ -195,16 +195,11 @@ static const struct layout *next_event(struct events *e, uint32_t *at,
 }
 
 /* Finds the rank that counts, and forgets the kinds of other weights. */
-static void survey(struct events *e)
+static void choose_rank(struct events *e, const bool seen[COUNT_OF(kinds)])
 {
 	struct jfr *jfr = e->stacks.jfr;
-	const struct layout *layout;
 	bool chosen = jfr->rank != UINT32_MAX;
-	bool seen[COUNT_OF(kinds)] = { false };
 
-	for (uint32_t at = CHUNK_HEADER, fields;
-	     (layout = next_event(e, &at, &fields));)
-		seen[layout - e->layouts] = true;
 	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
 		if (!seen[i])
 			continue;
@@ -218,6 +213,35 @@ static void survey(struct events *e)
 			jfr->c->recording.event = kinds[i].event;
 		}
 	}
+}
+
+/* A first pass, for the kinds of event that there are and for the facts. */
+static void survey(struct events *e)
+{
+	struct jfr *jfr = e->stacks.jfr;
+	struct chunk *chunk = e->stacks.chunk;
+	uint32_t setting = chunk_type(chunk, "jdk.ActiveSetting");
+	uint32_t shutdown = chunk_type(chunk, "jdk.Shutdown");
+	uint32_t at = CHUNK_HEADER, fields, type;
+	bool seen[COUNT_OF(kinds)] = { false };
+	struct ids settings = { 0 };
+	uint64_t id;
+
+	while (!chunk->in->failed && chunk_event(chunk, &at, &id, &fields)) {
+		if (id < 2 || !map64_get(&chunk->type_ids, id, &type))
+			continue;
+		if (e->by_type[type])
+			seen[e->by_type[type] - e->layouts] = true;
+		if (type == setting)
+			ids_push(&settings, fields);
+		jfr->saw_exit |= type == shutdown;
+	}
+	choose_rank(e, seen);
+	for (size_t i = 0; i < settings.len; i++)
+		facts_add_setting(jfr, chunk,
+				  (struct value){ setting, settings.at[i] });
+	facts_add_chunk(jfr, chunk);
+	ids_deinit(&settings);
 }
 
 void events_collapse(struct jfr *jfr, struct chunk *chunk)

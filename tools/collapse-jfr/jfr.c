@@ -115,5 +115,6 @@ bool jfr_parse(struct collapse *c, struct reader *in, void *arg)
 	c->recording.profiler = "jfr";
 	while (ok && read_chunk(&jfr, in))
 		continue;
+	facts_finish(&jfr);
 	return !in->failed && report(&jfr, in);
 }

@@ -280,9 +280,17 @@ static void add_means(struct buf *out, const struct runs *runs,
 	add_time(out, mean_of(runs, AFTER, measure));
 }
 
-/* "Compared in time (a sample is 5 ms and 1 ms), per second of 2 s and 4 s" */
-static void describe(struct basis *basis, const struct runs *runs,
-		     bool converts)
+static bool ticks_differ(const struct runs *runs)
+{
+	for (size_t i = 1; i < runs->len; i++)
+		if (tick_of(&runs->at[i].profile) !=
+		    tick_of(&runs->at->profile))
+			return true;
+	return false;
+}
+
+/* "Compared in time (samples of 5 ms and 1 ms), whole run with whole run" */
+static void describe(struct basis *basis, const struct runs *runs)
 {
 	struct buf *how = &basis->how;
 	bool sampled = !find_run(runs, counts_samples, false);
@@ -296,8 +304,10 @@ static void describe(struct basis *basis, const struct runs *runs,
 		return;
 	buf_str(how, basis->in_time ? "Compared in time" : "Compared");
 	if (basis->in_time && sampled) {
-		buf_str(how, converts ? " (samples of " : " (each sample is ");
-		if (converts)
+		bool differ = ticks_differ(runs);
+
+		buf_str(how, differ ? " (samples of " : " (each sample is ");
+		if (differ)
 			add_means(how, runs, tick_of);
 		else
 			add_time(how, tick_of(&runs->at->profile));
@@ -444,12 +454,9 @@ bool basis_apply(struct basis *basis, struct runs *runs)
 	    !agree_on_event(basis, runs) || !choose_length(basis, runs))
 		return false;
 	/* Samples of one rate are a unit of time, and stay as they are. */
-	for (size_t i = 0; basis->in_time && i < runs->len; i++)
-		converts |= basis->per_second ||
-			    tick_of(&runs->at[i].profile) !=
-				    tick_of(&runs->at->profile);
+	converts |= basis->in_time && (basis->per_second || ticks_differ(runs));
 	note_gaps(basis, runs, unit);
-	describe(basis, runs, converts);
+	describe(basis, runs);
 	if (!scale_runs(basis, runs, converts))
 		return false;
 	for (size_t i = 0; i < runs->len; i++) {
