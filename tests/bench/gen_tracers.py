@@ -90,6 +90,34 @@ def jemalloc(recording: Recording, size: int) -> Iterator[bytes]:
     yield b"\nMAPPED_LIBRARIES:\n" + memory_map()
 
 
+def heaptrack(recording: Recording, size: int) -> Iterator[bytes]:
+    """As in a real file, most lines are allocations and frees of a few sizes at known stacks."""
+    sites = list(recording.program.sites())
+    yield b"v 10400 3\nX ./app\nI 1000 5e26b8\ns 3 app\n"
+    for i, ((function, _), address) in enumerate(zip(sites, addresses(recording), strict=True)):
+        yield f"s {len(function.name.encode()):x} {function.name}\ni {address:x} 1 {i + 2:x}\n".encode()
+    traces: dict[tuple[int, int], int] = {}
+    blocks: dict[tuple[int, int], int] = {}
+
+    def entries() -> Iterator[bytes]:
+        for tick, (thread, node) in enumerate(recording.samples()):
+            lines = []
+            if (thread.tid, node) not in blocks:
+                trace = 0
+                for site in reversed(list(thread.stack(node))):
+                    if (site, trace) not in traces:
+                        traces[site, trace] = len(traces) + 1
+                        lines.append(f"t {site + 1:x} {trace:x}\n")
+                    trace = traces[site, trace]
+                blocks[thread.tid, node] = len(blocks)
+                lines.append(f"a {16 << node % 8:x} {trace:x}\n")
+            block = blocks[thread.tid, node]
+            yield "".join([*lines, f"+ {block:x}\n" * 100, f"- {block:x}\n" * 99, f"c {tick:x}\n"]).encode()
+
+    yield from limited(entries(), size)
+    yield f"\n# strings: {len(sites) + 1}\n# ips: {len(sites)}\n".encode()
+
+
 def bcc(recording: Recording, size: int) -> Iterator[bytes]:
     lines = [f"    {f.name}\n" for f, _ in recording.program.sites()]
     yield b"Sampling at 49 Hertz of all threads by user + kernel stack for 60 secs.\n\n"
@@ -144,4 +172,4 @@ def callgrind(recording: Recording, size: int) -> Iterator[bytes]:
 
 
 if __name__ == "__main__":
-    main([jfr, trace, heapprofile, jemalloc, bcc, backtrace, instruments, callgrind], __doc__)
+    main([jfr, trace, heapprofile, jemalloc, heaptrack, bcc, backtrace, instruments, callgrind], __doc__)

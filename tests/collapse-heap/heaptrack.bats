@@ -65,3 +65,10 @@ recording() {
 	run -0 collapse-heaptrack <(recording '+ 0' | sed '$d')
 	has "$output" 'cut short'
 }
+
+@test "a command with line breaks in its arguments is passed over" {
+	local file=$FIXTURES/heaptrack/heap.txt
+	sed 's/^X .*/X python3 -c import a\nimport json\n\na = 1\n+ 0\nI think/' "$file" >broken
+	same "$(collapse-heaptrack broken 2>&1)" "$(collapse-heaptrack "$file")"
+	same "$(collapse-guess broken 2>&1)" "$(collapse-heaptrack "$file")"
+}

@@ -154,7 +154,9 @@ export profiler=perf
 	fake wrapper ": >used; exec $(type -P llvm-symbolizer) \"\$@\""
 	mv "$OWN_PATH/wrapper" llvm/bin/llvm-symbolizer
 	offer perf
-	PEPPER_LLVM_PREFIX=$PWD/llvm alone -q --folded out "$SUBJECT" spin 100
+	# Only llvm-symbolizer reads split DWARF.
+	compile split subject.c -gsplit-dwarf
+	PEPPER_LLVM_PREFIX=$PWD/llvm alone -q --folded out "$BATS_FILE_TMPDIR/split" spin 100
 	[ -e used ]
 	has "$(cat out)" 'main;spin;heavy '
 }

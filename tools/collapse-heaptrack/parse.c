@@ -20,6 +20,7 @@ struct parser {
 	struct heap heap;
 	uint64_t version;
 	bool locations, complete;
+	bool in_command; /* whose arguments may hold line breaks */
 	struct strtab texts;
 	struct ids strings; /* in `texts` */
 	/* The frames of every address, innermost first, and where each ends. */
@@ -192,6 +193,15 @@ static bool defined(struct parser *p, bool ok)
 				  "that is missing");
 }
 
+/* "I PAGE-SIZE PAGES", which always follows the command. */
+static bool is_system(struct span line)
+{
+	uint64_t number;
+
+	return span_take(&line, "I") && take_number(&line, &number) &&
+	       take_number(&line, &number) && !span_trim(line).len;
+}
+
 static bool read_line(struct parser *p, struct span line)
 {
 	char letter = line.ptr[0];
@@ -201,6 +211,10 @@ static bool read_line(struct parser *p, struct span line)
 		return reader_fail(p->in,
 				   "expected \"v\" and a version; is this "
 				   "a recording of heaptrack?");
+	if (p->in_command) {
+		p->in_command = !is_system(line);
+		return true;
+	}
 	switch (letter) {
 	case '+':
 	case '-':
@@ -217,6 +231,9 @@ static bool read_line(struct parser *p, struct span line)
 		return defined(p, read_trace(p, rest));
 	case 'a':
 		return defined(p, read_kind(p, rest));
+	case 'X':
+		p->in_command = true;
+		return true;
 	case 'm':
 	case 'x':
 		return reader_fail(p->in,
@@ -226,8 +243,8 @@ static bool read_line(struct parser *p, struct span line)
 		p->complete |= span_starts(line, "# strings:");
 		return true;
 	default:
-		/* The command, memory sizes, suppressions and attachment. */
-		if (!strchr("XIRSA", letter))
+		/* Memory sizes, suppressions and attachment. */
+		if (!strchr("IRSA", letter))
 			reader_skip(p->in, "expected a line of heaptrack");
 		return true;
 	}

@@ -62,6 +62,7 @@ ROWS = [
     tracer_row("trace", "trace events", 10),
     tracer_row("heapprofile", "a V8 heap profile", 10),
     tracer_row("jemalloc", "a jemalloc heap profile"),
+    tracer_row("heaptrack", "heaptrack's data"),
     tracer_row("bcc", "bcc's profile"),
     tracer_row("backtrace", "gdb's backtraces"),
     tracer_row("instruments", "a call tree copied from Instruments"),
