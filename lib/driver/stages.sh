@@ -42,7 +42,7 @@ collapse() {
 	set -- --meta --locations --times-if-any ${weight:+"--weight=$weight"} ${idle:+--idle} "$@"
 	[ -n "$threads" ] || set -- --no-threads "$@"
 	case $format in
-	perf*) set -- collapse-perf --weight=auto --kernel ${wall:+--wall} "$@" ;;
+	perf*) set -- collapse-perf --weight=auto --kernel ${wall:+--wall} $debug_dirs "$@" ;;
 	samply) set -- collapse-samply --kernel ${wall:+--wall} "$@" ;;
 	sample) set -- collapse-sample --idle --no-modules ${wall:+--wall} "$@" ;;
 	heaptrack) set -- collapse-heaptrack "$@" ;;
