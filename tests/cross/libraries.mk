@@ -10,10 +10,10 @@ iberty = $(addprefix $(SOURCES)/libiberty/libiberty/,cplus-dem.c cp-demangle.c \
 	rust-demangle.c d-demangle.c safe-ctype.c xexit.c xmalloc.c xstrdup.c)
 iberty.flags = -I$(SOURCES)/libiberty/include -DHAVE_STDLIB_H -DHAVE_STRING_H \
 	-DHAVE_LIMITS_H
-z = $(filter-out $(SOURCES)/zlib/gz%,$(wildcard $(SOURCES)/zlib/*.c))
+z = $(wildcard $(SOURCES)/zlib/*.c)
 # Or zlib takes macOS for classic Mac OS, and defines fdopen away.
-z.flags = -Dfdopen=fdopen
-zstd = $(wildcard $(addprefix $(SOURCES)/libzstd/lib/,common/*.c decompress/*.c))
+z.flags = -Dfdopen=fdopen -DHAVE_UNISTD_H
+zstd = $(wildcard $(addprefix $(SOURCES)/libzstd/lib/,common/*.c compress/*.c decompress/*.c))
 zstd.flags = -DZSTD_DISABLE_ASM -DZSTD_NO_TRACE
 pcre2-8 = $(patsubst %,$(SOURCES)/pcre2/src/pcre2_%.c,auto_possess compile context \
 	error extuni find_bracket match match_data newline ord2utf pattern_info \
