@@ -47,6 +47,7 @@ struct data_sample {
 	uint64_t abi;
 	struct span registers;
 	struct span stack; /* the valid part of the copy */
+	size_t stack_room; /* the most that the copy could have held */
 	/* Where its chain, the fields after that, its registers and its last
 	 * fields start. */
 	uint16_t chain_at, middle_at, registers_at;

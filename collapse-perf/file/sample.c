@@ -127,6 +127,7 @@ static const char *take_copy(struct cursor *in, const struct data_event *event,
 	sample->registers = cursor_bytes(
 		in, sample->abi ? words(event->user_registers) : 0);
 	size = cursor_u64(in);
+	sample->stack_room = (size_t)size;
 	sample->stack = cursor_bytes(in, size - trimmed);
 	if (size)
 		size = cursor_u64(in);

@@ -130,6 +130,26 @@ void saver_add_record(struct data_saver *saver, struct span record)
 	buf_add(&saver->pending, record);
 }
 
+/* The fields before the chain, with the mode and ip that `sample` now has. */
+static void add_head(struct data_saver *saver, struct span record,
+		     const struct data_sample *sample, size_t size)
+{
+	uint64_t type = saver->facts->events.at[sample->event].sample_type;
+	struct buf *out = &saver->pending;
+	uint16_t misc = record_misc(record);
+	size_t fields;
+
+	if (sample->mode != record_mode(record))
+		misc = (uint16_t)((misc & ~7u) | sample->mode);
+	add_header(out, RECORD_SAMPLE, misc, size);
+	fields = out->len;
+	buf_add(out, span_from(span_head(record, sample->chain_at),
+			       RECORD_HEADER_SIZE));
+	if (sample->has_ip)
+		data_put(out->ptr + fields + (type & SAMPLE_IDENTIFIER ? 8 : 0),
+			 sample->ip, 8);
+}
+
 void saver_add_sample(struct data_saver *saver, struct span record,
 		      const struct data_sample *sample)
 {
@@ -147,9 +167,7 @@ void saver_add_sample(struct data_saver *saver, struct span record,
 	size = sample->chain_at + 8 + middle.len + tail.len;
 	chain = span_head(chain, (UINT16_MAX - size) / 8 * 8);
 	start_record(saver, size + chain.len);
-	add_header(out, RECORD_SAMPLE, record_misc(record), size + chain.len);
-	buf_add(out, span_from(span_head(record, sample->chain_at),
-			       RECORD_HEADER_SIZE));
+	add_head(saver, record, sample, size + chain.len);
 	data_append(out, chain.len / 8, 8);
 	buf_add(out, chain);
 	if (chain.len && chain.len < sample->chain.len)

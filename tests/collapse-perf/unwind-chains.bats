@@ -28,6 +28,53 @@ load ../support/unwind
 	done
 }
 
+@test "chains stand in for copies of deep and varied stacks, and shift no share" {
+	cc -O2 -fno-omit-frame-pointer "$ROOT/tests/programs/deep-frames.c" -o app
+	record -e "$CHAINS" -e "$COPIES" ./app
+	count --save-chains saved.data perf.data
+	same "$(total <folded)" "$(perf script -G -F event | grep -c dwarf)"
+	awk '/;leaf / { all += $NF; depth = gsub(/;[abc]/, "&") }
+		/;main;work;first;a;.*;leaf / && depth == 30 { first += $NF }
+		/;main;work;second;b;.*;leaf / && depth == 30 { second += $NF }
+		/;main;work;shallow;c;.*;leaf / && depth == 3 { shallow += $NF }
+		function near(part, share) { return part > all * (share - 0.08) && part < all * (share + 0.08) }
+		END { exit !(first + second + shallow > all * 0.95 && near(first, 0.5) && near(second, 0.25) && near(shallow, 0.25)) }' folded
+	same "$(collapse-perf -q --no-meta --weight samples saved.data)" "$(cat folded)"
+	perf script -i saved.data -F ip -G | awk '{ print $1 ~ /^ffff/ }' >sampled
+	perf script -i saved.data -F ip | awk -v RS= '{ print $1 ~ /^ffff/ }' | cmp - sampled
+}
+
+@test "chains lead from a signal handler's own stack to the root" {
+	cc -O2 -fno-omit-frame-pointer "$ROOT/tests/programs/deep-frames.c" -o app
+	record -e "$CHAINS" -e "$COPIES" ./app in-handler
+	count perf.data
+	awk '/;leaf / { all += $NF } /;main;.*;work;.*;leaf / { good += $NF } END { exit !(good > all * 0.95) }' folded
+}
+
+@test "chains lead from Go's system stack to the goroutine" {
+	need go
+	cat >main.go <<-'GO'
+		package main
+
+		import (
+			"runtime"
+			"time"
+		)
+
+		func main() {
+			var stats runtime.MemStats
+			for start := time.Now(); time.Since(start) < time.Second; {
+				runtime.ReadMemStats(&stats)
+			}
+		}
+	GO
+	GOCACHE=${GOCACHE:-${TMPDIR:-/tmp}/pep-profile-go-$(id -u)} go build -ldflags '-s -w' -o app main.go
+	GOMAXPROCS=1 record -e "$CHAINS" -e "$COPIES" ./app
+	count perf.data
+	awk '/readmemstats_m/ { all += $NF; if (/^app;runtime.goexit;runtime.main;main.main;/) good += $NF }
+		END { exit !(all > 20 && good > all * 0.8) }' folded
+}
+
 @test "chains through code with no frame pointers complete nothing" {
 	record -e "$CHAINS" -e "$COPIES" ./app huge
 	count perf.data

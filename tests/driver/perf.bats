@@ -45,6 +45,17 @@ export profiler=perf
 	between 0 "$(share truncated out)" 2
 }
 
+@test "--debug-dir finds a moved program for unwinding too" {
+	need_recorder perf
+	compile moved subject.c -fomit-frame-pointer
+	mkdir built kept
+	cp "$BATS_FILE_TMPDIR/moved" built
+	perf record -q -N --no-bpf-event -e cpu-clock:u -F 499 --call-graph dwarf built/moved spin 200
+	mv built/moved kept
+	profile -q -i perf.data --debug-dir kept
+	between 85 "$(share '^_start;.*;main;spin' out)" 100
+}
+
 @test "by default no copy of the stack reaches the disk, or --raw" {
 	need_recorder perf
 	(ulimit -f 4000 && TOKEN=swordfish profile -q --raw kept.data "$SUBJECT" spin 300)

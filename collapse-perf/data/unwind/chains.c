@@ -15,8 +15,10 @@ struct thread_chains {
 
 static void free_thread(struct thread_chains **slot)
 {
-	for (size_t i = 0; *slot && i < CHAINS_KEPT; i++)
+	for (size_t i = 0; *slot && i < CHAINS_KEPT; i++) {
 		buf_deinit(&(*slot)->ring[i].addresses);
+		buf_deinit(&(*slot)->ring[i].kernel);
+	}
 	free(*slot);
 	*slot = NULL;
 }
@@ -81,7 +83,9 @@ void chains_add(struct kept_chains *chains, const struct data_events *events,
 		at += 8;
 	kept->time = sample->time;
 	kept->event = events->at[sample->event].partner;
-	kept->addresses.len = 0;
+	kept->counted = false;
+	kept->kernel.len = kept->addresses.len = 0;
+	buf_add(&kept->kernel, span_head(sample->chain, at));
 	buf_add(&kept->addresses, span_from(sample->chain, at + 8));
 }
 
@@ -103,14 +107,14 @@ void chains_forget(struct kept_chains *chains, uint32_t tid)
 
 size_t chains_near(const struct kept_chains *chains,
 		   const struct data_sample *sample,
-		   const struct kept_chain *near[CHAINS_KEPT])
+		   struct kept_chain *near[CHAINS_KEPT])
 {
-	const struct thread_chains *thread = find_thread(chains, sample->tid);
+	struct thread_chains *thread = find_thread(chains, sample->tid);
 	size_t count = 0;
 
 	for (uint64_t age = 1;
 	     thread && age <= CHAINS_KEPT && age <= thread->count; age++) {
-		const struct kept_chain *chain =
+		struct kept_chain *chain =
 			&thread->ring[(thread->count - age) % CHAINS_KEPT];
 		uint64_t distance = chain_distance(chain, sample->time);
 		size_t at = count;

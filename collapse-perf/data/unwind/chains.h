@@ -7,6 +7,8 @@ struct kept_chain {
 	uint64_t time;
 	uint32_t event;	      /* that of the copies which it may serve */
 	struct buf addresses; /* the user's, leaf first */
+	struct buf kernel;    /* the part before those, with its marker */
+	bool counted;	      /* it has taken the place of a copy */
 };
 
 struct thread_chains;
@@ -37,7 +39,7 @@ void chains_forget(struct kept_chains *chains, uint32_t tid);
  */
 size_t chains_near(const struct kept_chains *chains,
 		   const struct data_sample *sample,
-		   const struct kept_chain *near[CHAINS_KEPT]);
+		   struct kept_chain *near[CHAINS_KEPT]);
 
 static inline uint64_t chain_distance(const struct kept_chain *chain,
 				      uint64_t time)

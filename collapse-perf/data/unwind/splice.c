@@ -1,7 +1,7 @@
 /*
  * Completes a stack whose copy ran out, from a frame pointer chain.
  *
- * Only the samples with copies are counted, so the chains decide no weight.
+ * This serves the samples that replace.c leaves, and keeps their own frames.
  * The two events drift apart in time, so a chain seldom shows the same moment.
  * The last unwound function, the joint, gets its callers from the nearest chain
  * that has the same functions inside the joint. If there is none, it gets those
@@ -46,7 +46,7 @@ static uint64_t function_of(const struct splicer *s, struct user_frame frame)
 
 static struct user_frame chain_frame(struct span chain, size_t index)
 {
-	return (struct user_frame){ data_u64(chain, 8 * index), !index };
+	return (struct user_frame){ data_u64(chain, 8 * index), !index, 0 };
 }
 
 static struct known_call *known_call(struct unwinder *u,
@@ -128,12 +128,12 @@ static struct span sound_part(const struct splicer *s, struct span callers)
 	while (len < callers.len) {
 		const struct cfi_rule *rule =
 			rule_of(s, (struct user_frame){ data_u64(callers, len),
-							false });
+							false, 0 });
 
 		if (!rule->plausible)
 			break;
 		len += 8;
-		if (!rule->frame_pointer)
+		if (!chain_passes(rule))
 			break;
 	}
 	return span_head(callers, len);
@@ -163,8 +163,8 @@ static struct witness hear(const struct splicer *s, struct span chain)
 static bool same_callers(const struct splicer *s, struct span a, struct span b)
 {
 	for (size_t at = 0; a.len == b.len && at < a.len; at += 8) {
-		struct user_frame x = { data_u64(a, at), false },
-				  y = { data_u64(b, at), false };
+		struct user_frame x = { .pc = data_u64(a, at) },
+				  y = { .pc = data_u64(b, at) };
 
 		if (x.pc != y.pc && function_of(s, x) != function_of(s, y))
 			return false;
@@ -186,8 +186,8 @@ static bool chains_would_show(const struct splicer *s)
 	return stack->len != 2 || rule_of(s, stack->at[0])->frame_pointer;
 }
 
-static struct span vote(const struct splicer *s,
-			const struct kept_chain *const *near, size_t count)
+static struct span vote(const struct splicer *s, struct kept_chain *const *near,
+			size_t count)
 {
 	const struct user_stack *stack = &s->u->stack;
 	uint64_t callee =
@@ -213,7 +213,7 @@ static struct span vote(const struct splicer *s,
 static struct span choose_callers(const struct splicer *s,
 				  const struct data_sample *sample)
 {
-	const struct kept_chain *near[CHAINS_KEPT];
+	struct kept_chain *near[CHAINS_KEPT];
 	size_t count = chains_near(&s->u->chains, sample, near);
 
 	for (size_t i = 0; i < count; i++) {
@@ -269,22 +269,30 @@ static enum stack_end judge_end(const struct splicer *s, struct user_frame last)
 							       : END_TRUNCATED;
 }
 
+enum stack_end splice_chain(struct unwinder *u,
+			    const struct unwind_process *process,
+			    struct span callers)
+{
+	struct splicer s = { .u = u, .process = process };
+
+	callers = sound_part(&s, callers);
+	for (size_t at = 0; at < callers.len; at += 8)
+		user_stack_push(&u->stack, data_u64(callers, at), false);
+	return callers.len ? judge_end(&s, u->stack.at[u->stack.len - 1])
+			   : END_TRUNCATED;
+}
+
 enum stack_end splice_callers(struct unwinder *u,
 			      const struct unwind_process *process,
 			      const struct data_sample *sample)
 {
 	struct user_frame last = u->stack.at[u->stack.len - 1];
 	struct splicer s = { .u = u, .process = process };
-	struct span callers;
 
 	if (!rule_of(&s, last)->frame_pointer)
 		return END_TRUNCATED;
 	s.joint = function_of(&s, last);
 	for (size_t i = 0; i < u->stack.len; i++)
 		s.calls += function_of(&s, u->stack.at[i]) == s.joint;
-	callers = choose_callers(&s, sample);
-	for (size_t at = 0; at < callers.len; at += 8)
-		user_stack_push(&u->stack, data_u64(callers, at), false);
-	return callers.len ? judge_end(&s, u->stack.at[u->stack.len - 1])
-			   : END_TRUNCATED;
+	return splice_chain(u, process, choose_callers(&s, sample));
 }

@@ -10,8 +10,10 @@ void unwinder_deinit(struct unwinder *unwinder)
 {
 	chains_deinit(&unwinder->chains);
 	free(unwinder->calls);
+	free(unwinder->frames);
 	rules_deinit(&unwinder->rules);
 	free(unwinder->stack.at);
+	free(unwinder->other.at);
 	buf_deinit(&unwinder->chain);
 }
 
@@ -65,20 +67,47 @@ static const struct cfi_rule *rule_of(struct unwinder *u,
 	return signal ? signal : rule;
 }
 
+/*
+ * cfi_step, which also measures the frame. Where the copy does not hold all of
+ * it, the frame pointer tells its size; but a copy that is not `full` ended at
+ * a page that the kernel could not read, and so would a longer one.
+ */
+static bool step(const struct cfi_rule *rule, const struct cfi_stack *stack,
+		 bool full, struct cfi_frame *frame, uint32_t *size)
+{
+	unsigned sp = cfi_stack_pointer(stack->machine);
+	uint64_t start = frame->registers[sp];
+	uint64_t end = frame->registers[cfi_frame_pointer(stack->machine)] + 16;
+	bool stepped = cfi_step(rule, stack, frame);
+
+	if (stepped)
+		end = frame->registers[sp];
+	if ((stepped || full) && end - start < FRAME_ENDLESS)
+		*size = (uint32_t)(end - start);
+	else
+		*size = FRAME_ENDLESS;
+	return stepped;
+}
+
 /* Fills u->stack. True if it reaches the root. */
 static bool walk(struct unwinder *u, const struct unwind_process *process,
-		 const struct cfi_stack *stack, struct cfi_frame *frame)
+		 const struct cfi_stack *stack, bool full,
+		 struct cfi_frame *frame)
 {
 	while (u->stack.len < MAX_FRAMES) {
 		const struct cfi_rule *rule = rule_of(u, process, stack, frame);
+		uint32_t *size;
 
 		if (u->stack.len && !rule->plausible)
 			return false;
 		user_stack_push(&u->stack, frame->pc, frame->interrupted);
+		size = &u->stack.at[u->stack.len - 1].size;
+		if (rule->called_elsewhere && u->stack.len > 1)
+			*size = FRAME_ENDLESS;
 		if (rule->kind == CFI_ROOT ||
 		    (rule->clones && !frame->registers[0]))
 			return true;
-		if (!cfi_step(rule, stack, frame))
+		if (!step(rule, stack, full, frame, size))
 			return false;
 		/* Some C libraries and coroutines start a stack with a zero. */
 		if (!frame->pc)
@@ -123,6 +152,26 @@ static void write_chain(struct unwinder *u, struct data_sample *sample,
 	sample->chain = buf_span(chain);
 }
 
+static enum stack_end use_chains(struct unwinder *u,
+				 const struct unwind_process *process,
+				 struct data_sample *sample, enum stack_end end)
+{
+	const struct kept_chain *chain = NULL;
+
+	splice_note_stack(u, process);
+	/* Only a clock's samples all weigh the same. */
+	if (event_is_clock(&u->rules.facts->events.at[sample->event]))
+		chain = replace_stack(u, process, sample, &end);
+	if (!chain)
+		return end == END_TRUNCATED ? splice_callers(u, process, sample)
+					    : end;
+	sample->chain = buf_span(&chain->kernel);
+	sample->mode = sample->chain.len > 8 ? MODE_KERNEL : MODE_USER;
+	sample->ip = sample->mode == MODE_KERNEL ? data_u64(sample->chain, 8)
+						 : u->stack.at[0].pc;
+	return end;
+}
+
 void unwind_sample(struct unwinder *u, struct data_sample *sample)
 {
 	const struct data_event *event =
@@ -145,11 +194,10 @@ void unwind_sample(struct unwinder *u, struct data_sample *sample)
 	u->stack.len = 0;
 	if (sample->abi == ABI_32 && process.machine == CFI_ARM64)
 		user_stack_push(&u->stack, frame.pc, true);
-	else if (walk(u, &process, &stack, &frame))
+	else if (walk(u, &process, &stack,
+		      sample->stack.len == sample->stack_room, &frame))
 		end = END_ROOT;
 	if (event->partner != sample->event)
-		splice_note_stack(u, &process);
-	if (event->partner != sample->event && end == END_TRUNCATED)
-		end = splice_callers(u, &process, sample);
+		end = use_chains(u, &process, sample, end);
 	write_chain(u, sample, end);
 }

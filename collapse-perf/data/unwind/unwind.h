@@ -11,7 +11,11 @@
 struct user_frame {
 	uint64_t pc;
 	bool interrupted;
+	uint32_t size; /* the bytes of stack that it takes, if it was unwound */
 };
+
+/* The size of a frame past which no copy can get, whatever its length. */
+#define FRAME_ENDLESS UINT32_MAX
 
 /* A stack being put together, leaf first. */
 struct user_stack {
@@ -24,7 +28,8 @@ static inline void user_stack_push(struct user_stack *stack, uint64_t pc,
 {
 	stack->at = mem_grow(stack->at, &stack->cap, stack->len + 1,
 			     sizeof *stack->at);
-	stack->at[stack->len++] = (struct user_frame){ pc, interrupted };
+	stack->at[stack->len++] =
+		(struct user_frame){ .pc = pc, .interrupted = interrupted };
 }
 
 enum stack_end {
@@ -34,6 +39,7 @@ enum stack_end {
 };
 
 struct known_call;
+struct known_frames;
 
 /* Zero it, then set `tasks` and what `rules` needs. */
 struct unwinder {
@@ -41,9 +47,10 @@ struct unwinder {
 	struct unwind_rules rules;
 	struct kept_chains chains;
 	/* Private. */
-	struct user_stack stack;
+	struct user_stack stack, other;
 	struct buf chain;
-	struct known_call *calls; /* see splice_note_stack */
+	struct known_call *calls;    /* see splice_note_stack */
+	struct known_frames *frames; /* see replace_stack */
 };
 
 void unwinder_deinit(struct unwinder *unwinder);
@@ -62,3 +69,24 @@ void splice_note_stack(struct unwinder *unwinder,
 enum stack_end splice_callers(struct unwinder *unwinder,
 			      const struct unwind_process *process,
 			      const struct data_sample *sample);
+/* Extends `stack` with a chain's return addresses, up to the first junk. */
+enum stack_end splice_chain(struct unwinder *unwinder,
+			    const struct unwind_process *process,
+			    struct span callers);
+
+/* Whether a frame pointer chain goes on past a caller that has this rule. */
+static inline bool chain_passes(const struct cfi_rule *rule)
+{
+	return rule->frame_pointer || rule->interrupts ||
+	       rule->keeps_chain || rule->called_elsewhere;
+}
+
+/*
+ * In replace.c; call it for every sample of a clock that has a partner. If
+ * `stack` is one that only a chain can hold, puts such a chain's frames there,
+ * sets `end` and returns the chain. Otherwise returns NULL.
+ */
+const struct kept_chain *replace_stack(struct unwinder *unwinder,
+				       const struct unwind_process *process,
+				       const struct data_sample *sample,
+				       enum stack_end *end);

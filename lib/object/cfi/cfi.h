@@ -60,10 +60,12 @@ enum cfi_kind {
 
 struct cfi_rule {
 	enum cfi_kind kind;
-	bool plausible;	    /* a call returns here, or the frame is interrupted */
-	bool interrupts;    /* the caller made no call, as under a signal */
+	bool plausible;	 /* a call returns here, or the frame is interrupted */
+	bool interrupts; /* the caller made no call, as under a signal */
 	bool frame_pointer; /* the frame is in the frame pointer chain */
 	bool clones; /* it is the root of a new thread if register 0 is 0 */
+	bool called_elsewhere; /* a root whose caller is on another stack */
+	bool keeps_chain; /* it has no frame, and leaves the chain intact */
 	uint8_t return_register, saved_count;
 	uint32_t into_function; /* the pc less its function's start, or 0 */
 	/*
@@ -106,6 +108,7 @@ const struct cfi_rule *cfi_signal_rule(const struct cfi_stack *stack,
 bool cfi_direct_call(const struct cfi *cfi, uint64_t vaddr, uint64_t *target);
 
 unsigned cfi_stack_pointer(enum cfi_machine machine);
+unsigned cfi_frame_pointer(enum cfi_machine machine);
 /*
  * Turns a frame into its caller's. False when the stack's copy does not hold
  * the return address, or the result cannot be right; `frame` is then junk.

@@ -179,11 +179,14 @@ static bool draft_go(struct cfi *cfi, uint64_t vaddr, struct cfi_draft *draft)
 	    span_is(name, "runtime.morestack") ||
 	    span_is(name, "runtime.clone")) {
 		draft->rule.kind = CFI_ROOT;
+		draft->rule.called_elsewhere =
+			span_is(name, "runtime.systemstack");
 	} else if (go.switches_stack || go.size > INT32_MAX) {
 		draft_copy(cfi_frame_pointer_rule(cfi->machine), draft);
 	} else {
 		draft_plain(cfi, go.size, draft);
 		draft->rule.frame_pointer = go.size && cfi->machine != CFI_I386;
+		draft->rule.keeps_chain = !go.size;
 		draft->rule.interrupts = span_is(name, "runtime.asyncPreempt");
 		if (go.size && cfi->machine == CFI_ARM64)
 			save(draft, cfi->abi.return_register,
@@ -267,7 +270,8 @@ static void draft_rule(struct cfi *cfi, uint64_t pc, bool interrupted,
 	 */
 	uint64_t vaddr = pc - !interrupted;
 
-	if (is_sigreturn(cfi, pc) || (interrupted && is_in_sigreturn(cfi, pc))) {
+	if (is_sigreturn(cfi, pc) ||
+	    (interrupted && is_in_sigreturn(cfi, pc))) {
 		draft_copy(cfi_sigreturn_rule(cfi->machine), draft);
 	} else if (interrupted && is_return(cfi, pc)) {
 		/* Some compilers write no rules for an epilogue. */

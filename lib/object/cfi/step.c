@@ -40,6 +40,11 @@ struct evaluation {
 	size_t count;
 };
 
+unsigned cfi_frame_pointer(enum cfi_machine machine)
+{
+	return cfi_abi_of(machine).fp;
+}
+
 unsigned cfi_stack_pointer(enum cfi_machine machine)
 {
 	return cfi_abi_of(machine).sp;
