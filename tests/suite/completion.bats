@@ -53,8 +53,8 @@ typed() {
 }
 
 @test "bash offers an option's choices, also after an equals sign" {
-	same "$(offers pep-profile --call-graph '')" "fp dwarf"
-	same "$(offers pep-profile --call-graph =)" "fp dwarf"
+	same "$(offers pep-profile --call-graph '')" "auto fp dwarf"
+	same "$(offers pep-profile --call-graph =)" "auto fp dwarf"
 	same "$(offers pep-profile --call-graph = d)" "dwarf"
 }
 
