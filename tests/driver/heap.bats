@@ -66,3 +66,20 @@ heap() {
 	as_user pep-profile -q --heap --weight leaked --folded stacks ./heap
 	same "$(weights "$lent/stacks")" 'leak 3000'
 }
+
+@test "a launcher's own heap never passes for the program's" {
+	need heaptrack
+	compile subject subject.c
+	printf '#!/bin/sh\nexec %s\n' "$SUBJECT" >wrapper
+	chmod +x wrapper
+	run -1 pep-profile --heap ./wrapper
+	has "$output" 'heaptrack would see only sh'
+	[ ! -e runs ]
+	run -0 pep-profile --heap timeout -- 60 "$SUBJECT" sleep 1000
+	has "$output" 'did not see their memory'
+	has "$(warnings_of timeout.svg)" kind=other-programs
+	run pep-profile --heap env -- "$SUBJECT" sleep 1000
+	has "$output" 'did not see their memory'
+	run pep-profile --heap "$SUBJECT" -- sleep 300
+	lacks "$output" 'did not see'
+}

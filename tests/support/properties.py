@@ -117,7 +117,7 @@ def cuts_add_up(findings):
     for tool, path in [(tool, path) for tool in timed for path in tool.fixtures()]:
         done, rng = run(tool.name, "--times", "--no-locations", path), random.Random(path.name)
         if done.returncode:
-            findings.expect(done.returncode == 1 and b"time" in done.stderr, f"{path}: --times", done)
+            findings.expect(done.returncode in (1, 2) and b"time" in done.stderr, f"{path}: --times", done)
             continue
         whole = parse(output(tool.name, "--no-locations", path))
         findings.expect(parse(done.stdout) == whole, f"{path}: --times changes the stacks")

@@ -90,12 +90,27 @@ const struct runtime *runtime_of_executable(struct span path)
 	return NULL;
 }
 
-/* "#!/usr/bin/python3 -u" or "#!/usr/bin/env -S A=b node --flag" */
+bool script_first_line(const char *path, struct buf *line)
+{
+	char head[256];
+	int fd = os_open_regular(path);
+	ptrdiff_t got = fd < 0 ? 0 : os_read(fd, head, sizeof head);
+	struct span text = { head, got > 0 ? (size_t)got : 0 };
+
+	if (fd >= 0)
+		os_close(fd);
+	if (!span_take(&text, "#!"))
+		return false;
+	buf_add(line, span_head(text, span_find_char(text, '\n')));
+	return true;
+}
+
+/* "/usr/bin/python3 -u" or "/usr/bin/env -S A=b node --flag" */
 static const struct runtime *of_first_line(struct span line)
 {
 	struct span word;
 
-	if (!span_take(&line, "#!") || !span_take_word(&line, &word))
+	if (!span_take_word(&line, &word))
 		return NULL;
 	if (span_is(span_base_name(word), "env"))
 		while (span_take_word(&line, &word) &&
@@ -107,21 +122,14 @@ static const struct runtime *of_first_line(struct span line)
 const struct runtime *runtime_of_program(const char *path)
 {
 	const struct runtime *runtime = runtime_of_executable(span_of(path));
-	struct buf real = { 0 };
-	char head[256];
-	int fd;
+	struct buf real = { 0 }, line = { 0 };
 
 	if (!runtime && path_resolve(&real, path))
 		runtime = runtime_of_executable(buf_span(&real));
+	if (!runtime && script_first_line(path, &line))
+		runtime = of_first_line(buf_span(&line));
 	buf_deinit(&real);
-	if (!runtime && (fd = os_open_regular(path)) >= 0) {
-		ptrdiff_t got = os_read(fd, head, sizeof head);
-		struct span text = { head, got > 0 ? (size_t)got : 0 };
-
-		os_close(fd);
-		runtime = of_first_line(
-			span_head(text, span_find_char(text, '\n')));
-	}
+	buf_deinit(&line);
 	return runtime;
 }
 

@@ -25,6 +25,9 @@ struct runtime {
 	const char *remedy;   /* for a missing map */
 };
 
+/* Adds what follows the "#!". False if the file is no script. */
+bool script_first_line(const char *path, struct buf *line);
+
 /* These return NULL for none. */
 const struct runtime *runtime_named(const char *name);
 /* By the executable's name, or for a script by its first line. */

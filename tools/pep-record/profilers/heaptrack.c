@@ -44,6 +44,26 @@ static void fifo_path(struct buf *path, struct span scratch)
 	buf_str(path, "/heaptrack.fifo");
 }
 
+/* The library takes itself out of the environment, so it is lost at an exec. */
+static bool refuse_launcher(const struct plan *plan)
+{
+	struct buf line = { 0 };
+	struct span rest, interpreter = SPAN("");
+	bool ok = true;
+
+	script_first_line(plan->program.ptr, &line);
+	rest = buf_span(&line);
+	span_take_word(&rest, &interpreter);
+	interpreter = span_base_name(interpreter);
+	if (span_is(interpreter, "env") || span_ends(interpreter, "sh"))
+		ok = diag_error("%s is a script, and heaptrack would see only "
+				"%.*s, not what that starts; name the program "
+				"that does the work",
+				plan->program.ptr, SPAN_ARG(interpreter));
+	buf_deinit(&line);
+	return ok;
+}
+
 static bool set_up(const struct plan *plan, const char *scratch,
 		   struct words *env)
 {
@@ -58,7 +78,7 @@ static bool set_up(const struct plan *plan, const char *scratch,
 	words_printf(env, "DUMP_HEAPTRACK_OUTPUT=%s", buf_string(&fifo));
 	buf_deinit(&library);
 	buf_deinit(&fifo);
-	return found;
+	return found && refuse_launcher(plan);
 }
 
 /* We hold the FIFO open too, so that its end comes only when we say. */

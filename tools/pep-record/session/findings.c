@@ -75,7 +75,12 @@ static void report_if_empty(struct session *s)
 	const struct request *r = s->request;
 	const char *name = s->plan->name.ptr;
 
-	if (r->heap)
+	if (r->heap && s->cut)
+		report_line(s->report, "empty",
+			    "no allocations: %s was ended before heaptrack had "
+			    "written any; record for longer",
+			    name);
+	else if (r->heap)
 		report_line(s->report, "empty",
 			    "no allocations: heaptrack sees only the malloc of "
 			    "a dynamically linked program");
@@ -119,6 +124,12 @@ void findings_report(struct session *s)
 
 	if (s->program.pid)
 		report_end(s);
+	if (s->ran_others)
+		report_warning(s->report, "other-programs", false,
+			       "%s ran other processes or programs, and "
+			       "heaptrack did not see their memory; name the "
+			       "one that does the work",
+			       s->plan->name.ptr);
 	if (request_on(r, "linux") && profiler != &profiler_sample)
 		report_waiting(s);
 	if (profiler->counts_cpu && request_on(r, "linux") && !r->event &&

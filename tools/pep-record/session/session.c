@@ -278,6 +278,21 @@ static unsigned next_look(const struct session *s, uint64_t elapsed)
 		       : step;
 }
 
+static bool runs_another(const struct session *s)
+{
+	const char *program = s->plan->program.ptr;
+	struct buf now = { 0 }, line = { 0 };
+	bool other = s->family->living > 1 ||
+		     (process_program(s->program.pid, &now) &&
+		      !script_first_line(program, &line) &&
+		      path_kind(buf_string(&now)) == PATH_FILE &&
+		      !path_same(now.ptr, program));
+
+	buf_deinit(&now);
+	buf_deinit(&line);
+	return other;
+}
+
 /* False when a profiler that starts late could not. */
 static bool watch(struct session *s)
 {
@@ -298,6 +313,8 @@ static bool watch(struct session *s)
 			s->looks++;
 			s->idle_looks += !family_is_busy(s->family);
 		}
+		if (s->request->heap && s->program.running && !s->ran_others)
+			s->ran_others = runs_another(s);
 		keep_time(s, elapsed);
 		progress_show(&progress, elapsed / 1000,
 			      s->due ? 0 : request_seconds(s->request));

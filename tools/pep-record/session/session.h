@@ -29,6 +29,7 @@ struct session {
 	unsigned looks, idle_looks;
 	bool due;	  /* the duration is up */
 	bool cut;	  /* the recording stopped before its processes did */
+	bool ran_others;  /* the program started, or became, another one */
 	bool we_ended_it; /* we sent the program a signal to end it */
 };
 
