@@ -1,25 +1,22 @@
 /*
- * What each distinct frame line means, so that it is parsed once. An entry also
- * remembers the line that last came after it: a function's caller seldom
- * changes, so most lines are recognised by one comparison, with no search for
- * their end and no hash. A zeroed struct text_cache is empty.
+ * What each distinct frame line means, so that it is parsed once. The cache is
+ * larger than the CPU's, so lines are looked up in batches: the waits for
+ * memory then overlap. A zeroed struct text_cache is empty.
  */
 #pragma once
 
 #include "lib/base/buf.h"
 
-/* An entry is known by its offset, which is never this. */
-#define TEXT_CACHE_NONE 0u
+#define TEXT_BATCH 256
 
-struct text_entry {
-	uint32_t len, next;
-	uint32_t value;
-	char line[]; /* with its line end */
+/* A line, with its line end, and a hash of some of its bytes. */
+struct text_key {
+	struct span line;
+	uint32_t hash;
+	uint32_t entry; /* private: the one with that hash, if it is known */
 };
 
-struct text_slot {
-	uint32_t hash, entry;
-};
+struct text_slot;
 
 struct text_cache {
 	struct buf entries;
@@ -28,16 +25,17 @@ struct text_cache {
 };
 
 void text_cache_deinit(struct text_cache *cache);
-uint32_t text_cache_find(const struct text_cache *cache, struct span line);
-/* `line` must be new. Returns TEXT_CACHE_NONE if there is no room for it. */
-uint32_t text_cache_add(struct text_cache *cache, struct span line,
-			uint32_t value);
+struct text_key text_cache_key(struct span line);
+/*
+ * Takes up to TEXT_BATCH lines from the start of `text`, and has the CPU fetch
+ * what the cache holds for them. Returns how many.
+ */
+size_t text_cache_batch(const struct text_cache *cache, struct span *text,
+			struct text_key *keys);
+bool text_cache_find(const struct text_cache *cache, const struct text_key *key,
+		     uint32_t *value);
+/* The line must be new. It is left out if there is no room. */
+void text_cache_add(struct text_cache *cache, const struct text_key *key,
+		    uint32_t value);
 /* Then the owner should start again, to keep its memory bounded. */
 bool text_cache_is_full(const struct text_cache *cache);
-
-/* Lasts until the next text_cache_add. */
-static inline struct text_entry *text_cache_at(const struct text_cache *cache,
-					       uint32_t entry)
-{
-	return (void *)(cache->entries.ptr + entry);
-}

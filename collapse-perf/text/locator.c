@@ -1,5 +1,6 @@
 #include "locator.h"
 
+#include "lib/base/hash.h"
 #include "lib/names/names.h"
 #include "lib/profile/source.h"
 
@@ -41,11 +42,24 @@ static bool names_a_file(struct span module)
 	       span_find_char(module, '\0') == SPAN_NONE;
 }
 
+static uint32_t push_row(struct text_locator *locator, struct printed_frame row)
+{
+	if (!locator->module)
+		locator->module = profile_module(
+			locator->profile,
+			&(struct module){ .kind_text = "printed" });
+	locator->at = mem_grow(locator->at, &locator->cap, locator->len + 1,
+			       sizeof row);
+	locator->at[locator->len] = row;
+	return (uint32_t)locator->len++;
+}
+
 uint32_t locator_add(struct text_locator *locator, uint32_t frame,
-		     const struct text_row *text)
+		     const struct text_row *text, uint64_t position)
 {
 	const struct perf_row *printed = &text->row;
 	struct printed_frame row = {
+		.position = position,
 		.printed = printed->address,
 		.into_function = offset_into_function(printed->symbol),
 		.file_offset =
@@ -57,6 +71,7 @@ uint32_t locator_add(struct text_locator *locator, uint32_t frame,
 			  printed->address >> 63,
 		.jit = perf_module_is_jit(printed->module),
 	};
+	uint64_t index;
 
 	if (names_a_file(printed->module))
 		row.path = strtab_intern(&locator->paths, printed->module);
@@ -66,15 +81,9 @@ uint32_t locator_add(struct text_locator *locator, uint32_t frame,
 		row.function = profile_frame(locator->profile,
 					     buf_span(&locator->name));
 	}
-	if (!locator->module)
-		locator->module = profile_module(
-			locator->profile,
-			&(struct module){ .kind_text = "printed" });
-	locator->at = mem_grow(locator->at, &locator->cap, locator->len + 1,
-			       sizeof row);
-	locator->at[locator->len] = row;
+	index = push_row(locator, row);
 	return profile_locate(locator->profile, frame, locator->module,
-			      (uint64_t)locator->len++ << SHIFT);
+			      index << SHIFT);
 }
 
 static struct printed_frame *row_of(const struct text_locator *locator,
@@ -101,12 +110,21 @@ static bool take_number(struct span *text, uint64_t *value)
 	return span_take_hex(text, value);
 }
 
-void locator_add_mapping(struct text_locator *locator, struct span record)
+static void push_mapping(struct text_locator *locator,
+			 struct text_mapping mapping)
+{
+	locator->mappings =
+		mem_grow(locator->mappings, &locator->mapping_cap,
+			 locator->mapping_count + 1, sizeof mapping);
+	locator->mappings[locator->mapping_count++] = mapping;
+}
+
+void locator_add_mapping(struct text_locator *locator, struct span record,
+			 uint64_t position)
 {
 	struct span text = span_from(record, span_find(record, ": [")), id,
 		    rights;
-	struct text_mapping mapping = { .build_id = "",
-					.number = locator->mapping_count };
+	struct text_mapping mapping = { .build_id = "", .position = position };
 
 	if (!span_take(&text, ": [") || !take_number(&text, &mapping.start) ||
 	    !span_take(&text, "(") || !take_number(&text, &mapping.length) ||
@@ -120,10 +138,7 @@ void locator_add_mapping(struct text_locator *locator, struct span record)
 	    !span_has(rights, "x") || !names_a_file(span_trim(text)))
 		return;
 	mapping.path = strtab_intern(&locator->paths, span_trim(text));
-	locator->mappings =
-		mem_grow(locator->mappings, &locator->mapping_cap,
-			 locator->mapping_count + 1, sizeof mapping);
-	locator->mappings[locator->mapping_count++] = mapping;
+	push_mapping(locator, mapping);
 }
 
 /* The index of the frame that holds the inlined one at `at`, or `at` itself. */
@@ -170,11 +185,93 @@ void locator_mark_chain(struct text_locator *locator, struct ids *frames)
 	}
 }
 
+static uint32_t import_path(struct text_locator *to,
+			    const struct text_locator *from, uint32_t path)
+{
+	if (path == PROFILE_NONE)
+		return path;
+	return strtab_intern(&to->paths, strtab_get(&from->paths, path));
+}
+
+static bool same_row(const struct printed_frame *a,
+		     const struct printed_frame *b)
+{
+	return a->printed == b->printed &&
+	       a->into_function == b->into_function &&
+	       a->file_offset == b->file_offset && a->path == b->path &&
+	       a->function == b->function && a->inlined == b->inlined &&
+	       a->kernel == b->kernel;
+}
+
+static uint64_t hash_row(const struct printed_frame *row)
+{
+	uint64_t names = (uint64_t)row->path << 32 | row->function;
+
+	return hash_u64(hash_u64(row->printed) ^ names) + row->inlined;
+}
+
+/* The index in `to` of each row of `from`. The caller frees them. */
+static uint32_t *import_rows(struct text_locator *to,
+			     const struct text_locator *from)
+{
+	uint32_t *indexes = mem_alloc(from->len, sizeof *indexes);
+	struct map64 known = { 0 };
+
+	for (uint32_t i = 0; from->len && i < to->len; i++)
+		map64_set(&known, hash_row(&to->at[i]), i);
+	for (size_t i = 0; i < from->len; i++) {
+		struct printed_frame row = from->at[i];
+
+		row.path = import_path(to, from, row.path);
+		if (row.function != PROFILE_NONE)
+			row.function = profile_frame(
+				to->profile,
+				profile_name(from->profile, row.function));
+		if (!map64_get(&known, hash_row(&row), &indexes[i]) ||
+		    !same_row(&to->at[indexes[i]], &row))
+			indexes[i] = push_row(to, row);
+		else if (row.position < to->at[indexes[i]].position)
+			to->at[indexes[i]].position = row.position;
+	}
+	map64_deinit(&known);
+	return indexes;
+}
+
+void locator_absorb(struct text_locator *to, struct text_locator *from)
+{
+	uint32_t *indexes = import_rows(to, from);
+
+	for (uint32_t i = 0; i < from->profile->frame_count; i++) {
+		uint64_t *address = &from->profile->frames[i].address;
+
+		if (row_of(from, i))
+			*address = (uint64_t)indexes[*address >> SHIFT]
+					   << SHIFT |
+				   (*address & (RETURNS | INLINED));
+	}
+	for (size_t i = 0; i < from->mapping_count; i++) {
+		struct text_mapping mapping = from->mappings[i];
+
+		mapping.path = import_path(to, from, mapping.path);
+		mapping.build_id =
+			profile_string(to->profile, span_of(mapping.build_id));
+		push_mapping(to, mapping);
+	}
+	free(indexes);
+}
+
+static int by_position(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
+}
+
 static int rows_by_path(uint32_t a, uint32_t b, void *arg)
 {
 	const struct printed_frame *at = arg;
 
-	return (at[a].path > at[b].path) - (at[a].path < at[b].path);
+	if (at[a].path != at[b].path)
+		return at[a].path < at[b].path ? -1 : 1;
+	return by_position(at[a].position, at[b].position);
 }
 
 static int mappings_by_start(const void *left, const void *right)
@@ -185,13 +282,52 @@ static int mappings_by_start(const void *left, const void *right)
 		return a->path < b->path ? -1 : 1;
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
-	return (a->number > b->number) - (a->number < b->number);
+	return by_position(a->position, b->position);
+}
+
+/* A file whose rows have no place, and the line that first named it. */
+struct failure {
+	const char *path, *problem;
+	uint64_t position;
+};
+
+static struct failure failure_of(const struct text_locator *locator,
+				 const struct text_group *group,
+				 const char *problem)
+{
+	struct failure failure = { group->path, problem,
+				   locator->at[group->rows[0]].position };
+
+	for (size_t i = 0; i < group->mapping_count; i++)
+		if (group->mappings[i].position < failure.position)
+			failure.position = group->mappings[i].position;
+	return failure;
+}
+
+static int failures_in_order(const void *left, const void *right)
+{
+	const struct failure *a = left, *b = right;
+
+	return by_position(a->position, b->position);
+}
+
+static void report(struct failure *failures, size_t count, struct reader *in)
+{
+	qsort(failures, count, sizeof *failures, failures_in_order);
+	for (size_t i = 0; i < count && i < WARNINGS; i++)
+		reader_warn(in, "%s %s; its frames keep perf's names",
+			    failures[i].path, failures[i].problem);
+	if (count > WARNINGS)
+		reader_warn(in, "so do those of %zu more files",
+			    count - WARNINGS);
 }
 
 static void place_all(struct text_locator *locator, struct reader *in)
 {
 	uint32_t *order = ids_order(locator->len, rows_by_path, locator->at);
-	size_t row = 0, map = 0, failures = 0;
+	struct failure *failures =
+		mem_alloc(locator->paths.count, sizeof *failures);
+	size_t row = 0, map = 0, failed = 0;
 
 	if (!locator->mappings)
 		locator->mappings = mem_alloc(1, sizeof *locator->mappings);
@@ -213,13 +349,12 @@ static void place_all(struct text_locator *locator, struct reader *in)
 		     map++)
 			group.mapping_count++;
 		problem = group.row_count ? text_place(locator, &group) : NULL;
-		if (problem && failures++ < WARNINGS)
-			reader_warn(in, "%s %s; its frames keep perf's names",
-				    group.path, problem);
+		if (problem)
+			failures[failed++] =
+				failure_of(locator, &group, problem);
 	}
-	if (failures > WARNINGS)
-		reader_warn(in, "so do those of %zu more files",
-			    failures - WARNINGS);
+	report(failures, failed, in);
+	free(failures);
 	free(order);
 }
 

@@ -11,6 +11,7 @@
 #define NOT_PRINTED UINT64_MAX
 
 struct printed_frame {
+	uint64_t position; /* of its first line; see text_position */
 	uint64_t printed;
 	uint64_t into_function, file_offset; /* or NOT_PRINTED */
 	uint32_t path;			     /* in `paths`, or PROFILE_NONE */
@@ -25,7 +26,7 @@ struct text_mapping {
 	uint64_t start, length, file_offset;
 	uint32_t path;
 	const char *build_id;
-	size_t number; /* in the order of the input */
+	uint64_t position;
 };
 
 struct text_locator {
@@ -43,12 +44,18 @@ struct text_locator {
 void locator_deinit(struct text_locator *locator);
 /* Returns `frame`, pointing at a new row for its row. */
 uint32_t locator_add(struct text_locator *locator, uint32_t frame,
-		     const struct text_row *text);
+		     const struct text_row *text, uint64_t position);
 void locator_set_inlined(struct text_locator *locator, uint32_t frame);
 /* "MMAP2 7/7: [0x5615d000(0x1000) @ 0x1000 <3aab2d>]: r-xp /srv/app" */
-void locator_add_mapping(struct text_locator *locator, struct span record);
+void locator_add_mapping(struct text_locator *locator, struct span record,
+			 uint64_t position);
 /* Tells return addresses and inlined frames apart in a chain, leaf first. */
 void locator_mark_chain(struct text_locator *locator, struct ids *frames);
+/*
+ * Takes over the rows and mappings of `from`, and points the frames of its
+ * profile at them. That profile is then only fit to be merged into `to`'s.
+ */
+void locator_absorb(struct text_locator *to, struct text_locator *from);
 /* Gives the profile's frames their locations, and says where that fails. */
 void locator_finish(struct text_locator *locator, struct reader *in);
 

@@ -10,6 +10,7 @@ void text_parser_deinit(struct text_parser *p)
 	perf_others_deinit(&p->others);
 	text_cache_deinit(&p->cache);
 	map64_deinit(&p->threads);
+	ids_deinit(&p->named);
 	ids_deinit(&p->frames);
 	ids_deinit(&p->groups);
 	buf_deinit(&p->name);
@@ -38,17 +39,14 @@ static bool is_past_start(const struct text_parser *p)
 static void push_row(struct text_parser *p, struct span raw,
 		     const struct text_row *row)
 {
-	bool whole = span_ends(raw, "\n");
-	uint32_t entry =
-		whole ? text_cache_find(&p->cache, raw) : TEXT_CACHE_NONE;
-	uint32_t meaning = entry ? text_cache_at(&p->cache, entry)->value
-				 : text_sample_meaning(p, row);
+	struct text_key key = text_cache_key(raw);
+	uint32_t meaning;
 
-	if (whole && !entry)
-		entry = text_cache_add(&p->cache, raw, meaning);
-	if (p->last_entry)
-		text_cache_at(&p->cache, p->last_entry)->next = entry;
-	p->last_entry = entry;
+	if (!text_cache_find(&p->cache, &key, &meaning)) {
+		meaning = text_sample_meaning(p, row);
+		if (span_ends(raw, "\n"))
+			text_cache_add(&p->cache, &key, meaning);
+	}
 	text_sample_push(p, meaning);
 }
 
@@ -98,7 +96,6 @@ static void add_header(struct text_parser *p, struct span raw,
 	struct span text;
 
 	text_sample_end(p);
-	p->last_entry = TEXT_CACHE_NONE;
 	if (text_is_deferred(header)) {
 		text_deferred_start(p, header);
 		return;
@@ -118,7 +115,7 @@ static void add_record(struct text_parser *p, struct span record)
 	text_sample_end(p);
 	p->state = TEXT_RECORD;
 	if (p->locator && span_starts(record, "MMAP"))
-		locator_add_mapping(p->locator, record);
+		locator_add_mapping(p->locator, record, text_position(p));
 	if (span_take(&record, "LOST lost ") && span_take_u64(&record, &lost))
 		profile_add_sampling(p->profile,
 				     (struct sampling){ .lost = lost });
@@ -250,71 +247,46 @@ static void add_line(struct text_parser *p, struct span raw)
 	p->blanks = 0;
 }
 
-/* The fast path: takes lines while each is the cached successor of the last. */
-static const char *follow_cached(struct text_parser *p, const char *at,
-				 const char *end)
+/* The fast path: a further frame of a chain, in a line that was seen before. */
+static bool add_known_row(struct text_parser *p, const struct text_key *key)
 {
-	uint32_t next = text_cache_at(&p->cache, p->last_entry)->next;
+	uint32_t meaning;
 
-	while (next) {
-		const struct text_entry *entry = text_cache_at(&p->cache, next);
-
-		if (entry->len > (size_t)(end - at) ||
-		    memcmp(at, entry->line, entry->len) != 0)
-			break;
-		text_sample_push(p, entry->value);
-		at += entry->len;
-		p->line++;
-		p->last_entry = next;
-		next = entry->next;
-	}
-	return at;
-}
-
-static bool add_known_row(struct text_parser *p, struct span raw)
-{
-	uint32_t entry = text_cache_find(&p->cache, raw);
-
-	if (!entry)
+	if (!in_sample(p) || p->own_row || p->job->layout.flat ||
+	    key->line.len <= 2 || !text_cache_find(&p->cache, key, &meaning))
 		return false;
-	if (p->last_entry)
-		text_cache_at(&p->cache, p->last_entry)->next = entry;
-	p->last_entry = entry;
 	p->state = TEXT_CHAIN;
 	p->blanks = 0;
-	text_sample_push(p, text_cache_at(&p->cache, entry)->value);
+	text_sample_push(p, meaning);
 	return true;
 }
 
-void text_parser_feed(struct text_parser *p, struct span lines)
+static void add_batch(struct text_parser *p, const struct text_key *keys,
+		      size_t count)
 {
-	const char *at = lines.ptr, *end = at + lines.len;
-	bool chains = !p->job->layout.flat;
-
-	if (text_cache_is_full(&p->cache)) {
-		text_cache_deinit(&p->cache);
-		p->groups.len = 0;
-		p->last_entry = TEXT_CACHE_NONE;
-	}
-	while (at < end && !p->failure.problem) {
-		const char *stop = memchr(at, '\n', (size_t)(end - at));
-		struct span raw = { at,
-				    (size_t)((stop ? stop + 1 : end) - at) };
-
-		at += raw.len;
+	for (size_t i = 0; i < count && !p->failure.problem; i++) {
 		p->line++;
-		if (chains && in_sample(p) && !p->own_row && raw.len > 2 &&
-		    add_known_row(p, raw))
-			at = follow_cached(p, at, end);
-		else if (raw.len > READER_MAX_LINE + 2)
+		if (keys[i].line.len > READER_MAX_LINE + 2)
 			text_parser_fail(p, TEXT_LONG_LINE);
-		else
-			add_line(p, raw);
+		else if (!add_known_row(p, &keys[i]))
+			add_line(p, keys[i].line);
 		if (p->frames.len >= PROFILE_MAX_DEPTH)
 			text_parser_fail(p,
 					 "the stack is deeper than the limit "
 					 "of 200000 frames");
 	}
+}
+
+void text_parser_feed(struct text_parser *p, struct span lines)
+{
+	struct text_key keys[TEXT_BATCH];
+
+	if (text_cache_is_full(&p->cache)) {
+		text_cache_deinit(&p->cache);
+		p->groups.len = 0;
+	}
+	while (lines.len && !p->failure.problem)
+		add_batch(p, keys, text_cache_batch(&p->cache, &lines, keys));
 }
 
 void text_parser_flush(struct text_parser *p, bool last)

@@ -68,13 +68,14 @@ struct text_parser {
 	uint64_t weight, time, blanks;
 	struct ids frames;    /* leaf first */
 	struct map64 threads; /* by tid, with --times */
+	struct ids
+		named; /* by thread: 1 + the last piece that named it, or 0 */
 	/* Samples that await their user frames, by tid. */
 	struct map64 by_tid;
 	struct text_waiting *waiting;
 	size_t waiting_cap;
 	/* Lines already parsed. */
 	struct text_cache cache;
-	uint32_t last_entry;
 	struct ids groups; /* of the lines that are several frames */
 	struct buf name;
 };
@@ -87,6 +88,12 @@ void text_parser_flush(struct text_parser *p, bool last);
 /* Whether a parser may start at `line`, which follows `previous`. */
 bool text_parser_can_start(const struct text_layout *layout,
 			   struct span previous, struct span line);
+
+/*
+ * In merge.c: moves what `from` has found to `to`, as if `to` had parsed its
+ * pieces too. False when the weights overflow. `from` can only be freed then.
+ */
+bool text_parser_absorb(struct text_parser *to, struct text_parser *from);
 
 /* Private: shared by parser.c and sample.c. */
 
@@ -114,6 +121,24 @@ void text_deferred_flush(struct text_parser *p);
 #define TEXT_LONG_LINE "the line is longer than the limit of 128 MiB"
 /* Marks a meaning as an index into `groups`. */
 #define TEXT_GROUP 0x80000000u
+
+/* A number that grows along the input. */
+static inline uint64_t text_position(const struct text_parser *p)
+{
+	return ((uint64_t)p->piece << 32) + p->line;
+}
+
+/* Notes that a piece named a thread. False if a later one did. */
+static inline bool text_thread_named(struct text_parser *p, uint32_t thread,
+				     uint32_t piece_plus_one)
+{
+	while (p->named.len <= thread)
+		ids_push(&p->named, 0);
+	if (p->named.at[thread] > piece_plus_one)
+		return false;
+	p->named.at[thread] = piece_plus_one;
+	return true;
+}
 
 static inline void text_sample_push(struct text_parser *p, uint32_t meaning)
 {

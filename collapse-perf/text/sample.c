@@ -2,6 +2,7 @@
 #include "parser.h"
 
 #include "lib/names/names.h"
+#include "lib/profile/times.h"
 
 void text_parser_fail(struct text_parser *p, const char *problem)
 {
@@ -29,9 +30,8 @@ static bool is_wanted(struct text_parser *p, const struct text_header *header)
 		buf_add(&job->event, header->event);
 	}
 	p->timed = header->has_time;
-	if (!p->timed &&
-	    (collapse_has_span(job->c) ||
-	     (job->c->times && !collapse_do_without_times(job->c))))
+	if (!p->timed && (job->c->times || collapse_has_span(job->c)) &&
+	    collapse_demands_times(job->c))
 		text_parser_fail(
 			p, job->c->times
 				   ? "the sample has no time, which --times "
@@ -64,19 +64,22 @@ static int64_t id_of(struct span digits)
 							   : THREAD_NO_ID;
 }
 
-/* With --times there is one parser, whose profile is the collapser's. */
 static uint32_t thread_of(struct text_parser *p,
 			  const struct text_header *header)
 {
+	int64_t pid = id_of(header->pid);
 	uint32_t thread;
 
-	if (map64_get(&p->threads, p->tid, &thread) &&
-	    span_is(header->comm, p->profile->threads[thread].name))
-		return thread;
-	thread = collapse_thread(p->job->c, id_of(header->pid),
-				 id_of(header->tid), header->comm);
-	if (thread)
-		map64_set(&p->threads, p->tid, thread);
+	if (!map64_get(&p->threads, p->tid, &thread) ||
+	    p->profile->threads[thread].pid != pid ||
+	    !span_is(header->comm, p->profile->threads[thread].name)) {
+		thread = profile_live_thread(p->profile, pid,
+					     id_of(header->tid), header->comm);
+		if (thread)
+			map64_set(&p->threads, p->tid, thread);
+	}
+	if (header->comm.len)
+		text_thread_named(p, thread, (uint32_t)p->piece + 1);
 	return thread;
 }
 
@@ -96,7 +99,7 @@ void text_sample_start(struct text_parser *p, const struct text_header *header)
 	p->root = root_of(p, header);
 	if (!span_to_u64(header->tid, &p->tid))
 		p->tid = 0;
-	if (p->job->c->times)
+	if (p->job->c->times && p->timed)
 		p->thread = thread_of(p, header);
 	p->weight = 1;
 	if (header->has_period && !p->job->count_samples) {
@@ -119,7 +122,9 @@ uint32_t text_sample_meaning(struct text_parser *p, const struct text_row *row)
 	names = buf_span(&p->name);
 	if (span_find_char(names, ';') == SPAN_NONE) {
 		frame = profile_frame(p->profile, names);
-		return p->locator ? locator_add(p->locator, frame, row) : frame;
+		return p->locator ? locator_add(p->locator, frame, row,
+						text_position(p))
+				  : frame;
 	}
 	ids_push(&p->groups, 0);
 	while (span_take_until(&names, ';', &name)) {

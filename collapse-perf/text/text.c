@@ -6,6 +6,7 @@
 #include "parser.h"
 
 #include "lib/os/os.h"
+#include "lib/profile/times.h"
 
 #include <inttypes.h>
 
@@ -20,6 +21,7 @@ struct worker {
 	struct text_parser parser;
 	struct profile
 		profile; /* the first worker has the collapser's instead */
+	struct text_locator locator;
 	struct buf text;
 };
 
@@ -33,6 +35,7 @@ struct feed {
 	struct buf carried; /* read, but part of the next piece */
 	uint64_t *lines;    /* in each piece */
 	size_t pieces, lines_cap;
+	size_t timed; /* samples that the workers keep */
 	bool ended;
 };
 
@@ -129,14 +132,18 @@ static void take_piece(struct feed *feed, struct worker *w)
 	}
 }
 
-/* False when no piece was left. */
-static bool parse_piece(struct feed *feed, struct worker *w)
+/*
+ * False when no piece was left. Past TIMES_LIMIT a time line gets coarser, and
+ * how must not depend on the threads: well before, only one `alone` goes on.
+ */
+static bool parse_piece(struct feed *feed, struct worker *w, bool alone)
 {
 	struct text_parser *p = &w->parser;
+	size_t timed = p->profile->tree.sample_count;
 	bool any, last;
 
 	os_mutex_lock(feed->lock);
-	any = !feed->ended;
+	any = !feed->ended && (alone || feed->timed < TIMES_LIMIT / 2);
 	if (any) {
 		p->piece = feed->pieces++;
 		p->line = 0;
@@ -152,6 +159,7 @@ static bool parse_piece(struct feed *feed, struct worker *w)
 	text_parser_flush(p, last);
 	os_mutex_lock(feed->lock);
 	feed->lines[p->piece] = p->line;
+	feed->timed += p->profile->tree.sample_count - timed;
 	feed->ended |= p->failure.problem != NULL;
 	os_mutex_unlock(feed->lock);
 	return true;
@@ -161,18 +169,18 @@ static void work(unsigned index, void *arg)
 {
 	struct feed *feed = arg;
 
-	while (parse_piece(feed, &feed->workers[index]))
+	while (parse_piece(feed, &feed->workers[index], false))
 		;
 }
 
 static unsigned thread_count(const struct collapse *c,
-			     const struct perf_options *options, bool located)
+			     const struct perf_options *options)
 {
 	uint64_t count = options->threads ? options->threads : os_cpu_count();
 	unsigned most = options->threads ? MAX_THREADS : DEFAULT_MAX_THREADS;
 
-	/* The time line and the mappings follow the order of the input. */
-	if (located || collapse_keeps_samples(c))
+	/* With --time-order, the order of the input is the result. */
+	if (c->profile.ordered)
 		return 1;
 	return count < most ? (unsigned)count : most;
 }
@@ -208,49 +216,6 @@ static uint64_t line_of(const struct feed *feed, const struct text_note *note)
 	for (size_t i = 0; i < note->piece; i++)
 		line += feed->lines[i];
 	return line;
-}
-
-static bool is_before(const struct text_note *a, const struct text_note *b)
-{
-	return a->piece != b->piece ? a->piece < b->piece : a->line < b->line;
-}
-
-/* Moves what `from` has found to `to`, keeping the earliest notes. */
-static bool absorb(struct text_parser *to, const struct text_parser *from)
-{
-	for (size_t i = 0; i < READER_SKIPS_SHOWN && i < from->skipped; i++) {
-		struct text_note note = from->notes[i];
-
-		for (size_t j = 0; j < READER_SKIPS_SHOWN && note.problem;
-		     j++) {
-			struct text_note kept = to->notes[j];
-
-			if (!kept.problem || is_before(&note, &kept)) {
-				to->notes[j] = note;
-				note = kept;
-			}
-		}
-	}
-	if (from->failure.problem &&
-	    (!to->failure.problem || is_before(&from->failure, &to->failure)))
-		to->failure = from->failure;
-	for (uint32_t i = 0; i < from->others.events.count; i++)
-		perf_others_add(&to->others,
-				strtab_get(&from->others.events, i),
-				from->others.samples[i]);
-	to->skipped += from->skipped;
-	to->binary_lines += from->binary_lines;
-	to->samples += from->samples;
-	to->unfinished += from->unfinished;
-	if (from->last_time > to->last_time)
-		to->last_time = from->last_time;
-	if (from->span > to->span)
-		to->span = from->span;
-	if (from->open_end.len)
-		to->open_end = from->open_end;
-	to->outside += from->outside;
-	to->cut_short |= from->cut_short;
-	return profile_merge(to->profile, from->profile);
 }
 
 /* Whether the last stack stops at a function that others show to have callers.
@@ -339,14 +304,14 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 		     struct perf_options *options)
 {
 	bool located = collapse_locations(c, false), fits = true, ok;
-	unsigned count = thread_count(c, options, located);
+	unsigned count = thread_count(c, options);
 	uint64_t lost = c->profile.sampling.lost;
-	struct text_locator locator = { .profile = &c->profile };
 	struct feed feed = {
 		.job = { .c = c, .options = options },
 		.workers = mem_alloc(count, sizeof *feed.workers),
 		.lock = os_mutex_new(),
 		.in = in,
+		.timed = c->profile.tree.sample_count,
 	};
 	struct text_parser *first = &feed.workers[0].parser;
 
@@ -364,27 +329,32 @@ bool perf_text_parse(struct collapse *c, struct reader *in,
 		profile_init(&w->profile);
 		w->parser.job = &feed.job;
 		w->parser.profile = i ? &w->profile : &c->profile;
-		w->parser.locator = located ? &locator : NULL;
+		w->parser.locator = located ? &w->locator : NULL;
+		w->locator.profile = w->parser.profile;
+		if (c->times)
+			profile_keep_times(&w->profile, c->profile.tree.step);
 	}
-	while (!feed.job.settled && parse_piece(&feed, &feed.workers[0]))
+	while (!feed.job.settled && parse_piece(&feed, feed.workers, true))
 		;
 	if (!feed.ended)
 		os_parallel(count, work, &feed);
-	for (unsigned i = 0; i < count; i++)
-		text_deferred_flush(&feed.workers[i].parser);
 	for (unsigned i = 1; i < count; i++)
-		fits &= absorb(first, &feed.workers[i].parser);
+		fits &= text_parser_absorb(first, &feed.workers[i].parser);
+	while (parse_piece(&feed, feed.workers, true))
+		;
+	text_deferred_flush(first);
 	ok = !in->failed &&
 	     report(c, &feed, first, c->profile.sampling.lost - lost) &&
 	     (fits || collapse_overflow(c));
-	if (ok && located)
-		locator_finish(&locator, in);
 	for (unsigned i = 0; i < count; i++) {
 		text_parser_deinit(&feed.workers[i].parser);
 		profile_deinit(&feed.workers[i].profile);
 		buf_deinit(&feed.workers[i].text);
 	}
-	locator_deinit(&locator);
+	if (ok && located)
+		locator_finish(&feed.workers[0].locator, in);
+	for (unsigned i = 0; i < count; i++)
+		locator_deinit(&feed.workers[i].locator);
 	os_mutex_free(feed.lock);
 	buf_deinit(&feed.job.event);
 	buf_deinit(&feed.carried);

@@ -49,8 +49,8 @@ uint32_t collapse_symbol(struct collapse *c, struct span symbol)
 
 bool collapse_do_without_times(struct collapse *c)
 {
-	if (!c->times_optional || c->profile.ordered || collapse_has_span(c))
-		return !collapse_needs_times(c);
+	if (collapse_demands_times(c))
+		return false;
 	c->times = false;
 	return true;
 }

@@ -112,6 +112,13 @@ static inline bool collapse_needs_times(const struct collapse *c)
 	return collapse_keeps_samples(c) || collapse_has_span(c);
 }
 
+/* True when an input that has no times is an error. */
+static inline bool collapse_demands_times(const struct collapse *c)
+{
+	return (c->times && !c->times_optional) || c->profile.ordered ||
+	       collapse_has_span(c);
+}
+
 /*
  * For an input that turns out to have no times: true if they were only welcome
  * (--times-if-any), and then collapse_needs_times is false for the rest of it.

@@ -146,9 +146,26 @@ bool profile_set_unit(struct profile *profile, struct span unit);
 /* The same for the type. */
 bool profile_set_type(struct profile *profile, struct span type);
 
-/* The stack that is `parent` with `frame` on top, made if it is new. */
-uint32_t profile_child(struct profile *profile, uint32_t parent,
-		       uint32_t frame);
+/* Private: profile_child for a child that is not the node after its parent. */
+uint32_t profile_branch(struct profile *profile, uint32_t parent,
+			uint32_t frame);
+
+/*
+ * The stack that is `parent` with `frame` on top, made if it is new. Most nodes
+ * are made straight after their parent. Those are found by looking there, and
+ * stay out of the hash table.
+ */
+static inline uint32_t profile_child(struct profile *profile, uint32_t parent,
+				     uint32_t frame)
+{
+	const struct node *next = &profile->tree.nodes[parent + 1];
+
+	if (parent + 1 < profile->tree.node_count && next->frame == frame &&
+	    next->parent == parent)
+		return parent + 1;
+	return profile_branch(profile, parent, frame);
+}
+
 /*
  * The same for the frame at `depth` of a stack, faster where it starts as the
  * previous one did. `trail` remembers that one's nodes, from depth 0.

@@ -70,20 +70,14 @@ static void grow_children(struct tree *tree)
 			       tree->nodes[i].frame) = i;
 }
 
-/*
- * Most nodes are made straight after their parent. Those are found by looking
- * there, and stay out of the hash table.
- */
-uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame)
+uint32_t profile_branch(struct profile *profile, uint32_t parent,
+			uint32_t frame)
 {
 	struct tree *tree = &profile->tree;
-	uint32_t next = parent + 1, *slot, node;
+	uint32_t *slot, node;
 
-	if (next == tree->node_count)
+	if (parent + 1 == tree->node_count)
 		return add_node(tree, parent, frame);
-	if (tree->nodes[next].frame == frame &&
-	    tree->nodes[next].parent == parent)
-		return next;
 	slot = probe(tree, parent, frame);
 	if (*slot)
 		return *slot;

@@ -73,6 +73,18 @@ static bool kernels_agree(const struct vector_kernels *set, struct trial t)
 		       plain->mismatch(t.a.ptr, t.b.ptr, blocks);
 }
 
+static bool finds_all(struct span bytes, char byte)
+{
+	uint16_t offsets[MAX_BLOCKS * VECTOR_BLOCK + 1];
+	size_t count = vector_find_all(bytes, byte, offsets), seen = 0;
+
+	for (size_t i = 0; i < bytes.len; i++)
+		if (bytes.ptr[i] == byte &&
+		    (seen == count || offsets[seen++] != i))
+			return false;
+	return seen == count;
+}
+
 static bool interface_is_right(struct trial t, size_t cut)
 {
 	uint64_t got[MAX_BLOCKS + 1] = { 0 }, want[MAX_BLOCKS + 1] = { 0 };
@@ -87,6 +99,7 @@ static bool interface_is_right(struct trial t, size_t cut)
 		same++;
 	vector_mark(t.a, (char)t.low, (char)t.high, got);
 	return memcmp(got, want, sizeof got) == 0 &&
+	       finds_all(t.a, (char)t.low) &&
 	       vector_common_prefix(t.a, b) == same &&
 	       vector_common_prefix(b, t.a) == same;
 }

@@ -249,6 +249,36 @@ many() {
 	for n in 2 3 16; do collapse-perf -n "$n" text 2>&1 | cmp - want; done
 }
 
+@test "nor do locations and times" {
+	# Threads are renamed along the way, and each file is first named further on.
+	awk 'BEGIN {
+		for (i = 0; i < 30000; i++) {
+			if (i % 3000 == 0)
+				printf "app 7/7 1.%06d: PERF_RECORD_MMAP2 7/7: [0x%x(0x1000) @ 0 <ab%02d>]: r-xp /no/lib%d\n",
+					i, 4096 * (i + 1), i / 15000, (30000 - i) / 3000 % 4
+			printf "t%d 7/%d 1.%06d: %d cycles:\n", i / 7000, 7 + (i < 20000 ? i % 3 : 0), i, 1 + i % 2
+			printf "\t%16x f%d+0x1 (/no/lib%d)\n", 4096 + i % 500, i % 50, i % 6
+			printf "\t    7f000000%04x g+0x2 (/no/far%d)\n", i % 7, (30000 - i) / 4000
+			printf "\t%16x main+0x3 (/no/app)\n\n", 4100
+		}
+	}' >text
+	collapse-perf -n 1 --locations --times text >want 2>&1
+	has "$(cat want)" 'main@' && has "$(cat want)" 'tid=7 name=t4' && has "$(cat want)" 'tid=8 name=t2'
+	has "$(cat want)" 'was replaced during the recording' && has "$(cat want)" 'more files'
+	for n in 2 3 16; do collapse-perf -n "$n" --locations --times text 2>&1 | cmp - want; done
+}
+
+@test "lines that differ in one byte are told apart, wherever it is" {
+	awk 'BEGIN {
+		for (i = 0; i < 400; i++) {
+			name = ""
+			for (k = 0; k < 200; k++) name = name (k == i % 200 ? "b" : "a")
+			printf "app 7 1.%06d: 1 cycles:\n\t%16x %s (/a)\n\n", i, 1, name
+		}
+	}' >text
+	same "$(collapse-perf --no-meta text | grep -c '^app;a*ba* 2$')" 200
+}
+
 @test "reads a long text whose empty lines were dropped or doubled" {
 	many 2 >text
 	collapse-perf text >want

@@ -52,3 +52,31 @@ void vector_mark(struct span bytes, char low, char high, uint64_t *marks)
 		marks[blocks] &= (UINT64_C(1) << rest) - 1;
 	}
 }
+
+/* Writes an offset even if no bit is set, so as not to branch on that. */
+static inline size_t take_mark(uint64_t *bits, size_t start, uint16_t *offset)
+{
+	size_t any = *bits != 0;
+
+	*offset = (uint16_t)(start + (size_t)__builtin_ctzll(
+					     *bits | UINT64_C(1) << 63));
+	*bits &= *bits - 1;
+	return any;
+}
+
+size_t vector_find_all(struct span bytes, char byte, uint16_t *offsets)
+{
+	uint64_t marks[VECTOR_WINDOW / VECTOR_BLOCK];
+	size_t count = 0;
+
+	vector_mark(bytes, byte, byte, marks);
+	for (size_t start = 0; start < bytes.len; start += VECTOR_BLOCK) {
+		uint64_t bits = marks[start / VECTOR_BLOCK];
+
+		do {
+			count += take_mark(&bits, start, offsets + count);
+			count += take_mark(&bits, start, offsets + count);
+		} while (bits);
+	}
+	return count;
+}
