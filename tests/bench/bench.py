@@ -5,10 +5,10 @@ Each such module has a list, ROWS, of Row and Custom values.
 
 from __future__ import annotations
 
-import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,8 +36,8 @@ class Context:
         path = self.data / name
         if not path.exists():
             print(f"  making {name}", file=sys.stderr, flush=True)
-            staging = self.data / f"partial-{os.getpid()}"
-            staging.mkdir(parents=True)
+            self.data.mkdir(parents=True, exist_ok=True)
+            staging = Path(tempfile.mkdtemp(prefix="partial-", dir=self.data))
             try:
                 make(staging / name)
                 # The input comes last, so that one which exists has its side files.
