@@ -74,7 +74,7 @@ ROWS = [
             find,
             'collapse-perf "$INPUT" | symbolize --symbolizer none | flamegraph',
             PEERS,
-            [times_less(10, "cpu", "inferno")],
+            [times_less(35, "cpu", "inferno")],
         ),
         Row(
             f"perf-data-{name}-inlined",
@@ -82,7 +82,7 @@ ROWS = [
             with_symbolizer(find),
             'collapse-perf "$INPUT" | symbolize | flamegraph',
             PEERS,
-            [times_less(5, "cpu", "inferno")],
+            [times_less(15, "cpu", "inferno")],
         ),
         Row(
             f"perf-data-{name}-collapse",
