@@ -3,6 +3,9 @@
 /* The text gives no sizes. This is how far a module's last function reaches. */
 #define LAST_FUNCTION_SIZE 8192
 
+/* More than one, as arm64's "$x" and "$d" stand between the names. */
+#define LINES_AROUND 4
+
 struct entry {
 	uint64_t address;
 	char type;
@@ -112,6 +115,53 @@ static void find_neighbours(const struct target *target, struct span text,
 	}
 }
 
+/* The start of the line that holds the byte before `at`. */
+static size_t line_before(struct span text, size_t at)
+{
+	return span_find_last(span_head(text, at - 1), '\n') + 1;
+}
+
+/* Where the first line past `address` starts, searching from the line `low`. */
+static size_t first_line_past(struct span sorted, size_t low, uint64_t address)
+{
+	size_t high = sorted.len;
+
+	while (low < high) {
+		size_t middle = line_before(sorted, low + (high - low) / 2 + 1);
+		struct span line = span_from(sorted, middle);
+		uint64_t found = 0;
+
+		span_take_hex(&line, &found);
+		if (found > address)
+			high = middle;
+		else
+			low = (size_t)(line.ptr - sorted.ptr) +
+			      span_find_char(line, '\n') + 1;
+	}
+	return low;
+}
+
+/* The same for whole lines in order, of which it reads those near a site. */
+static void search_neighbours(const struct target *target, struct span sorted,
+			      uint64_t slide, struct neighbours *near)
+{
+	size_t at = 0;
+
+	for (size_t i = 0; i < target->site_count; i++) {
+		size_t from, to;
+
+		at = first_line_past(sorted, at,
+				     target->sites[i].address - slide);
+		from = to = at;
+		for (int n = 0; n < LINES_AROUND; n++) {
+			from = from ? line_before(sorted, from) : 0;
+			to += span_find_char(span_from(sorted, to), '\n') + 1;
+		}
+		find_neighbours(target, span_from(span_head(sorted, to), from),
+				slide, near);
+	}
+}
+
 static bool is_function(struct entry entry)
 {
 	return entry.type && strchr("tTwW", entry.type) &&
@@ -152,8 +202,11 @@ void kallsyms_name_sites(struct target *target, struct span text,
 {
 	size_t count = target->site_count;
 	struct neighbours *near = mem_alloc(count, sizeof *near);
+	struct span sorted = query->sorted ? kallsyms_own_part(text) : SPAN("");
 
-	find_neighbours(target, text, query->slide, near);
+	search_neighbours(target, sorted, query->slide, near);
+	find_neighbours(target, span_from(text, sorted.len), query->slide,
+			near);
 	for (size_t i = count; i-- > 1;) {
 		if (!near[i - 1].above.len) {
 			near[i - 1].above = near[i].above;

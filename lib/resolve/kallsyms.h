@@ -12,6 +12,8 @@ struct kallsyms_query {
 	struct span owner;
 	/* With the kernel's own: also code made at run time, such as BPF. */
 	bool generated;
+	/* The kernel wrote the text, so its own lines are in order. */
+	bool sorted;
 };
 
 /* Names the open sites that lie in functions of that owner. */

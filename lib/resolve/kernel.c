@@ -187,7 +187,7 @@ static bool use_image(const struct lookup *l)
 static bool use_saved_copy(const struct lookup *l)
 {
 	const struct strings *dirs = &l->target->options->dirs;
-	struct kallsyms_query query = { .owner = SPAN("") };
+	struct kallsyms_query query = { .owner = SPAN(""), .sorted = true };
 	struct buf path = { 0 };
 	struct span text;
 	bool found = false;
@@ -229,7 +229,7 @@ static bool make_key(struct buf *key)
 static enum problem use_text(const struct lookup *l, struct span text,
 			     bool certain)
 {
-	struct kallsyms_query query = { .owner = l->owner };
+	struct kallsyms_query query = { .owner = l->owner, .sorted = true };
 	enum problem problem = find_slide(l, text, &query.slide);
 
 	if (problem)

@@ -14,6 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		query.slide = 0xffffffff81000000 - anchor;
 	kallsyms_name_sites(s.target, text, &query);
 	query.owner = SPAN("nf-tables");
+	query.sorted = true;
 	kallsyms_name_sites(s.target, text, &query);
 	sites_deinit(&s);
 	return 0;

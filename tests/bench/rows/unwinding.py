@@ -26,13 +26,14 @@ drop table t;
 
 def record_sqlite(path: Path, scale: int) -> None:
     """Debian's sqlite3 has neither frame pointers nor symbols."""
-    seconds = SAMPLES * scale * PERIOD_NS // 10**9
+    # A virtual machine misses some ticks.
+    seconds = SAMPLES * scale * PERIOD_NS * 13 // 10**10
     script = path.with_suffix(".sql")
     script.write_text(QUERIES * 10 * seconds)
     options = ["-q", "-N", "--no-bpf-event", "-m", "1024", "-e", "cpu-clock", "-c", str(PERIOD_NS), "--sample-cpu"]
     options += ["-P", "--call-graph", f"dwarf,{SAMPLE_SIZE}", "-o", str(path)]
     with script.open() as queries:
-        program = ["bash", "-c", f"ulimit -c 0 -t {seconds + 1}; exec sqlite3"]
+        program = ["bash", "-c", f"ulimit -c 0 -t {seconds}; exec sqlite3"]
         subprocess.run(["perf", "record", *options, "--", *program], stdin=queries, capture_output=True, check=False)
     script.unlink()
     if not path.exists() or path.stat().st_size < SAMPLES * scale * SAMPLE_SIZE:
