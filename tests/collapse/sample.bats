@@ -95,7 +95,7 @@ plain() {
 
 @test "--locations without Binary Images says so and keeps the names" {
 	run -0 --separate-stderr plain --locations <(report '12 f  (in a) + 1  [0x1]')
-	same "${lines[1]}" 'f 12'
+	same "${lines[-1]}" 'f 12'
 	has "$stderr" 'no Binary Images'
 }
 

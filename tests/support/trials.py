@@ -11,6 +11,8 @@ from pathlib import Path
 from suite import BIN, COLLAPSERS, FILTERS, FIXTURES, SANITIZED, Tool, is_text, main, run, unpacked
 
 TOOLS = [*FILTERS, Tool("pep-profile", ("folded",), ("--output", "-", "--input"))]
+# These read no profile, or need a terminal, and have tests of their own.
+OTHERS = {"pep-record", "pep-save", "folded-view"}
 CUTS = 4 if SANITIZED else 12
 
 
@@ -20,7 +22,7 @@ def refuses(findings, tool, what, done, cause=b""):
 
 
 def every_tool(findings):
-    listed = {tool.name for tool in TOOLS}
+    listed = {tool.name for tool in TOOLS} | OTHERS
     findings.expect(listed == {path.name for path in BIN.iterdir()}, "a tool is missing from the table")
     for tool in TOOLS:
         findings.expect(tool.fixtures(), f"{tool.name}: has no fixture")
@@ -100,7 +102,10 @@ def bomb_after_a_good_start(findings):
 def wrong_kind(findings):
     perf, folded = FIXTURES / "perf/inline.txt.gz", FIXTURES / "folded/pyspy.folded"
     for tool in FILTERS:
-        if tool.name not in ("collapse-guess", "collapse-perf"):
+        if tool.name.startswith("folded-"):
+            done = run(tool.name, *tool.before, perf)
+            findings.expect(done.returncode == 0 and done.stdout, f"{tool.name}: reads any recording", done)
+        elif tool.name not in ("collapse-guess", "collapse-perf"):
             refuses(findings, tool, "perf's text", run(tool.name, *tool.before, perf), b"collapse-perf")
     for tool in COLLAPSERS:
         refuses(findings, tool, "folded stacks", run(tool.name, folded), b"flamegraph")

@@ -106,6 +106,23 @@ static void on_end(void *arg, const char *name)
 	XML_StopParser(p->xml, false);
 }
 
+/*
+ * How much to give expat next, or 0 past the limit. Before version 2.6 it scans
+ * an unfinished tag again for each piece, so the pieces grow with that tag.
+ */
+static size_t next_size(struct parser *p, uint64_t fed)
+{
+	XML_Index parsed = XML_GetCurrentByteIndex(p->xml);
+	uint64_t pending = fed - (uint64_t)(parsed > 0 ? parsed : 0);
+
+	if (pending <= READER_MAX_LINE)
+		return pending > CHUNK ? (size_t)pending : CHUNK;
+	p->in->line = p->first_line + XML_GetCurrentLineNumber(p->xml);
+	reader_fail(p->in,
+		    "a tag or comment is longer than the limit of 128 MiB");
+	return 0;
+}
+
 /* Reads up to the end of the root element, or of the input. */
 static void parse_document(struct parser *p)
 {
@@ -124,7 +141,11 @@ static void parse_document(struct parser *p)
 	XML_SetElementHandler(p->xml, on_start, on_end);
 	XML_SetCharacterDataHandler(p->xml, on_text);
 	do {
-		chunk = span_head(reader_peek(p->in, CHUNK), CHUNK);
+		size_t size = next_size(p, p->in->offset - start);
+
+		if (!size)
+			break;
+		chunk = span_head(reader_peek(p->in, size), size);
 		if (!XML_Parse(p->xml, chunk.ptr, (int)chunk.len, !chunk.len) &&
 		    !p->end && chunk.len) {
 			p->in->line = p->first_line +

@@ -4,6 +4,7 @@
 #include "lib/base/units.h"
 #include "lib/folded/folded.h"
 #include "lib/io/diag.h"
+#include "lib/load/load.h"
 #include "lib/os/output/output.h"
 
 #include <errno.h>
@@ -125,7 +126,8 @@ int main(int argc, char **argv)
 	if (status != OPTIONS_RUN)
 		return status;
 	profile_init(&profile);
-	status = folded_read_files(&profile, &files, FOLDED_PAIRS)
+	status = load_files(&profile, &files,
+			    FOLDED_PAIRS | LOAD_KEEP_TAGS | LOAD_LINES)
 			 ? print(&profile, &s)
 			 : STATUS_FAILED;
 	profile_deinit(&profile);
