@@ -21,7 +21,7 @@ int main(int argc, char **argv)
 		  "the same, but not for the processes that run NAME",
 		  option_string, &o.program },
 		{ "attached", 0, NULL,
-		  "with --program: nor for the first process, by any name",
+		  "the files are of processes that were attached to at once",
 		  option_flag, &o.attached },
 		{ "after-exec", 0, NULL,
 		  "leave out what the first process did before its exec",

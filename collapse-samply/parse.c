@@ -188,11 +188,10 @@ bool samply_parse(struct collapse *c, struct reader *in, void *arg)
 	/* "data" holds the markers' payloads, which can outweigh the samples.
 	 */
 	static const char *const lazy[] = { "stringArray", "data", NULL };
-	struct samply_options *options = arg;
-	struct parser p = { .c = c, .options = options };
+	struct parser p = { .c = c, .options = arg };
 	bool ok = json_doc_init(&p.doc, in, lazy) && read_profile(&p);
 
-	options->attached = false;
+	c->may_be_empty = p.options->attached;
 	samples_deinit(&p.samples);
 	stacks_deinit(&p.stacks);
 	tables_deinit(&p.tables);

@@ -6,8 +6,7 @@
 struct samply_options {
 	const char *syms;    /* NULL: look beside the profile */
 	const char *program; /* whose processes get no frame; or NULL */
-	/* Nor does the first process of the first input; cleared after that. */
-	bool attached;
+	bool attached;	     /* the inputs are of one run of pep-record --pid */
 	bool pid, tid, kernel, jit, processes, after_exec, wall;
 };
 

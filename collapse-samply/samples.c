@@ -207,7 +207,8 @@ static uint32_t process_root(struct samples *s, struct span process,
 	struct profile *profile = &s->c->profile;
 	const char *program = s->options->program;
 
-	if (s->options->attached && span_equal(pid, buf_span(&s->first_pid)))
+	if (program && s->options->attached && !s->c->input &&
+	    span_equal(pid, buf_span(&s->first_pid)))
 		return PROFILE_ROOT;
 	if (program ? span_equal(span_head(process, COMM_BYTES),
 				 span_head(span_of(program), COMM_BYTES))

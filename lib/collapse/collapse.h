@@ -15,6 +15,9 @@
 struct collapse {
 	struct profile profile;
 	struct reader *in; /* the input being parsed */
+	size_t input;	   /* its place among the inputs, from 0 */
+	/* A parser sets this if, of several inputs, any may hold no samples. */
+	bool may_be_empty;
 	/* The common options. */
 	const char *weight; /* NULL for the default */
 	bool threads;	    /* give stacks a root frame for their thread */

@@ -235,7 +235,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 	in->line = 0;
 	earlier *= units_scale(profile->decimals - decimals);
 	left_out = report_left_out(c);
-	if (profile->tree.total == earlier && !left_out &&
+	if (profile->tree.total == earlier && !left_out && !c->may_be_empty &&
 	    profile->tree.before_total == earlier_before)
 		return reader_fail(in, "holds no samples");
 	if (last && !profile->tree.total && !profile->tree.before_total)
@@ -274,6 +274,7 @@ static int run(const struct collapser *collapser, struct collapse *c, void *arg,
 		if (!reader_open(&in, files->paths[i]))
 			return STATUS_FAILED;
 		c->in = &in;
+		c->input = i;
 		c->times = times;
 		ok = parse_input(collapser, c, arg, i + 1 == files->count);
 		c->in = NULL;

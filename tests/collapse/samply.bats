@@ -287,6 +287,9 @@ DATA=$FIXTURES/samply
 	same "$(roots --no-threads --program a-rather-long-name --after-exec)" 'app; '
 	same "$(roots --no-threads --program app --attached)" 'a-rather-long-n; '
 	same "$(roots --no-threads --program app --attached p.json)" 'a-rather-long-n;  sh;'
+	jq '.threads = []' p.json >idle.json
+	same "$(roots --processes --attached idle.json)" "$(roots --processes)"
+	run -1 collapse-samply --attached idle.json idle.json
 }
 
 @test "names that samply invented become addresses, and a real fun_ stays" {

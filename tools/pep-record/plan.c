@@ -113,8 +113,7 @@ static void report_options(const struct plan *plan, struct report *report)
 		report_line(report, "option", "--processes");
 	else if (profiler != &profiler_sample)
 		report_line(report, "option", "--program=%s", plan->name.ptr);
-	/* A process may have changed its name by the time that samply comes. */
-	if (profiler == &profiler_samply && r->pids.len == 1)
+	if (profiler == &profiler_samply && r->pids.len)
 		report_line(report, "option", "--attached");
 	if (r->command && plan->start == START_FIRST)
 		report_line(report, "option", "--after-exec");
