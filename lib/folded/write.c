@@ -138,6 +138,13 @@ static int first_on_top(uint32_t a, uint32_t b, void *printer)
 	return by_text(b, a, printer);
 }
 
+static uint64_t top_key(uint32_t entry, unsigned level, void *printer)
+{
+	struct printer *p = printer;
+
+	return ~ids_text_key(entry_text(&p->left, p->profile, entry), level);
+}
+
 /* Sorts a node's entries onto the stack of work. */
 static void push_entries(struct printer *p, const struct link *links,
 			 uint32_t node, struct ids *work)
@@ -151,7 +158,8 @@ static void push_entries(struct printer *p, const struct link *links,
 			ids_push(work, 2 * i);
 	}
 	if (work->len > start + 1)
-		ids_sort(work->at + start, work->len - start, first_on_top, p);
+		ids_sort_keyed(work->at + start, work->len - start, top_key,
+			       first_on_top, p);
 }
 
 /* A node on the way to the stack that is being written. */

@@ -1,5 +1,22 @@
 #include "lib/profile/walk.h"
 
+static uint64_t name_key(uint32_t node, unsigned level, void *arg)
+{
+	const struct profile *profile = arg;
+
+	return ids_text_key(
+		profile_name(profile, profile->tree.nodes[node].frame), level);
+}
+
+static void sort_group(uint32_t *nodes, size_t count, ids_compare_fn *compare,
+		       void *arg)
+{
+	if (compare == walk_by_name)
+		ids_sort_keyed(nodes, count, name_key, compare, arg);
+	else
+		ids_sort(nodes, count, compare, arg);
+}
+
 /* Every node but the root: grouped by parent, and in order within a group. */
 static uint32_t *sort_siblings(const struct tree *tree, ids_compare_fn *compare,
 			       void *arg)
@@ -16,7 +33,8 @@ static uint32_t *sort_siblings(const struct tree *tree, ids_compare_fn *compare,
 		sorted[next[tree->nodes[i].parent]++] = i;
 	for (uint32_t i = 0, start = 0; i < count; start = next[i++])
 		if (next[i] - start > 1)
-			ids_sort(sorted + start, next[i] - start, compare, arg);
+			sort_group(sorted + start, next[i] - start, compare,
+				   arg);
 	free(next);
 	return sorted;
 }

@@ -175,7 +175,16 @@ void changes_add_weight(struct buf *out, const struct changes *changes,
 			break;
 		}
 	(with_unit ? table_amount : table_weight)(out, changes->pair, weight);
-	if (with_unit && changes->of->basis.per_second)
+}
+
+void changes_add_range(struct buf *out, const struct changes *changes,
+		       struct change change)
+{
+	changes_add_weight(out, changes, change.before,
+			   units_is_measure(changes->pair->unit));
+	buf_str(out, " to ");
+	changes_add_weight(out, changes, change.after, true);
+	if (changes->of->basis.per_second)
 		buf_str(out, " per second");
 }
 
@@ -229,9 +238,7 @@ void changes_add_culprit(struct buf *out, const struct changes *changes,
 	buf_printf(out, "%.*s grew by ", SPAN_ARG(name));
 	units_percent(out, change.size, changes->whole[BEFORE]);
 	buf_str(out, " of BEFORE's whole, from ");
-	changes_add_weight(out, changes, change.before, false);
-	buf_str(out, " to ");
-	changes_add_weight(out, changes, change.after, true);
+	changes_add_range(out, changes, change);
 }
 
 bool changes_pass(const struct changes *changes)

@@ -75,6 +75,9 @@ struct change changes_overall(const struct changes *changes);
  */
 void changes_add_weight(struct buf *out, const struct changes *changes,
 			uint64_t weight, bool with_unit);
+/* Appends "4 s to 6 s" or "4 to 6 samples per second". */
+void changes_add_range(struct buf *out, const struct changes *changes,
+		       struct change change);
 
 /*
  * Finds the culprits: the functions whose total grew by more than `share` of

@@ -43,6 +43,18 @@ static int larger_first(uint32_t a, uint32_t b, void *arg)
 			    profile_name(report->changes->pair, b));
 }
 
+static uint64_t row_key(uint32_t frame, unsigned level, void *arg)
+{
+	const struct report *report = arg;
+
+	if (level == 0)
+		return !change_is_real(change_of(report, frame));
+	if (level == 1)
+		return ~change_of(report, frame).size;
+	return ids_text_key(profile_name(report->changes->pair, frame),
+			    level - 2);
+}
+
 static void choose_rows(struct report *report)
 {
 	const struct ids *all = &report->changes->frames;
@@ -55,7 +67,8 @@ static void choose_rows(struct report *report)
 		if (change.size > report->full_bar)
 			report->full_bar = change.size;
 	}
-	ids_sort(report->frames.at, report->frames.len, larger_first, report);
+	ids_sort_keyed(report->frames.at, report->frames.len, row_key,
+		       larger_first, report);
 	report->row_count = table_limit(report->options, report->frames.len);
 }
 
@@ -122,9 +135,7 @@ static void add_heading(struct buf *out, const struct report *report)
 		return;
 	}
 	buf_str(out, "; overall ");
-	changes_add_weight(out, changes, all.before, false);
-	buf_str(out, " to ");
-	changes_add_weight(out, changes, all.after, true);
+	changes_add_range(out, changes, all);
 	buf_str(out, " (");
 	add_percent(out, all);
 	buf_str(out, all.size && !change_is_real(all) ? " ~)" : ")");

@@ -84,6 +84,19 @@ static int hotter_first(uint32_t a, uint32_t b, void *arg)
 				      profile_name(view->profile, b));
 }
 
+static uint64_t heat_key(uint32_t frame, unsigned level, void *arg)
+{
+	const struct ranking *ranking = arg;
+	const struct view *view = ranking->view;
+	struct sum sum = ranking->sums[frame];
+
+	if (level >= 2)
+		return ids_text_key(profile_name(view->profile, frame),
+				    level - 2);
+	return ~((level == 0) == view->options->by_total ? sum.total
+							 : sum.self);
+}
+
 bool view_flat(struct view *view)
 {
 	const struct profile *profile = view->profile;
@@ -101,8 +114,8 @@ bool view_flat(struct view *view)
 	for (uint32_t i = 0; i < profile->frame_count; i++)
 		if (sums[i].total)
 			ids_push(&frames, i);
-	ids_sort(frames.at, frames.len, hotter_first,
-		 &(struct ranking){ view, sums });
+	ids_sort_keyed(frames.at, frames.len, heat_key, hotter_first,
+		       &(struct ranking){ view, sums });
 	view->row_count = table_limit(view->options, frames.len);
 	view->left_out = frames.len - view->row_count;
 	view->rows = mem_alloc(view->row_count, sizeof *view->rows);
