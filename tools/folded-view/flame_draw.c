@@ -185,16 +185,16 @@ static void describe(struct app *app, const struct scene *scene)
 			 : run.depth == 1		 ? "self"
 							 : "on this path",
 			 weight);
-	if (!stacks->reversed && run.depth)
-		chrome_add_share(app, "self",
-				 stacks_depth(stacks, own.first) == run.depth
-					 ? stacks_weight(stacks, own)
-					 : 0);
 	if (stacks->sums[BEFORE])
 		add_change(app,
 			   stacks->sums[BEFORE][run.end] -
 				   stacks->sums[BEFORE][run.first],
 			   weight);
+	if (!stacks->reversed && run.depth)
+		chrome_add_share(app, "self",
+				 stacks_depth(stacks, own.first) == run.depth
+					 ? stacks_weight(stacks, own)
+					 : 0);
 	if (scene->flame->zoom.depth && run.depth > scene->flame->zoom.depth) {
 		chrome_add_dot(app);
 		units_percent(&app->line, weight, scene->weight);

@@ -19,6 +19,8 @@
 
 /* How long an Escape waits to become the start of an arrow key. */
 #define ESCAPE_MS 50
+/* With no limit ncurses waits in read, which goes on waiting after Ctrl-Z. */
+#define WAIT_MS (10 * 60 * 1000)
 /* Pairs 1 to 7 are the basic colours as text; the fills follow. */
 #define FIRST_FILL 8
 /* xterm's 256 colours hold a cube of 6 levels, and then 24 greys. */
@@ -196,7 +198,7 @@ struct press term_read(struct term *term, bool wait)
 	wint_t code;
 	int kind;
 
-	timeout(wait ? -1 : 0);
+	timeout(wait ? WAIT_MS : 0);
 	kind = get_wch(&code);
 	if (kind == ERR && !os_terminal_is_open(term->keyboard))
 		return (struct press){ .key = PRESS_HANGUP };

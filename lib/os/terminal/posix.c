@@ -65,12 +65,20 @@ static void restore_and_end(int number)
 	raise(number);
 }
 
+/* A job that is stopped is not told when the terminal's size changes. */
+static void check_size(int number)
+{
+	(void)number;
+	raise(SIGWINCH);
+}
+
 void os_terminal_guard(FILE *terminal)
 {
-	static const int signals[] = { SIGHUP,	SIGINT,	 SIGQUIT, SIGILL,
-				       SIGTRAP, SIGABRT, SIGBUS,  SIGFPE,
-				       SIGUSR1, SIGSEGV, SIGUSR2, SIGALRM,
-				       SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS };
+	static const int signals[] = { SIGHUP,	SIGINT,	 SIGQUIT,  SIGILL,
+				       SIGTRAP, SIGABRT, SIGBUS,   SIGFPE,
+				       SIGUSR1, SIGSEGV, SIGUSR2,  SIGALRM,
+				       SIGTERM, SIGXCPU, SIGXFSZ,  SIGSYS,
+				       SIGPIPE, SIGPROF, SIGVTALRM };
 	struct sigaction action = { .sa_handler = restore_and_end,
 				    .sa_flags = SA_RESETHAND },
 			 old;
@@ -84,6 +92,10 @@ void os_terminal_guard(FILE *terminal)
 		if (sigaction(signals[i], NULL, &old) == 0 &&
 		    old.sa_handler == SIG_DFL)
 			sigaction(signals[i], &action, NULL);
+	sigaction(SIGCONT,
+		  &(struct sigaction){ .sa_handler = check_size,
+				       .sa_flags = SA_RESTART },
+		  NULL);
 }
 
 void os_terminal_set_reset(struct span text)

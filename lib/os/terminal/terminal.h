@@ -23,6 +23,7 @@ bool os_terminal_locale(bool utf8);
 /*
  * Saves the terminal's modes. From now on exit, and each signal that ends the
  * process, first restores them and writes the reset text to standard output.
+ * SIGWINCH follows each SIGCONT.
  */
 void os_terminal_guard(FILE *terminal);
 void os_terminal_set_reset(struct span text);
