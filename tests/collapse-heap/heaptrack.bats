@@ -72,3 +72,7 @@ recording() {
 	same "$(collapse-heaptrack broken 2>&1)" "$(collapse-heaptrack "$file")"
 	same "$(collapse-guess broken 2>&1)" "$(collapse-heaptrack "$file")"
 }
+
+@test "spaces at the ends of lines change nothing" {
+	same "$(sed 's/$/  /' "$FIXTURE" | collapse-heaptrack 2>&1)" "$(collapse-heaptrack "$FIXTURE")"
+}

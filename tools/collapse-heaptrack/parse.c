@@ -199,7 +199,7 @@ static bool is_system(struct span line)
 	uint64_t number;
 
 	return span_take(&line, "I") && take_number(&line, &number) &&
-	       take_number(&line, &number) && !span_trim(line).len;
+	       take_number(&line, &number) && !line.len;
 }
 
 static bool read_line(struct parser *p, struct span line)
@@ -226,7 +226,7 @@ static bool read_line(struct parser *p, struct span line)
 	case 's':
 		return defined(p, read_string(p, rest));
 	case 'i':
-		return defined(p, read_address(p, span_trim_right(rest)));
+		return defined(p, read_address(p, rest));
 	case 't':
 		return defined(p, read_trace(p, rest));
 	case 'a':
@@ -288,8 +288,10 @@ bool heaptrack_parse(struct collapse *c, struct reader *in, void *arg)
 	(void)arg;
 	collapse_thread(c, THREAD_NO_ID, THREAD_NO_ID, SPAN(""));
 	/* A line that was cut short could pass for another. */
-	while (ok && reader_next(in, &line) && !in->unterminated)
+	while (ok && reader_next(in, &line) && !in->unterminated) {
+		line = span_trim_right(line);
 		ok = !line.len || read_line(&p, line);
+	}
 	ok = ok && !in->failed && heap_finish(&p.heap);
 	if (ok && !p.complete && p.heap.len)
 		reader_warn(in,

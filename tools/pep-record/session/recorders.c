@@ -192,6 +192,10 @@ static bool start_until_ready(struct session *s, struct recorder *recorder)
 	for (unsigned attempt = 1; start(s, recorder); attempt++) {
 		if (await_ready(s, recorder))
 			return true;
+		/* Ctrl-C has ended the process that it was to attach to. */
+		if (job_signals().interrupts)
+			return diag_error("interrupted before the recording "
+					  "had started");
 		if (attempt == MOST_ATTEMPTS ||
 		    !(retry_without_the_dead(s, recorder) ||
 		      (profiler->adapt && profiler->adapt(recorder)))) {
