@@ -192,6 +192,9 @@ void stacks_reset(struct stacks *s)
 
 	while (s->saved_frames.len < s->libs->names.count)
 		ids_push(&s->saved_frames, PROFILE_NONE);
+	s->has_jit = false;
+	for (size_t i = 0; i < s->libs->len; i++)
+		s->has_jit |= s->libs->at[i].kind == LIB_JIT;
 	s->frames.len = 0;
 	for (size_t row = 0; row < frames; row++)
 		ids_push(&s->frames, named_frame(s, row));
@@ -229,7 +232,7 @@ uint32_t stacks_node(struct stacks *s, uint32_t root, int64_t row)
 		uint32_t next = s->path.at[--s->path.len];
 		uint32_t frame = s->frames.at[t->frame.at[next]];
 
-		if (repeats_label(s, next))
+		if (s->has_jit && repeats_label(s, next))
 			node = s->c->profile.tree.nodes[node].parent;
 		if (frame != LEFT_OUT)
 			node = profile_child(&s->c->profile, node, frame);

@@ -19,6 +19,7 @@ struct stacks {
 	struct ids frames, path, saved_frames;
 	struct stack_node *nodes;
 	size_t node_cap;
+	bool has_jit;
 	struct buf name, scratch;
 };
 

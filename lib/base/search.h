@@ -14,18 +14,18 @@ static inline size_t search_upper_bound(const void *items, size_t count,
 					size_t size, size_t offset,
 					uint64_t key)
 {
-	size_t low = 0, high = count;
+	size_t low = 0;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
+	/* No branch depends on a key, as the CPU could not predict it. */
+	while (count) {
+		size_t half = count / 2;
 		uint64_t found;
 
-		memcpy(&found, (const char *)items + middle * size + offset,
+		memcpy(&found,
+		       (const char *)items + (low + half) * size + offset,
 		       sizeof found);
-		if (found <= key)
-			low = middle + 1;
-		else
-			high = middle;
+		low += (count - half) & -(size_t)(found <= key);
+		count = half;
 	}
 	return low;
 }

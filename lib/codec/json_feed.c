@@ -52,7 +52,7 @@ static bool lift(struct json_feed *feed, struct span *piece)
 	if (is_lazy(feed)) {
 		end = skip_array(start, text_end(feed));
 		feed->lazy_at = start;
-	} else if (!(end = json_skip_numbers(start))) {
+	} else if (!(end = json_skip_numbers(start, text_end(feed)))) {
 		return false;
 	}
 	len = snprintf(feed->placeholder, sizeof feed->placeholder,

@@ -47,7 +47,7 @@ bool json_fail_load(struct json_doc *doc, const struct json_feed *start,
 const char *json_feed_lifted(struct span text, const json_t *value);
 /* The end of the array at `p` if it is valid and holds only numbers, or NULL.
  */
-const char *json_skip_numbers(const char *p);
+const char *json_skip_numbers(const char *p, const char *end);
 
 static inline const char *json_skip_space(const char *p)
 {

@@ -1,7 +1,9 @@
 /* The arrays of numbers that jansson never sees. */
 #include "lib/codec/json_feed.h"
 
+#include "lib/base/digits.h"
 #include "lib/base/units.h"
+#include "lib/base/vector/vector.h"
 
 #include <stdio.h>
 
@@ -18,7 +20,7 @@ static const char *skip_digits(const char *p)
 	return p;
 }
 
-static const char *skip_word(const char *p)
+static inline const char *skip_word(const char *p)
 {
 	if (p[0] == 'n' && p[1] == 'u' && p[2] == 'l' && p[3] == 'l')
 		return p + 4;
@@ -46,28 +48,68 @@ static inline const char *skip_scalar(const char *p)
 	return p;
 }
 
+static uint64_t marks(const char *block, char low, char high)
+{
+	uint64_t found;
+
+	vector_mark((struct span){ block, VECTOR_BLOCK }, low, high, &found);
+	return found;
+}
+
+/* How many bytes at the start of a block are items such as "12," or "0.5,". */
+static size_t plain_length(const char *block)
+{
+	uint64_t digits = marks(block, '0', '9'),
+		 commas = marks(block, ',', ',');
+	uint64_t starts = commas << 1 | 1, points = 0, wrong;
+
+	if (~(digits | commas))
+		points = marks(block, '.', '.');
+	wrong = ~(digits | commas | points);
+	/* A digit must start an item and follow a point, but not a first 0. */
+	wrong |= (starts | points << 1) & ~digits;
+	wrong |= (starts & marks(block, '0', '0')) << 1 & digits;
+	/* The sum carries along a fraction to the byte after it. */
+	wrong |= (digits + (points << 1)) & points;
+	commas &= (wrong & -wrong) - 1;
+	return commas ? VECTOR_BLOCK - (size_t)__builtin_clzll(commas) : 0;
+}
+
+static const char *skip_plain(const char *p, const char *end)
+{
+	size_t len = 1;
+
+	while (len && end - p >= VECTOR_BLOCK)
+		p += len = plain_length(p);
+	return p;
+}
+
 /* "[1, null, 2.5]" */
-static const char *skip_row(const char *p)
+static const char *skip_row(const char *p, const char *end)
 {
 	p = json_skip_space(p + 1);
 	if (*p == ']')
 		return p + 1;
-	while ((p = skip_scalar(p))) {
+	for (size_t count = 1; (p = skip_scalar(p)); count++) {
 		if (*p != ',' && *(p = json_skip_space(p)) != ',')
 			return *p == ']' ? p + 1 : NULL;
-		if (*++p <= ' ')
+		p++;
+		/* Seldom, as it only costs time in short or mixed arrays. */
+		if (count % 64 == 4)
+			p = skip_plain(p, end);
+		if (*p <= ' ')
 			p = json_skip_space(p);
 	}
 	return NULL;
 }
 
-const char *json_skip_numbers(const char *p)
+const char *json_skip_numbers(const char *p, const char *end)
 {
 	if (*json_skip_space(p + 1) != '[')
-		return skip_row(p);
+		return skip_row(p, end);
 	do {
 		p = json_skip_space(p + 1);
-		if (*p != '[' || !(p = skip_row(p)))
+		if (*p != '[' || !(p = skip_row(p, end)))
 			return NULL;
 		p = json_skip_space(p);
 	} while (*p == ',');
@@ -243,19 +285,28 @@ bool json_numbers_enter(struct json_numbers *numbers)
 	return true;
 }
 
-/* The usual case, much faster: "123," */
-static inline bool take_small(struct json_numbers *numbers, int64_t *value)
+/* The usual case, much faster: a run of items such as "123,". */
+static void take_small(struct json_numbers *numbers, struct json_ints *ints)
 {
-	const char *start = numbers->at + (*numbers->at == ','), *p = start;
-	uint64_t sum = 0;
+	const struct span text = numbers->doc->text;
+	const char *p = numbers->at + (*numbers->at == ',');
+	size_t room = ints->cap < JSON_MAX_INTS ? ints->cap : JSON_MAX_INTS;
+	size_t len = ints->len;
 
-	for (; char_is_digit(*p); p++)
-		sum = sum * 10 + (uint64_t)(*p - '0');
-	if (*p != ',' || p == start || p - start >= MAX_POWER)
-		return false;
-	*value = (int64_t)sum;
+	/* First, since an empty array does not point into the text. */
+	if (!char_is_digit(*p))
+		return;
+	while (len < room && text.ptr + text.len - p >= DIGITS_WORD) {
+		uint64_t value;
+		unsigned count = digits_read(p, &value);
+
+		if (!count || p[count] != ',')
+			break;
+		ints->at[len++] = (int64_t)value;
+		p += count + 1;
+	}
 	numbers->at = p;
-	return true;
+	ints->len = len;
 }
 
 static bool take_int(struct json_numbers *numbers, int64_t *value)
@@ -265,6 +316,11 @@ static bool take_int(struct json_numbers *numbers, int64_t *value)
 	if (!json_numbers_next(numbers, &number))
 		return false;
 	*value = JSON_INT_NULL;
+	if (!number.null && !number.negative && !number.exponent &&
+	    number.digits <= INT64_MAX / 2) {
+		*value = (int64_t)number.digits;
+		return true;
+	}
 	if (number.null || (!json_number_decimals(number) &&
 			    json_number_i64(number, 0, value)))
 		return true;
@@ -290,7 +346,8 @@ bool json_numbers_ints(struct json_numbers *numbers, struct json_ints *ints)
 	int64_t value;
 
 	ints->len = 0;
-	while (take_small(numbers, &value) || take_int(numbers, &value))
+	for (take_small(numbers, ints); take_int(numbers, &value);
+	     take_small(numbers, ints))
 		if (!keep(numbers, ints, value))
 			return false;
 	return !numbers->doc->in->failed;

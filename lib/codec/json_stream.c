@@ -1,6 +1,7 @@
 #include "lib/codec/json_stream.h"
 
 #include "lib/base/bytes.h"
+#include "lib/base/digits.h"
 #include "lib/base/hash.h"
 #include "lib/base/text.h"
 
@@ -456,16 +457,17 @@ bool json_stream_text(struct json_stream *s, struct span *text)
 
 bool json_stream_small(struct json_stream *s, int64_t *value)
 {
-	const char *p = s->at, *end = s->end - p > 18 ? p + 18 : s->end;
-	int64_t sum = 0;
+	uint64_t sum;
+	unsigned count;
 
-	for (; p != end && char_is_digit(*p); p++)
-		sum = sum * 10 + (*p - '0');
-	if (s->colon || p == end || p == s->at || (*p != ',' && *p != ']') ||
-	    (*s->at == '0' && p != s->at + 1))
+	if (s->colon || s->end - s->at <= DIGITS_WORD)
 		return false;
-	s->at = p;
-	*value = sum;
+	count = digits_read(s->at, &sum);
+	if (!count || (s->at[count] != ',' && s->at[count] != ']') ||
+	    (*s->at == '0' && count > 1))
+		return false;
+	s->at += count;
+	*value = (int64_t)sum;
 	return true;
 }
 

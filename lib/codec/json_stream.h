@@ -58,7 +58,7 @@ bool json_stream_logged_item(struct json_stream *s, bool unclosed);
  * for the other kinds, nothing.
  */
 bool json_stream_text(struct json_stream *s, struct span *text);
-/* Takes a plain whole number of up to 17 digits, quickly; otherwise nothing. */
+/* Takes a plain whole number of up to 8 digits, quickly; otherwise nothing. */
 bool json_stream_small(struct json_stream *s, int64_t *value);
 bool json_stream_skip(struct json_stream *s);
 /* Fails unless only white space is left. */

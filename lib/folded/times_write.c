@@ -5,6 +5,7 @@
 #include "lib/profile/times.h"
 
 #define RECORD_SAMPLES 4096
+#define FETCH_AHEAD 32
 
 /* Joins two hashes, and mixes the bits as the end of MurmurHash3 does. */
 static uint64_t chain(uint64_t parent, uint64_t frame)
@@ -55,9 +56,11 @@ uint64_t *times_stack_ids(const struct profile *profile)
 struct lister {
 	const struct profile *profile;
 	struct writer *out;
-	uint64_t *ids;
 	uint32_t *ranks; /* by thread: its place in the output */
-	struct buf id, fields, line;
+	/* By thread: the fields that all of its records start with. */
+	struct strtab starts;
+	uint32_t *start_of;
+	struct buf line;
 };
 
 static int by_thread(uint32_t a, uint32_t b, void *arg)
@@ -97,49 +100,59 @@ static uint64_t usual_weight(const struct sample *samples, const uint32_t *at,
 	return weight;
 }
 
-static void add_thread(struct buf *fields, const struct sampled_thread *thread)
+static void describe_threads(struct lister *l)
 {
-	if (thread->pid >= 0)
-		fields_add_u64(fields, "pid", (uint64_t)thread->pid);
-	if (thread->tid >= 0)
-		fields_add_u64(fields, "tid", (uint64_t)thread->tid);
-	if (*thread->name)
-		fields_add(fields, "name", span_of(thread->name));
+	const struct profile *profile = l->profile;
+	struct buf *fields = &l->line;
+
+	l->start_of = mem_alloc(profile->thread_count, sizeof *l->start_of);
+	for (uint32_t i = 0; i < profile->thread_count; i++) {
+		const struct sampled_thread *thread = &profile->threads[i];
+
+		fields->len = 0;
+		if (thread->pid >= 0)
+			fields_add_u64(fields, "pid", (uint64_t)thread->pid);
+		if (thread->tid >= 0)
+			fields_add_u64(fields, "tid", (uint64_t)thread->tid);
+		if (*thread->name)
+			fields_add(fields, "name", span_of(thread->name));
+		fields_add_u64(fields, "step", profile->tree.step);
+		l->start_of[i] = strtab_intern(&l->starts, buf_span(fields));
+	}
 }
 
 /* One record, for samples of one stack and thread. */
-static void write_record(struct lister *l, const uint32_t *at, size_t count)
+static void write_record(struct lister *l, uint64_t id, const uint32_t *at,
+			 size_t count)
 {
 	const struct profile *profile = l->profile;
 	const struct sample *samples = profile->tree.samples;
 	uint64_t each = usual_weight(samples, at, count), last = 0;
-	uint64_t id = l->ids[samples[*at].node];
+	struct buf *line = &l->line;
 
-	l->id.len = l->fields.len = l->line.len = 0;
-	location_format_key(&l->id, (uint32_t)(id >> 32));
-	location_format_key(&l->id, (uint32_t)id);
-	add_thread(&l->fields, &profile->threads[samples[*at].thread]);
-	fields_add_u64(&l->fields, "step", profile->tree.step);
-	fields_add(&l->fields, "each", SPAN(""));
-	units_plain(&l->fields, each, profile->decimals);
-	fields_add(&l->fields, "at", SPAN(""));
+	line->len = 0;
+	buf_str(line, "# times ");
+	buf_hex_padded(line, (uint32_t)(id >> 32), 8);
+	buf_hex_padded(line, (uint32_t)id, 8);
+	buf_char(line, ' ');
+	buf_add(line, strtab_get(&l->starts, l->start_of[samples[*at].thread]));
+	buf_str(line, " each=");
+	units_plain(line, each, profile->decimals);
+	buf_str(line, " at=");
 	for (size_t i = 0; i < count; i++) {
 		struct sample sample = samples[at[i]];
 
 		if (i)
-			buf_char(&l->fields, ',');
-		buf_u64(&l->fields, (sample.time - last) / profile->tree.step);
+			buf_char(line, ',');
+		buf_u64(line, (sample.time - last) / profile->tree.step);
 		last = sample.time;
 		if (sample.weight != each) {
-			buf_char(&l->fields, '*');
-			units_plain(&l->fields, sample.weight,
-				    profile->decimals);
+			buf_char(line, '*');
+			units_plain(line, sample.weight, profile->decimals);
 		}
 	}
-	folded_record_format(&l->line, &(struct folded_record){
-					       SPAN("times"), buf_span(&l->id),
-					       buf_span(&l->fields) });
-	writer_untrusted(l->out, buf_span(&l->line));
+	buf_str(line, " 0");
+	writer_untrusted(l->out, buf_span(line));
 	writer_char(l->out, '\n');
 }
 
@@ -157,11 +170,16 @@ static int by_sample(uint32_t a, uint32_t b, void *arg)
 	return (x.weight > y.weight) - (x.weight < y.weight);
 }
 
-static void write_stack(struct lister *l, uint32_t *at, size_t count)
+static void write_stack(struct lister *l, uint64_t id, uint32_t *at,
+			size_t count)
 {
 	const struct sample *samples = l->profile->tree.samples;
+	size_t sorted = 1;
 
-	ids_sort(at, count, by_sample, l);
+	while (sorted < count && by_sample(at[sorted - 1], at[sorted], l) <= 0)
+		sorted++;
+	if (sorted < count)
+		ids_sort(at, count, by_sample, l);
 	for (size_t first = 0, end; first < count; first = end) {
 		uint32_t rank = l->ranks[samples[at[first]].thread];
 
@@ -169,15 +187,86 @@ static void write_stack(struct lister *l, uint32_t *at, size_t count)
 				  l->ranks[samples[at[end]].thread] == rank;
 		     end++)
 			;
-		write_record(l, at + first, end - first);
+		write_record(l, id, at + first, end - first);
 	}
 }
 
-static int by_id(uint32_t a, uint32_t b, void *arg)
-{
-	const uint64_t *ids = arg;
+/* A stack that has samples. */
+struct listed {
+	uint64_t id;
+	uint32_t node, count;
+};
 
-	return (ids[a] > ids[b]) - (ids[a] < ids[b]);
+static int by_id(const void *left, const void *right)
+{
+	const struct listed *a = left, *b = right;
+
+	if (a->id != b->id)
+		return a->id < b->id ? -1 : 1;
+	return (a->node > b->node) - (a->node < b->node);
+}
+
+static void sort_bucket(struct listed *stacks, size_t count)
+{
+	if (count > 32) {
+		qsort(stacks, count, sizeof *stacks, by_id);
+		return;
+	}
+	for (size_t i = 1, at; i < count; i++) {
+		struct listed stack = stacks[i];
+
+		for (at = i; at && by_id(&stacks[at - 1], &stack) > 0; at--)
+			stacks[at] = stacks[at - 1];
+		stacks[at] = stack;
+	}
+}
+
+/*
+ * The `total` nodes whose count is not 0, by id. Ids are hashes, so their first
+ * bits deal them evenly into small buckets. The caller frees the list.
+ */
+static struct listed *list_stacks(const struct profile *profile,
+				  const uint32_t *counts, uint32_t total)
+{
+	uint32_t nodes = profile->tree.node_count;
+	unsigned shift = 32 + (unsigned)__builtin_clz(total / 4 | 1);
+	size_t buckets = (size_t)(UINT64_MAX >> shift) + 1;
+	uint64_t *ids = times_stack_ids(profile);
+	uint32_t *ends = mem_alloc(buckets + 1, sizeof *ends);
+	struct listed *stacks = mem_alloc(total, sizeof *stacks);
+
+	for (uint32_t i = 0; i < nodes; i++)
+		ends[(ids[i] >> shift) + 1] += counts[i] != 0;
+	for (size_t i = 0; i < buckets; i++)
+		ends[i + 1] += ends[i];
+	for (uint32_t i = 0; i < nodes; i++)
+		if (counts[i])
+			stacks[ends[ids[i] >> shift]++] =
+				(struct listed){ ids[i], i, counts[i] };
+	for (size_t i = 0, start = 0; i < buckets; start = ends[i++])
+		sort_bucket(stacks + start, ends[i] - start);
+	free(ends);
+	free(ids);
+	return stacks;
+}
+
+/* `order` lists the samples of each stack in turn. */
+static void write_stacks(struct lister *l, const struct listed *stacks,
+			 uint32_t *order)
+{
+	const struct tree *tree = &l->profile->tree;
+	size_t done = 0, fetched = 0;
+
+	for (; done < tree->sample_count && !l->out->error; stacks++) {
+		size_t end = done + stacks->count;
+
+		/* They lie all over the time line, so ask for them early. */
+		while (fetched < end + FETCH_AHEAD &&
+		       fetched < tree->sample_count)
+			__builtin_prefetch(&tree->samples[order[fetched++]]);
+		write_stack(l, stacks->id, order + done, stacks->count);
+		done = end;
+	}
 }
 
 void times_write(const struct profile *profile, struct writer *out)
@@ -185,31 +274,27 @@ void times_write(const struct profile *profile, struct writer *out)
 	const struct tree *tree = &profile->tree;
 	struct lister l = { .profile = profile,
 			    .out = out,
-			    .ids = times_stack_ids(profile),
 			    .ranks = rank_threads(profile) };
-	/* A counting sort: node i has by_node[first[i]] up to first[i + 1]. */
-	uint32_t *first =
-		mem_alloc((size_t)tree->node_count + 2, sizeof *first);
-	uint32_t *by_node = mem_alloc(tree->sample_count, sizeof *by_node);
-	struct ids stacks = { 0 };
+	/* A counting sort: first each node's samples, then its next place. */
+	uint32_t *places = mem_alloc(tree->node_count, sizeof *places);
+	uint32_t *order, total = 0;
+	struct listed *stacks;
 
 	for (size_t i = 0; i < tree->sample_count; i++)
-		if (!first[tree->samples[i].node + 2]++)
-			ids_push(&stacks, tree->samples[i].node);
-	for (uint32_t i = 0; i < tree->node_count; i++)
-		first[i + 2] += first[i + 1];
+		total += !places[tree->samples[i].node]++;
+	stacks = list_stacks(profile, places, total);
+	for (uint32_t i = 0, at = 0; i < total; at += stacks[i++].count)
+		places[stacks[i].node] = at;
+	order = mem_alloc(tree->sample_count, sizeof *order);
 	for (uint32_t i = 0; i < tree->sample_count; i++)
-		by_node[first[tree->samples[i].node + 1]++] = i;
-	ids_sort(stacks.at, stacks.len, by_id, l.ids);
-	for (size_t i = 0; i < stacks.len && !out->error; i++)
-		write_stack(&l, by_node + first[stacks.at[i]],
-			    first[stacks.at[i] + 1] - first[stacks.at[i]]);
-	ids_deinit(&stacks);
-	free(first);
-	free(by_node);
-	free(l.ids);
+		order[places[tree->samples[i].node]++] = i;
+	describe_threads(&l);
+	write_stacks(&l, stacks, order);
+	free(places);
+	free(order);
+	free(stacks);
 	free(l.ranks);
-	buf_deinit(&l.id);
-	buf_deinit(&l.fields);
+	free(l.start_of);
+	strtab_deinit(&l.starts);
 	buf_deinit(&l.line);
 }

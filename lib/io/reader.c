@@ -11,6 +11,7 @@
 
 /* Small enough that what was read is still in the cache when it is parsed. */
 #define STEP ((size_t)1 << 17)
+#define LEAST_MAPPED ((size_t)1 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void init(struct reader *in, const char *name, struct source *source)
@@ -155,10 +156,31 @@ size_t reader_read(struct reader *in, char *to, size_t len)
 	return in->failed ? 0 : done;
 }
 
+/* Copying a large file, and clearing the pages for it, takes far longer. */
+static bool map_rest(struct reader *in, struct span *all)
+{
+	struct source *file = in->source;
+	uint64_t given = file->pulled - (file->ahead.len - file->ahead_at) -
+			 ahead(in).len;
+
+	if (!reader_is_plain_file(in) || in->ended || in->old_mac ||
+	    file->size < LEAST_MAPPED || file->size > READER_MAX_SLURP ||
+	    !source_map(file, &in->mapped))
+		return false;
+	*all = span_from(in->mapped, (size_t)given);
+	in->at = in->data.len;
+	in->last_len = 0;
+	in->offset += all->len;
+	in->ended = true;
+	return true;
+}
+
 bool reader_slurp(struct reader *in, struct span *all)
 {
 	uint64_t size = in->source->size;
 
+	if (map_rest(in, all))
+		return true;
 	if (size <= READER_MAX_SLURP && size > in->data.len)
 		buf_reserve(&in->data, (size_t)size - in->data.len + STEP);
 	/* Grow only to the limit: doubling could exhaust memory first. */
@@ -367,6 +389,7 @@ bool reader_close(struct reader *in)
 	for (size_t i = 0; i < READER_CAUTIONS; i++)
 		buf_deinit(&in->cautions[i].text);
 	source_free(in->source);
+	os_unmap(in->mapped);
 	buf_deinit(&in->data);
 	buf_deinit(&in->spaced);
 	in->source = NULL;

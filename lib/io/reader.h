@@ -41,6 +41,7 @@ struct reader {
 	/* Private. */
 	struct source *source;
 	struct buf data, spaced, notes[READER_SKIPS_SHOWN];
+	struct span mapped;  /* the file, if reader_slurp mapped it */
 	size_t at, last_len; /* the last line given out ends at `at` */
 	uint64_t lines, binary_lines;
 	bool ended, text, old_mac;

@@ -43,6 +43,15 @@ struct source *source_from_fd(int fd, bool owned)
 	return &file->source;
 }
 
+bool source_map(struct source *source, struct span *bytes)
+{
+	int fd = ((struct file *)source)->fd;
+	uint64_t size;
+
+	return os_file_size(fd, &size) && size == source->size &&
+	       os_map_terminated(fd, (size_t)size, bytes);
+}
+
 static size_t pull_memory(struct source *source, char *to, size_t len)
 {
 	struct memory *memory = (struct memory *)source;

@@ -25,6 +25,11 @@ struct source {
 
 struct source *source_from_fd(int fd, bool owned);
 struct source *source_from_memory(struct span bytes);
+/*
+ * For a source_from_fd that was opened at its start: all of the file, followed
+ * by a NUL, until os_unmap. False if it must be read instead.
+ */
+bool source_map(struct source *source, struct span *bytes);
 /* Frees the whole chain. */
 void source_free(struct source *source);
 

@@ -191,6 +191,21 @@ bool os_map(const char *path, struct span *bytes)
 	return true;
 }
 
+/* The NUL is written to a private page, since the file may yet grow. */
+bool os_map_terminated(int fd, size_t size, struct span *bytes)
+{
+	char *start;
+
+	if (size % (size_t)sysconf(_SC_PAGESIZE) == 0)
+		return false;
+	start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
+	if (start == MAP_FAILED)
+		return false;
+	start[size] = '\0';
+	*bytes = (struct span){ start, size };
+	return true;
+}
+
 void os_unmap(struct span bytes)
 {
 	if (bytes.len)

@@ -57,6 +57,11 @@ bool os_write(int fd, struct span bytes);
 bool os_finish_output(int fd);
 /* Maps a regular file, read-only, until os_unmap. */
 bool os_map(const char *path, struct span *bytes);
+/*
+ * The same for the first `size` bytes of an open file, with a NUL after them.
+ * False where that cannot be done, so that the file must be read.
+ */
+bool os_map_terminated(int fd, size_t size, struct span *bytes);
 void os_unmap(struct span bytes);
 /* Frees the memory of the start of a mapping, which can still be read. */
 void os_page_out(struct span start);

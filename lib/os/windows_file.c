@@ -252,6 +252,14 @@ bool os_map(const char *path, struct span *bytes)
 	return ok;
 }
 
+bool os_map_terminated(int fd, size_t size, struct span *bytes)
+{
+	(void)fd;
+	(void)size;
+	(void)bytes;
+	return false;
+}
+
 void os_unmap(struct span bytes)
 {
 	if (bytes.len)

@@ -35,7 +35,7 @@ build() {
 	same "$(qemu-aarch64 ./check)" $'interface\nNEON'
 }
 
-@test "numbers are written as printf writes them" {
+@test "numbers are written and read as printf writes them" {
 	build "$BATS_TEST_DIRNAME/digits.c" "$ROOT"/lib/base/{buf,mem}.c
 	./check
 }

@@ -1,4 +1,5 @@
-/* Checks the numbers that buf.c writes against printf. */
+/* Checks the numbers that buf.c writes, and digits.h reads, against printf. */
+#include "lib/base/digits.h"
 #include "lib/base/buf.h"
 
 #include <inttypes.h>
@@ -22,6 +23,24 @@ static bool check(struct buf *got, uint64_t value)
 	return false;
 }
 
+/* The number is followed by any byte that is no digit, and then by noise. */
+static bool check_reading(uint64_t value, uint64_t noise)
+{
+	char text[32];
+	unsigned len = (unsigned)snprintf(text, sizeof text, "%" PRIu64,
+					  value % 100000000);
+	uint64_t got;
+
+	memcpy(text + len, &noise, sizeof noise);
+	if (char_is_digit(text[len]))
+		text[len] = ',';
+	if (digits_read(text, &got) == len && got == value % 100000000 &&
+	    digits_read(text + len, &got) == 0)
+		return true;
+	fprintf(stderr, "misread %.*s\n", (int)len, text);
+	return false;
+}
+
 int main(void)
 {
 	struct buf got = { 0 };
@@ -35,7 +54,8 @@ int main(void)
 		ok = check(&got, power - 1) && check(&got, power);
 	for (unsigned i = 0; ok && i < 100000; i++) {
 		seed = seed * 6364136223846793005 + 1442695040888963407;
-		ok = check(&got, seed >> i % 64);
+		ok = check(&got, seed >> i % 64) &&
+		     check_reading(seed >> i % 64, seed >> 8);
 	}
 	buf_deinit(&got);
 	return !ok;

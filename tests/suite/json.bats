@@ -36,6 +36,29 @@ document() {
 	done
 }
 
+@test "so is a long one, at any place in a block of 64 bytes" {
+	local bad shift before after
+	after=$(printf ',20.5,0,0.01%.0s' {1..12})
+	for shift in {0..66..3}; do
+		before=1,2,3,4,1$(printf "%0$((shift + 1))d" 0),
+		same "$(document f 1 "\"x\":[${before}0$after]" | collapse-speedscope)" 'f 1'
+		for bad in 01 00.5 1. .5 1.2.3 1..2 '' 1/2; do
+			document f 1 "\"x\":[$before$bad$after]" | refuses 'invalid JSON' collapse-speedscope
+		done
+	done
+}
+
+@test "a large file reads as it does through a pipe, whatever its length" {
+	local length
+	for length in 2097151 2097152 2097153; do
+		{ printf '\xef\xbb\xbf' && document f 7; } >start
+		{ cat start && head -c "$((length - $(wc -c <start)))" /dev/zero | tr '\0' ' '; } >large.json
+		same "$(collapse-speedscope large.json)" 'f 7'
+		{ printf '{"x":[' && yes 1, | tr -d '\n' | head -c "$((length - 6))"; } >cut.json || true
+		refuses 'cut short' collapse-speedscope cut.json
+	done
+}
+
 @test "arrays that only start like numbers are left to jansson" {
 	same "$(document f 1 '"x":[1,null,"a",{"y":[[1],2,[[3]]]}]' | collapse-speedscope)" 'f 1'
 }

@@ -96,21 +96,25 @@ static int by_time(uint32_t a, uint32_t b, void *arg)
 static bool add_timed(struct run *run, struct collapse *c, int64_t first)
 {
 	size_t count = run->samples.len;
-	uint32_t *order = mem_alloc(count + 1, sizeof *order);
 	const int64_t *times = run->times.at;
 	bool ok = true, counts_time = run_counts_time(c);
+	uint32_t *order = counts_time || run->repeated
+				  ? ids_order(count, by_time, run->times.at)
+				  : NULL;
 
-	for (size_t i = 0; i < count; i++)
-		order[i] = (uint32_t)i;
-	if (counts_time || run->repeated)
-		ids_sort(order, count, by_time, run->times.at);
 	collapse_leave_out(c, REPEATED, run->repeated);
 	for (size_t i = run->repeated; ok && i < count; i++) {
-		int64_t time = times[order[i]];
-		int64_t next = i + 1 < count ? times[order[i + 1]] : run->end;
-		uint64_t gap = next > time ? (uint64_t)(next - time) : 0;
+		size_t index = order ? order[i] : i;
+		int64_t time = times[index];
+		uint64_t weight = 1;
 
-		ok = add_sample(run, c, order[i], counts_time ? gap : 1,
+		if (counts_time) {
+			int64_t next =
+				i + 1 < count ? times[order[i + 1]] : run->end;
+
+			weight = next > time ? (uint64_t)(next - time) : 0;
+		}
+		ok = add_sample(run, c, index, weight,
 				(uint64_t)(time - first) * 1000);
 	}
 	free(order);
