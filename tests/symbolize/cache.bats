@@ -11,11 +11,12 @@ setup() {
 	shell_script spy "cat >asked" 'exec llvm-symbolizer "$@" <asked'
 }
 
-# asks ADDRESSES ARGUMENT...: symbolize asks the symbolizer about that many.
+# asks ADDRESSES ARGUMENT...: symbolize asks the symbolizer about that many, after
+# the one that shows where dropped code lies.
 asks() {
 	: >asked
 	symbolize --symbolizer ./spy "${@:2}" >out
-	same "$(wc -l <asked)" "$1"
+	same "$(tail -n +2 asked | wc -l)" "$1"
 }
 
 @test "a second run asks only about new addresses, and gives the same stacks" {

@@ -2,6 +2,7 @@
 
 /* As many return addresses as the largest copy can hold, and the leaf. */
 #define MAX_FRAMES 16384
+#define CACHE_LINE ((size_t)64)
 #define ABI_32 1
 #define UNUSED 0xff
 #define PC 0xfe
@@ -117,6 +118,27 @@ static bool walk(struct unwinder *u, const struct unwind_process *process,
 	return false;
 }
 
+/*
+ * A walk reads a few words of each frame, one cache miss after another. Stacks
+ * mostly share their outer frames, so the last one tells where to read ahead.
+ */
+static void prefetch_frames(const struct unwinder *u,
+			    const struct cfi_stack *stack)
+{
+	uint64_t end = u->stack_start - stack->start;
+
+	for (size_t i = 0; i < u->stack.len; i++) {
+		end += u->stack.at[i].size;
+		if (end >= CACHE_LINE && end <= stack->bytes.len) {
+			__builtin_prefetch(stack->bytes.ptr + end - 8);
+			__builtin_prefetch(stack->bytes.ptr + end - 56);
+		}
+	}
+	for (size_t at = 0; at < 8 * CACHE_LINE && at < stack->bytes.len;
+	     at += CACHE_LINE)
+		__builtin_prefetch(stack->bytes.ptr + at);
+}
+
 /* The kernel's part of the chain: all that stands before the user's marker. */
 static struct span kernel_part(struct span chain)
 {
@@ -191,6 +213,8 @@ void unwind_sample(struct unwinder *u, struct data_sample *sample)
 	load_registers(process.machine, event->user_registers,
 		       sample->registers, &frame);
 	stack.start = frame.registers[cfi_stack_pointer(process.machine)];
+	prefetch_frames(u, &stack);
+	u->stack_start = stack.start;
 	u->stack.len = 0;
 	if (sample->abi == ABI_32 && process.machine == CFI_ARM64)
 		user_stack_push(&u->stack, frame.pc, true);

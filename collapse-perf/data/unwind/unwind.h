@@ -48,6 +48,7 @@ struct unwinder {
 	struct kept_chains chains;
 	/* Private. */
 	struct user_stack stack, other;
+	uint64_t stack_start; /* the last sample's stack pointer */
 	struct buf chain;
 	struct known_call *calls;    /* see splice_note_stack */
 	struct known_frames *frames; /* see replace_stack */
@@ -77,8 +78,8 @@ enum stack_end splice_chain(struct unwinder *unwinder,
 /* Whether a frame pointer chain goes on past a caller that has this rule. */
 static inline bool chain_passes(const struct cfi_rule *rule)
 {
-	return rule->frame_pointer || rule->interrupts ||
-	       rule->keeps_chain || rule->called_elsewhere;
+	return rule->frame_pointer || rule->interrupts || rule->keeps_chain ||
+	       rule->called_elsewhere;
 }
 
 /*
