@@ -145,14 +145,20 @@ static size_t first_line_past(struct span sorted, size_t low, uint64_t address)
 static void search_neighbours(const struct target *target, struct span sorted,
 			      uint64_t slide, struct neighbours *near)
 {
+	uint64_t next = 0; /* the address of the line at `at` */
 	size_t at = 0;
 
 	for (size_t i = 0; i < target->site_count; i++) {
+		struct span line;
 		size_t from, to;
+		uint64_t address = target->sites[i].address - slide;
 
-		at = first_line_past(sorted, at,
-				     target->sites[i].address - slide);
-		from = to = at;
+		/* Many sites lie in one function. */
+		if (address < next)
+			continue;
+		from = to = at = first_line_past(sorted, at, address);
+		line = span_from(sorted, at);
+		span_take_hex(&line, &next);
 		for (int n = 0; n < LINES_AROUND; n++) {
 			from = from ? line_before(sorted, from) : 0;
 			to += span_find_char(span_from(sorted, to), '\n') + 1;
