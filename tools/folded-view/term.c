@@ -23,10 +23,13 @@
 #define WAIT_MS (10 * 60 * 1000)
 /* Pairs 1 to 7 are the basic colours as text; the fills follow. */
 #define FIRST_FILL 8
+/* No box is black, so the selection has that fill's pair. */
+#define SELECTION FIRST_FILL
 /* xterm's 256 colours hold a cube of 6 levels, and then 24 greys. */
 #define CUBE 16
 #define GREYS 232
 #define CUBE_BLACK 16
+#define CUBE_BLUE 20
 #define CUBE_WHITE 231
 
 bool term_init(struct term *term)
@@ -67,6 +70,11 @@ static void start_colors(struct term *term)
 		init_pair(i, i, -1);
 		init_pair((short)(FIRST_FILL + i), COLOR_BLACK, i);
 	}
+	/* Reverse video would be one more pale box on a dark background. */
+	if (term->fills > 8)
+		init_pair(SELECTION, CUBE_WHITE, CUBE_BLUE);
+	else
+		init_pair(SELECTION, COLOR_WHITE, COLOR_BLUE);
 	for (short i = CUBE; i < term->fills; i++)
 		init_pair((short)(FIRST_FILL + i),
 			  color_is_dark(color_at(i)) ? CUBE_WHITE : CUBE_BLACK,
@@ -234,7 +242,8 @@ void term_repaint(struct term *term)
 	clearok(curscr, TRUE);
 }
 
-/* Only the basic colours, which a terminal's theme suits to its background. */
+/* Text has the basic colours, which a terminal's theme suits to its background.
+ */
 void term_style(struct term *term, enum style style)
 {
 	static const struct {
@@ -244,8 +253,7 @@ void term_style(struct term *term, enum style style)
 		[STYLE_PLAIN] = { A_NORMAL, A_NORMAL, 0 },
 		[STYLE_DIM] = { A_DIM, A_DIM, 0 },
 		[STYLE_BOLD] = { A_BOLD, A_BOLD, 0 },
-		[STYLE_SELECTED] = { A_REVERSE | A_BOLD, A_REVERSE | A_BOLD,
-				     0 },
+		[STYLE_SELECTED] = { A_BOLD, A_REVERSE | A_BOLD, SELECTION },
 		[STYLE_MATCH] = { A_NORMAL, A_BOLD | A_UNDERLINE,
 				  FIRST_FILL + COLOR_MAGENTA },
 		[STYLE_HOT] = { A_NORMAL, A_NORMAL, COLOR_RED },
