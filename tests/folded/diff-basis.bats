@@ -68,6 +68,8 @@ changed() {
 	run -3 folded-diff --report --fail-above 10 a b
 	has "$output" 'whole run with whole run, of 2 s and 4 s; if a timer ended them, give --per second'
 	run -0 folded-diff --per second --fail-above 10 a b
+	sed -i.old 's/rate=/profiler=perf &/' a b
+	lacks "$(folded-diff --report a b)" timer
 }
 
 @test "a missing rate or length is pointed out" {

@@ -165,6 +165,12 @@ static bool is_cut(const struct profile *profile)
 	return profile->recording.cut;
 }
 
+/* A recorder that timed the run also knew whether the program ended. */
+static bool was_timed(const struct profile *profile)
+{
+	return profile->recording.length && profile->recording.profiler;
+}
+
 static bool mixes_rates(const struct profile *profile)
 {
 	return counts_samples(profile) && profile->recording.mixed_rates;
@@ -320,7 +326,7 @@ static void describe(struct basis *basis, const struct runs *runs)
 		return;
 	}
 	buf_str(how, "whole run with whole run");
-	if (basis->per == PER_AUTO &&
+	if (basis->per == PER_AUTO && find_run(runs, was_timed, false) &&
 	    fmax(ratio, 1 / ratio) > UNEQUAL_LENGTHS) {
 		buf_str(how, ", of ");
 		add_means(how, runs, length_of);
