@@ -37,20 +37,20 @@ def chain(stack_id: int, frame_hash: int) -> int:
 def grow(rng: random.Random, frames: int) -> tuple[list[int], list[int], list[int]]:
     """Each node's parent and function, and the nodes that end a stack."""
     parents, functions, depths, leaves = [0], [0], [0], []
-    taken: set[tuple[int, int]] = set()
+    children: dict[tuple[int, int], int] = {}
     while len(parents) <= frames:
         node = rng.randrange(len(parents))
         for _ in range(zipf(rng, 12)):
             node = parents[node]
         start = len(parents)
         for _ in range(min(rng.randint(1, 12), MAX_DEPTH - depths[node], frames + 1 - start)):
-            while (node, function := zipf(rng, FUNCTIONS)) in taken:
-                pass
-            taken.add((node, function))
-            parents.append(node)
-            functions.append(function)
-            depths.append(depths[node] + 1)
-            node = len(parents) - 1
+            function = zipf(rng, FUNCTIONS)
+            child = children.setdefault((node, function), len(parents))
+            if child == len(parents):
+                parents.append(node)
+                functions.append(function)
+                depths.append(depths[node] + 1)
+            node = child
         if len(parents) > start:
             leaves.append(node)
     return parents, functions, leaves

@@ -241,5 +241,6 @@ changes() {
 	draw
 	has "$(captions)" $'own code\nlibraries\nkernel\nJIT'
 	same "$(hue vfs_read) $(hue script)" 'blue green'
+	collapse-svg --locations out.svg | flamegraph | cmp - out.svg
 	same "$(symbolize -q in.folded | grep -v '^#')" 'app;main;script;read;vfs_read 1'
 }

@@ -2,6 +2,7 @@
 #include "embedded.h"
 
 #include "lib/folded/notes.h"
+#include "lib/profile/code.h"
 #include "lib/profile/source.h"
 
 bool parse_path(struct embedded *e, struct span line)
@@ -41,6 +42,7 @@ bool parse_place(struct embedded *e, struct span line)
 	uint64_t numbers[4];
 	uint32_t module = 0, frame;
 	struct span word, file;
+	bool placed;
 
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
 		if (!span_take_word(&line, &word) ||
@@ -52,7 +54,11 @@ bool parse_place(struct embedded *e, struct span line)
 		return reader_fail(e->in, "a place has no such name or path");
 	frame = e->names.at[numbers[0]];
 	file = span_of(e->paths.at[numbers[2]]);
-	if ((numbers[1] || numbers[2]) && collapse_locations(e->c, false)) {
+	/* Kernel and JIT code may have no file, and a name that says nothing. */
+	placed = numbers[1] || numbers[2] ||
+		 (span_trim(line).len &&
+		  code_kind(profile, frame) == CODE_UNKNOWN);
+	if (placed && collapse_locations(e->c, false)) {
 		module = profile_module(
 			profile,
 			&(struct module){ .path = e->paths.at[numbers[1]],

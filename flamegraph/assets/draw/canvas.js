@@ -8,6 +8,9 @@ import { LABEL_PADDING, baselineOf } from "./shapes.js";
 /** @import { Settings } from "../model/settings.js" */
 /** @import { Look } from "./shapes.js" */
 
+/** A canvas shrinks only when its rows need less than this share of it. */
+const SNUG = 0.75;
+
 /**
  * Sizes a canvas in CSS pixels, with a pixel for each of the device's.
  * @param {HTMLCanvasElement} canvas
@@ -40,6 +43,8 @@ export class BoxCanvas {
 		this.image = new ImageData(1, 1);
 		this.pixels = new Int32Array(1);
 		this.ratio = 1;
+		/** In CSS pixels. */
+		this.height = 0;
 		/** @type {boolean | null} Of the pen's font, which is slow to set. */
 		this.italic = null;
 	}
@@ -50,7 +55,9 @@ export class BoxCanvas {
 	 * @param {number} paper
 	 */
 	clear(size, rows, paper) {
-		this.ratio = fitCanvas(this.element, size);
+		// A new size is slow to make, so a canvas that is a little too high stays.
+		if (size.height > this.height || size.height < this.height * SNUG) this.height = size.height;
+		this.ratio = fitCanvas(this.element, { width: size.width, height: this.height });
 		const { width } = this.element;
 		if (this.image.width !== width || this.image.height !== rows) {
 			setAttributes(this.lines, { width, height: rows });
@@ -92,6 +99,7 @@ export class BoxCanvas {
 			pen.drawImage(lines, 0, line, image.width, 1, 0, top, image.width, bottom - top);
 			pen.fillRect(0, bottom, image.width, next - bottom + 1);
 		}
+		pen.fillRect(0, Math.round(image.height * rowHeight * ratio), image.width, this.element.height);
 		pen.setTransform(ratio, 0, 0, ratio, 0, 0);
 		pen.strokeStyle = this.settings.strokeColor;
 		this.italic = null;

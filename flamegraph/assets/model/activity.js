@@ -15,6 +15,17 @@ export function stacksWhere({ leaf }, test) {
 }
 
 /**
+ * The stacks that two sets of marks share.
+ * @param {Uint8Array} some
+ * @param {Uint8Array} others
+ */
+export function bothOf(some, others) {
+	const marks = some.slice();
+	for (let stack = 0; stack < marks.length; stack++) marks[stack] &= others[stack];
+	return marks;
+}
+
+/**
  * The stacks that run and those that wait. A hidden [waiting] frame still waits.
  * @param {Shape} shape
  */

@@ -123,7 +123,10 @@ function readStacks(text, counts) {
  */
 function waitsOf({ leaf, frame }, ids) {
 	const frames = WAITING_NAMES.flatMap((name) => ids.get(name) ?? []);
-	return frames.length ? Uint8Array.from(leaf, (node) => Number(frames.includes(frame[node]))) : null;
+	if (!frames.length) return null;
+	const waits = new Uint8Array(leaf.length);
+	for (let stack = 0; stack < leaf.length; stack++) if (frames.includes(frame[leaf[stack]])) waits[stack] = 1;
+	return waits;
 }
 
 /**

@@ -5,6 +5,7 @@ import { Colors } from "../draw/colors.js";
 import { handleKey } from "./commands.js";
 import { readProfile } from "../model/data.js";
 import { html, setAttributes, svg } from "../draw/dom.js";
+import { Later } from "../draw/later.js";
 import { readSettings } from "../model/settings.js";
 
 /**
@@ -54,6 +55,8 @@ function start(root) {
 	app.load(false);
 	// Only now do the controls have their full height.
 	if (app.element.classList.contains("pep-short")) app.resize();
+	// The first frame that is pointed at would otherwise wait for these sums.
+	new Later().run(() => app.model.chart || app.model.tree.functions());
 
 	document.addEventListener("keydown", (event) => {
 		if (handleKey(app, event)) event.preventDefault();

@@ -4,6 +4,7 @@
 import { stacksWhere } from "../model/activity.js";
 import { button, html } from "../draw/dom.js";
 import { formatCount, formatPercent, wholeName } from "../model/format.js";
+import { Later } from "../draw/later.js";
 import { hottestWithSource, listingsOf, weighNodes } from "../model/lines.js";
 import { shorten } from "../model/shorten.js";
 import { stacksOfSubject } from "./subjects.js";
@@ -13,8 +14,6 @@ import { stacksOfSubject } from "./subjects.js";
 
 /** Lines of context around those that have weight. */
 const CONTEXT = 3;
-/** Weighing the lines reads the whole tree, so it waits until the graph is drawn. */
-const SOURCE_DELAY_MS = 40;
 
 /**
  * How many spaces or tabs all lines that are not blank start with.
@@ -31,7 +30,7 @@ export class SourcePane {
 	/** @param {App} app */
 	constructor(app) {
 		this.app = app;
-		this.timer = 0;
+		this.later = new Later();
 		/** @type {unknown[]} What it was last drawn for. */
 		this.drawnFor = [];
 		this.heading = html("h2");
@@ -54,8 +53,8 @@ export class SourcePane {
 		this.element.hidden = !state.source;
 		if (basis.every((part, i) => part === this.drawnFor[i])) return;
 		this.drawnFor = basis;
-		clearTimeout(this.timer);
-		if (state.source) this.timer = setTimeout(() => this.draw(), SOURCE_DELAY_MS);
+		if (state.source) this.later.run(() => this.draw());
+		else this.later.cancel();
 	}
 
 	draw() {

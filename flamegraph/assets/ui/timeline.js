@@ -1,11 +1,12 @@
 // The strip above the graph: activity over time, a row for each thread, and the
 // span that is chosen.
 
-import { peakOf, stacksByState, stacksWhere } from "../model/activity.js";
+import { bothOf, peakOf, stacksByState, stacksWhere } from "../model/activity.js";
 import { drawAxis } from "../draw/axis.js";
 import { button, html, setPressed } from "../draw/dom.js";
 import { formatCount, formatPercent, formatThread } from "../model/format.js";
 import { listenForBrush, scaleSpan, shiftSpan } from "./gestures.js";
+import { Later } from "../draw/later.js";
 import { remember } from "../model/model.js";
 import { Rows } from "../draw/rows.js";
 import { SpanBar } from "./spanbar.js";
@@ -19,8 +20,6 @@ import { stacksOfSubject } from "./subjects.js";
 
 /** In pixels, as in timeline.css. */
 const THREAD_ROW = 20;
-/** Lighting up reads every sample, so it waits until the graph is on the screen. */
-const LIGHT_DELAY_MS = 40;
 /** The rows of threads share one scale, which the busiest few set. */
 const SCALE_THREADS = 8;
 
@@ -48,7 +47,9 @@ export class Timeline {
 		this.threads = [...this.weights].sort((a, b) => b[1].running - a[1].running).map(([thread]) => thread);
 		/** @type {{ marks: Marks, matches: boolean } | null} */
 		this.lit = null;
-		this.timer = 0;
+		/** @type {unknown[]} What that was worked out for. */
+		this.litFor = [];
+		this.later = new Later();
 		/** The thread that the keys are on; -1 for the overview. */
 		this.cursor = -1;
 		this.width = 0;
@@ -169,9 +170,11 @@ export class Timeline {
 	}
 
 	drawRows() {
-		const { threads } = this.app.model.selection;
+		const { state, selection } = this.app.model;
+		// Above the rows, it is labelled as all threads.
+		const { threads } = state.rows ? this.samples : selection;
 		this.drawRow(this.overview, this.overview.parentElement?.clientHeight ?? 0, threads, this.peakFor(threads));
-		if (this.app.model.state.rows) this.rows.setCount(this.threads.length);
+		if (state.rows) this.rows.setCount(this.threads.length);
 	}
 
 	/** @param {Span | null} span */
@@ -200,7 +203,7 @@ export class Timeline {
 		this.drawBrushes(selection.hasSpan ? selection.span : null);
 		const basis = [shape, colors, state.threads, state.rows, this.width, this.strip.clientHeight];
 		if (!this.width || basis.every((part, i) => part === this.drawnFor[i])) return;
-		if (shape !== this.drawnFor[0]) this.lit = null;
+		if (shape !== this.drawnFor[0]) [this.lit, this.litFor] = [null, []];
 		drawAxis(this.axis, { from: 0, to: this.samples.length }, this.width);
 		this.drawRows();
 		this.drawnFor = [...basis.slice(0, -1), this.strip.clientHeight];
@@ -208,18 +211,18 @@ export class Timeline {
 
 	/** Lights up when the frame in hand ran, or else the matches of the search. */
 	light() {
-		clearTimeout(this.timer);
-		this.timer = setTimeout(() => {
+		this.later.run(() => {
 			const { model, hovered, subject, showsSelection } = this.app;
 			const { shape, search } = model;
 			const named = model.profile.frames[subject.frame].id !== "";
 			const matches = search !== null && !(named && (hovered || (showsSelection && !search.matches[subject.frame])));
+			const basis = matches ? [shape, search] : named ? [shape, subject.frame, subject.graph, subject.box, subject.call?.node, model.views[0]] : [];
+			if (basis.length === this.litFor.length && basis.every((part, i) => part === this.litFor[i])) return;
+			this.litFor = basis;
 			const stacks = matches ? stacksWhere(shape, (node) => search.outermost[node]) : named && stacksOfSubject(model, subject);
-			if (!stacks && !this.lit) return;
 			const { running, waiting } = this.cache.marks;
-			const within = (/** @type {Uint8Array} */ state) => state.map((mark, stack) => (stacks ? mark & stacks[stack] : 0));
-			this.lit = stacks ? { marks: { running: within(running), waiting: within(waiting) }, matches } : null;
+			this.lit = stacks ? { marks: { running: bothOf(running, stacks), waiting: bothOf(waiting, stacks) }, matches } : null;
 			if (this.width) this.drawRows();
-		}, LIGHT_DELAY_MS);
+		});
 	}
 }

@@ -90,7 +90,7 @@ export class Toolbar {
 		this.widths.element.hidden = !differential;
 		this.widths.buttons.forEach((element, i) => (element.disabled = flipped && SIDES[i] !== side));
 		setPressed(this.source, state.source);
-		this.reset.style.visibility = stage.isZoomed() ? "" : "hidden";
+		this.reset.disabled = !stage.isZoomed();
 		this.about.update();
 		this.notes.replaceChildren(...this.about.notices(), ...this.editChips());
 		this.search.update();

@@ -59,6 +59,7 @@ viewerTest("the strip opens into a row for each thread, and a click picks thread
 	await row("pool").click();
 	await viewer.page.reload();
 	assert.deepEqual(await viewer.names(), ["all", "pack", "run", "work"]);
+	assert.equal(await stripOf(viewer, 4), "rrrr");
 	await viewer.hover("pack");
 	assert.match(await viewer.figures(), /^Total 200 samples 20.00% of threads/);
 	await row("app").click({ modifiers: ["Shift"] });
