@@ -72,6 +72,8 @@ export class Pane {
 			this.refresh();
 			app.pointer.scrolled();
 		});
+		// A scroll bar that comes or goes changes the width, with no other event.
+		new ResizeObserver(() => sheet.isConnected && this.refresh()).observe(sheet);
 		sheet.addEventListener("mousemove", (event) => app.pointer.moved(event, () => this.hoverAt(event)));
 		sheet.addEventListener("mouseleave", (event) => app.pointer.left(event));
 		sheet.addEventListener("click", (event) => {

@@ -61,6 +61,8 @@ export class Timeline {
 		this.overview = html("canvas");
 		this.all = button("All threads", { tabindex: -1 }, () => app.go({ threads: "" }));
 		this.list = html("div");
+		/** @type {Map<Thread, HTMLCanvasElement>} Of the rows in the window. */
+		this.canvases = new Map();
 		this.scroller = html("div", { class: "pep-threads", tabindex: -1 });
 		this.rows = new Rows(this.scroller, this.list, { row: THREAD_ROW, heading: 0 }, () => this.drawThreads());
 		this.brushes = html("div", { class: "pep-brushes" });
@@ -152,8 +154,8 @@ export class Timeline {
 	drawThreads() {
 		const { model } = this.app;
 		if (!model.state.rows) return;
-		const peak = Math.max(...this.threads.slice(0, SCALE_THREADS).map((thread) => this.peakFor([thread])));
 		const picked = new Set(model.selection.hasThreads ? model.selection.threads : []);
+		this.canvases.clear();
 		this.list.replaceChildren(...this.rows.shown(this.threads).map((thread, i) => {
 			const { running = 0, all = 0 } = this.weights.get(thread) ?? {};
 			const canvas = html("canvas");
@@ -164,17 +166,23 @@ export class Timeline {
 			setPressed(row, picked.has(thread));
 			row.classList.toggle("pep-current", this.rows.first + i === this.cursor);
 			row.addEventListener("click", (event) => this.pick(thread, event.shiftKey || event.ctrlKey || event.metaKey));
-			this.drawRow(canvas, THREAD_ROW - 4, [thread], peak);
+			this.canvases.set(thread, canvas);
 			return row;
 		}));
+		this.paintThreads();
 	}
 
-	drawRows() {
+	paintThreads() {
+		if (!this.app.model.state.rows) return;
+		const peak = Math.max(...this.threads.slice(0, SCALE_THREADS).map((thread) => this.peakFor([thread])));
+		for (const [thread, canvas] of this.canvases) this.drawRow(canvas, THREAD_ROW - 4, [thread], peak);
+	}
+
+	paintOverview() {
 		const { state, selection } = this.app.model;
 		// Above the rows, it is labelled as all threads.
 		const { threads } = state.rows ? this.samples : selection;
 		this.drawRow(this.overview, this.overview.parentElement?.clientHeight ?? 0, threads, this.peakFor(threads));
-		if (state.rows) this.rows.setCount(this.threads.length);
 	}
 
 	/** @param {Span | null} span */
@@ -205,7 +213,8 @@ export class Timeline {
 		if (!this.width || basis.every((part, i) => part === this.drawnFor[i])) return;
 		if (shape !== this.drawnFor[0]) [this.lit, this.litFor] = [null, []];
 		drawAxis(this.axis, { from: 0, to: this.samples.length }, this.width);
-		this.drawRows();
+		this.paintOverview();
+		if (state.rows) this.rows.setCount(this.threads.length);
 		this.drawnFor = [...basis.slice(0, -1), this.strip.clientHeight];
 	}
 
@@ -222,7 +231,10 @@ export class Timeline {
 			const stacks = matches ? stacksWhere(shape, (node) => search.outermost[node]) : named && stacksOfSubject(model, subject);
 			const { running, waiting } = this.cache.marks;
 			this.lit = stacks ? { marks: { running: bothOf(running, stacks), waiting: bothOf(waiting, stacks) }, matches } : null;
-			if (this.width) this.drawRows();
+			if (!this.width) return;
+			// The rows themselves stay: a click on one that is replaced midway is lost.
+			this.paintOverview();
+			this.paintThreads();
 		});
 	}
 }

@@ -17,7 +17,7 @@ function layoutOf(boxes, margin = 0) {
 viewerTest("--flamechart with times has a lane for each thread, gaps and an axis", async (viewer) => {
 	const expected = ["main 0 500", "main 750 250", "load 0 250", "save 250 250", "load 750 250", "run 500 500", "work 500 500", "pack 900 100"];
 	await viewer.open(PHASES, "--flamechart", "--width", "1020");
-	assert.deepEqual(layoutOf(await viewer.boxes()), expected);
+	await viewer.eventually(async () => layoutOf(await viewer.boxes()), expected);
 	assert.deepEqual(layoutOf(await viewer.staticBoxes(), 10), expected);
 	assert.equal(await viewer.text(".pep-lane"), "app 1 | pool 2");
 	assert.match(await viewer.text(".pep-lanes .pep-axis span"), /^0 s \| 0.2 s \| .* \| 1.8 s$/);

@@ -70,6 +70,20 @@ viewerTest("the strip opens into a row for each thread, and a click picks thread
 	assert.deepEqual(await viewer.fragment(), { rows: "1" });
 });
 
+viewerTest("a click on a thread counts though the light goes out before it ends", async (viewer) => {
+	const { mouse } = viewer.page;
+	await viewer.open(PHASES);
+	await viewer.press("T", "/");
+	await viewer.page.keyboard.type("load");
+	await viewer.eventually(() => stripOf(viewer, 4), "LppL");
+	await viewer.page.locator(".pep-thread", { hasText: "pool" }).hover();
+	await mouse.down();
+	await viewer.press("Escape");
+	await viewer.eventually(() => stripOf(viewer, 4), "rrrr");
+	await mouse.up();
+	assert.equal((await viewer.fragment()).threads, "2");
+});
+
 viewerTest("any of 3,000 threads can be picked", async (viewer) => {
 	await viewer.open(timed(Array.from({ length: 3000 }, (_, i) => [i + 1, "job", `run;f${i}`, i, i + 1])));
 	await viewer.press("T");
