@@ -84,8 +84,7 @@ static void paint_names(struct graph *graph, struct palette_map *map)
 
 		used[key] = true;
 		graph->colors[frame] = color_of_name(graph, map, key, name);
-		if (!graph->settings->palette_given &&
-		    name_is_waiting(name)) {
+		if (!graph->settings->palette_given && name_is_waiting(name)) {
 			graph->colors[frame] = palette_swatch(
 				palette_by_origin(), KEY_WAITING);
 			waits = true;

@@ -54,7 +54,7 @@ bool parse_place(struct embedded *e, struct span line)
 		return reader_fail(e->in, "a place has no such name or path");
 	frame = e->names.at[numbers[0]];
 	file = span_of(e->paths.at[numbers[2]]);
-	/* Kernel and JIT code may have no file, and a name that says nothing. */
+	/* Kernel and JIT code may have neither a file nor a mark. */
 	placed = numbers[1] || numbers[2] ||
 		 (span_trim(line).len &&
 		  code_kind(profile, frame) == CODE_UNKNOWN);
