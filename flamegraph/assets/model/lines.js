@@ -40,13 +40,15 @@ export function weighNodes({ stacks: { parent, leaf } }, weights, marks) {
 
 /**
  * The function with source that has the most weight not passed on to another
- * one with source, or -1.
+ * one with source, or -1. A library's counts only where there is no other.
  * @param {Profile} profile
  * @param {ReturnType<typeof weighNodes>} weights
  */
 export function hottestWithSource({ stacks: { parent, place, frame }, places, sources, fn }, { self }) {
 	if (!place) return -1;
-	const hasText = places.map(({ file, line }) => sources.get(file)?.has(line));
+	const shown = places.map(({ file, line }) => sources.get(file)?.has(line));
+	const own = shown.map((has, i) => has && !places[i].library);
+	const hasText = own.includes(true) ? own : shown;
 	const owner = new Int32Array(parent.length).fill(-1);
 	const sums = new Float64Array(fn.length);
 	let best = -1;

@@ -8,6 +8,7 @@ import { decodeText, elementsOf, linesOf } from "./embedded.js";
  * @property {string} module A path; empty if unknown, as `file` is.
  * @property {string} file
  * @property {number} line Zero if unknown.
+ * @property {boolean} library Whether the code is a library's.
  *
  * @typedef {Map<string, Map<number, string>>} Sources Text by file and line.
  */
@@ -20,7 +21,7 @@ export function readPlaces(profile) {
 	const paths = ["", ...linesOf(profile, "paths").map(decodeText)];
 	return linesOf(profile, "places").map((text) => {
 		const [frame, module, file, line] = text.split(" ").map(Number);
-		return { frame, module: paths[module], file: paths[file], line };
+		return { frame, module: paths[module], file: paths[file], line, library: text.endsWith(" library") };
 	});
 }
 

@@ -91,7 +91,10 @@ export class SourcePane {
 			for (let near = line - CONTEXT; near <= line + CONTEXT; near++) if (texts?.has(near)) numbers.add(near);
 		const share = (/** @type {number} */ weight) =>
 			(weight ? html("td", { title: formatCount(model, weight) }, formatPercent(weight, whole)) : html("td"));
-		const indent = sharedIndent([...numbers].map((number) => texts?.get(number) ?? ""));
+		const listed = [...numbers].map((number) => texts?.get(number) ?? "");
+		const indent = sharedIndent(listed);
+		// Where some lines are indented with spaces, a tab among them stands for eight.
+		const mixed = listed.some((text) => text.startsWith("  "));
 		const rows = [...numbers].sort((a, b) => a - b).map((number, i, all) => {
 			const { self = 0, total = 0 } = lines.get(number) ?? {};
 			const row = html("tr", {}, share(self), share(total), html("td", {}, String(number || "?")), html("td", {}, texts?.get(number)?.slice(indent) ?? ""));
@@ -100,7 +103,7 @@ export class SourcePane {
 			row.style.setProperty("--heat", `${total ? Math.round(6 + (34 * total) / most) : 0}%`);
 			return row;
 		});
-		return html("table", {},
+		return html("table", { class: mixed ? "pep-wide-tabs" : "" },
 			html("caption", { title: file }, `${file.split(/[\\/]/).slice(-3).join("/")}${texts ? "" : " (text not embedded)"} \u00b7 shares of ${of}`),
 			html("tr", {}, html("th", {}, "Self"), html("th", {}, "Total"), html("th"), html("th")), ...rows);
 	}

@@ -50,6 +50,15 @@ viewerTest("the source pane gives the lines' shares, for the span and the zoom",
 	await viewer.eventually(() => viewer.text(".pep-lines"), "No source lines are known for this.");
 }, { viewport: { width: 1032, height: 800 } });
 
+viewerTest("the source pane starts at the program's own code, not in a library's header", async (viewer) => {
+	await viewer.open(`${MODULES}${SOURCE}# module cccccccc addr=line path=/srv/app source=/usr/include/c++/12/map 0
+# source 9 file=/usr/include/c++/12/map text=return%20node%3B 0
+${at("main", 6)} 10\n${at("main", 6)};${at("work", 2)};find@cccccccc+0x9 90\n`);
+	await viewer.eventually(() => viewer.text("aside h2"), "work");
+	await viewer.click("find");
+	await viewer.eventually(() => hotLines(viewer), ["100.00% 100.00% 9"]);
+});
+
 viewerTest("the source pane follows the keys, and the address keeps it closed", async (viewer) => {
 	await viewer.open(LOCATED + SOURCE);
 	await viewer.press("ArrowUp");
