@@ -17,46 +17,6 @@
 const ACTION_CODES = { hide: 1, drop: 2 };
 
 /**
- * Parents come before their children in the result, which is in preorder unless
- * nodes were merged.
- * @param {Profile} profile
- * @param {Edit[]} edits
- * @param {boolean} merge Whether siblings with the same frame become one node.
- * @returns {Nodes}
- */
-function applyEdits({ fn, ids, stacks }, edits, merge) {
-	const total = stacks.parent.length;
-	const actions = new Uint8Array(fn.length);
-	for (const { action, name } of edits) actions[fn[ids.get(name) ?? -1]] = ACTION_CODES[action];
-	const [parent, frame, moved] = [0, 1, 2].map(() => new Int32Array(total));
-	/** A hash table of the nodes, by parent and frame. */
-	const slots = new Int32Array(merge ? 2 << (32 - Math.clz32(total)) : 1);
-	const mask = slots.length - 1;
-	let count = 1;
-
-	frame[0] = stacks.frame[0];
-	for (let old = 1; old < total; old++) {
-		const caller = moved[stacks.parent[old]];
-		const name = stacks.frame[old];
-		const action = actions[fn[name]];
-		if (caller < 0 || action) {
-			moved[old] = action === ACTION_CODES.hide ? caller : -1;
-			continue;
-		}
-		// Most nodes are only children, and the first probe for those stays in the cache.
-		let slot = (2 * caller) & mask;
-		const step = (Math.imul(name + 1, 0x9e3779b1) >>> 6) | 1;
-		while (slots[slot] && (parent[slots[slot]] !== caller || frame[slots[slot]] !== name)) slot = (slot + step) & mask;
-		moved[old] = slots[slot] || count;
-		if (slots[slot]) continue;
-		if (merge) slots[slot] = count;
-		parent[count] = caller;
-		frame[count++] = name;
-	}
-	return { parent: parent.subarray(0, count), frame: frame.subarray(0, count), moved };
-}
-
-/**
  * By node: how many nodes its subtree has, so that node + size is the next sibling.
  * @param {Int32Array} parent
  */
@@ -67,25 +27,76 @@ function sizesOf(parent) {
 }
 
 /**
- * @param {Nodes} nodes
+ * Leaves out what is hidden or dropped. Siblings may then have the same frame.
+ * @param {Profile} profile
+ * @param {Uint8Array} actions By function.
  * @returns {Nodes}
  */
-function toPreorder({ parent, frame, moved }) {
-	const count = parent.length;
-	/** A node's size until it is placed, and then the place of its next child. */
-	const next = sizesOf(parent);
-	const [place, newParent, newFrame] = [0, 1, 2].map(() => new Int32Array(count));
-	next[0] = 1;
-	newFrame[0] = frame[0];
-	for (let node = 1; node < count; node++) {
-		const at = (place[node] = next[parent[node]]);
-		next[parent[node]] += next[node];
-		next[node] = at + 1;
-		newParent[at] = place[parent[node]];
-		newFrame[at] = frame[node];
+function filterNodes({ fn, stacks }, actions) {
+	const [parent, frame, moved] = [0, 1, 2].map(() => new Int32Array(stacks.parent.length));
+	let count = 1;
+	frame[0] = stacks.frame[0];
+	for (let old = 1; old < moved.length; old++) {
+		const caller = moved[stacks.parent[old]];
+		const action = actions[fn[stacks.frame[old]]];
+		if (caller < 0 || action) {
+			moved[old] = action === ACTION_CODES.hide ? caller : -1;
+			continue;
+		}
+		moved[old] = count;
+		parent[count] = caller;
+		frame[count++] = stacks.frame[old];
 	}
-	for (let old = 0; old < moved.length; old++) if (moved[old] > 0) moved[old] = place[moved[old]];
-	return { parent: newParent, frame: newFrame, moved };
+	return { parent: parent.subarray(0, count), frame: frame.subarray(0, count), moved };
+}
+
+/**
+ * The same, but siblings with the same frame become one node. The file's nodes
+ * that merge are a linked list, and its head waits on a stack for its turn.
+ * @param {Profile} profile
+ * @param {Uint8Array} actions By function.
+ * @returns {Nodes}
+ */
+function mergeNodes({ fn, stacks }, actions) {
+	const size = sizesOf(stacks.parent);
+	const [parent, frame, moved, twin, pending] = [0, 1, 2, 3, 4].map(() => new Int32Array(size.length));
+	/** By frame: the head of the latest list, and the node that is its parent. */
+	const [heads, callers] = [0, 1].map(() => new Int32Array(fn.length).fill(-1));
+	let count = 0;
+
+	for (let top = 1; top > 0; count++) {
+		const head = pending[--top];
+		const first = top;
+		// While a head waits, `moved` has its parent.
+		parent[count] = moved[head];
+		frame[count] = stacks.frame[head];
+		let old = head;
+		do {
+			moved[old] = count;
+			for (let child = old + 1, end = old + size[old]; child < end;) {
+				const name = stacks.frame[child];
+				const action = actions[fn[name]];
+				moved[child] = count;
+				if (action === ACTION_CODES.drop) {
+					moved.fill(-1, child, child + size[child]);
+				} else if (!action && callers[name] === count) {
+					twin[child] = twin[heads[name]];
+					twin[heads[name]] = child;
+				} else if (!action) {
+					callers[name] = count;
+					pending[top++] = heads[name] = child;
+				}
+				child += action === ACTION_CODES.hide ? 1 : size[child];
+			}
+		} while ((old = twin[old]));
+		// The first child goes on top, which keeps the order of the file.
+		for (let low = first, high = top - 1; low < high; low++, high--) {
+			const swapped = pending[low];
+			pending[low] = pending[high];
+			pending[high] = swapped;
+		}
+	}
+	return { parent: parent.subarray(0, count), frame: frame.subarray(0, count), moved };
 }
 
 /**
@@ -95,10 +106,12 @@ function toPreorder({ parent, frame, moved }) {
  * @returns {Nodes}
  */
 function nodesOf(profile, edits, merge) {
-	const { parent, frame, place } = profile.stacks;
-	const hasTwins = profile.ordered || place !== null || edits.some(({ action }) => action === "hide");
-	if (merge && hasTwins) return toPreorder(applyEdits(profile, edits, true));
-	if (edits.length) return applyEdits(profile, edits, false);
+	const { fn, ids, ordered, stacks: { parent, frame, place } } = profile;
+	const actions = new Uint8Array(fn.length);
+	for (const { action, name } of edits) actions[fn[ids.get(name) ?? -1]] = ACTION_CODES[action];
+	const hasTwins = ordered || place !== null || edits.some(({ action }) => action === "hide");
+	if (merge && hasTwins) return mergeNodes(profile, actions);
+	if (edits.length) return filterNodes(profile, actions);
 	const moved = new Int32Array(parent.length);
 	for (let node = 0; node < moved.length; node++) moved[node] = node;
 	return { parent, frame, moved };
