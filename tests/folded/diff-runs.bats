@@ -9,7 +9,8 @@ runs() {
 	local name=$1 run=0 weight
 	shift
 	for weight; do
-		lines "main;work $weight" 'main;rest 100000' >"$name.$((++run))"
+		run=$((run + 1))
+		lines "main;work $weight" 'main;rest 100000' >"$name.$run"
 	done
 }
 

@@ -9,8 +9,8 @@ modes() {
 	mux display -p '#{alternate_on} #{cursor_flag} #{mouse_any_flag} #{mouse_sgr_flag} #{keypad_cursor_flag}'
 }
 
-restored() { same "$(modes)" "$(<modes)"; }
-taken() { [ "$(modes)" != "$(<modes)" ]; }
+restored() { same "$(modes)" "$(<at-start)"; }
+taken() { [ "$(modes)" != "$(<at-start)" ]; }
 
 # Starts the viewer, which leaves its process id in a file.
 start() {
@@ -21,7 +21,7 @@ start() {
 
 @test "q restores the terminal, and exits 0" {
 	open_terminal
-	modes >modes
+	modes >at-start
 	start
 	press q
 	soon restored
@@ -33,7 +33,7 @@ start() {
 @test "Ctrl-C, Ctrl-\\ and the signals that end it restore the terminal" {
 	local way
 	open_terminal
-	modes >modes
+	modes >at-start
 	for way in C-c "C-\\" TERM HUP USR1 ABRT; do
 		echo "$way"
 		start
@@ -45,7 +45,7 @@ start() {
 
 @test "Ctrl-Z restores the terminal, and fg draws for its new size" {
 	open_terminal
-	modes >modes
+	modes >at-start
 	start
 	press C-z
 	sees Stopped
@@ -91,13 +91,13 @@ gone() { ! kill -0 "$(<pid)" || [[ $(ps -o stat= -p "$(<pid)") == Z* ]]; }
 @test "boxes have colours, and none under NO_COLOR" {
 	view 'folded-view app.folded'
 	sees render
-	has "$(screen -e)" '[48;5;'
+	has "$(mux capture-pane -p -e)" '[48;5;'
 	press q
 	enter 'NO_COLOR=1 folded-view app.folded'
 	soon row_is 5 "$(printf '%-31s]%-47s]' '[parse' '[render')"
 	press / lex Enter
 	sees matched
-	run -1 grep -E '\[([0-9]+;)*[34][0-8][;m]' <(screen -e)
+	run -1 grep -E '\[([0-9]+;)*[34][0-8][;m]' <(mux capture-pane -p -e)
 }
 
 @test "control bytes in names, titles and searches are shown as text" {
@@ -127,7 +127,7 @@ gone() { ! kill -0 "$(<pid)" || [[ $(ps -o stat= -p "$(<pid)") == Z* ]]; }
 
 @test "an unusable input or terminal is an error that stays on the screen" {
 	open_terminal
-	modes >modes
+	modes >at-start
 	enter 'folded-view missing; echo "status $?"'
 	sees 'status 1'
 	shows 'folded-view: missing'

@@ -43,7 +43,7 @@ press() {
 }
 
 screen() {
-	mux capture-pane -p "$@"
+	mux capture-pane -p
 }
 
 # soon COMMAND...: waits until it succeeds.

@@ -75,10 +75,10 @@ static void start_colors(struct term *term)
 		init_pair(SELECTION, CUBE_WHITE, CUBE_BLUE);
 	else
 		init_pair(SELECTION, COLOR_WHITE, COLOR_BLUE);
-	for (short i = CUBE; i < term->fills; i++)
+	for (int i = CUBE; i < term->fills; i++)
 		init_pair((short)(FIRST_FILL + i),
 			  color_is_dark(color_at(i)) ? CUBE_WHITE : CUBE_BLACK,
-			  i);
+			  (short)i);
 }
 
 static const char *capability(const char *name)
