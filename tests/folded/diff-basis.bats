@@ -24,6 +24,8 @@ changed() {
 	run -0 --separate-stderr folded-diff slow fast
 	has "$output" 'main;work 5000000000 5000000000'
 	has "$stderr" 'compared in time'
+	# flamegraph takes the noise from this: a sample weighs 3 ms on average.
+	has "$output" '# meta sampling samples=2000 weight=6000000000 '
 }
 
 @test "a higher rate hides no growth, and the noise stays that of the samples" {

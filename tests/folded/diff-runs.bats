@@ -55,7 +55,7 @@ rates() {
 @test "stacks are the means of each side, however the options are written" {
 	runs old 10 20 30
 	runs new 40 45
-	same "$(folded-diff -q --before old.* --after new.*)" "$(lines 'main;rest 100000 100000' 'main;work 20 42.5')"
+	same "$(folded-diff -q --before old.* --after new.* | grep ^main)" "$(lines 'main;rest 100000 100000' 'main;work 20 42.5')"
 	same "$(folded-diff -q --after=new.1 new.2 --before old.1 --before=old.2 --before - <old.3)" \
 		"$(folded-diff -q --before old.* --after new.*)"
 	same "$(folded-diff --report --format json --before old.* --after new.* | jq -c .runs)" '[3,2]'

@@ -128,12 +128,20 @@ static bool prepare(struct comparison *c, const struct settings *s)
 /* Keeps with the stacks what a reader of their graph must know. */
 static void label(struct profile *pair, struct comparison *c)
 {
-	if (c->basis.scaled) {
-		pair->recording.rate = 0;
-		pair->recording.length = pair->recording.span = 0;
-		pair->recording.cut = false;
-	}
-	if (c->basis.scaled && c->basis.how.len)
+	double step = (c->noise.step[BEFORE] + c->noise.step[AFTER]) / SIDES;
+
+	if (!c->basis.scaled)
+		return;
+	pair->recording.rate = 0;
+	pair->recording.length = pair->recording.span = 0;
+	pair->recording.cut = false;
+	/* Scaled weights no longer show what a sample weighs. */
+	if (noise_is_known(&c->noise) && step >= 1)
+		pair->sampling = (struct sampling){
+			.samples = (uint64_t)((double)pair->tree.total / step),
+			.weight = pair->tree.total,
+		};
+	if (c->basis.how.len)
 		folded_warn(pair, "compared", "%s", buf_string(&c->basis.how));
 }
 
