@@ -145,6 +145,7 @@ while [ $((run += 1)) -le "${repeat:-1}" ] && [ -z "$interrupted${exit_status:+$
 	deliver_results
 	if [ -n "$piped" ]; then report >&2; else report; fi
 done
-[ -z "$view" ] || { trap : INT && "$tools/folded-view" "--title=$title" "$scratch/named"; } || status=1
+[ -z "$before" ] && shown=named || shown=changes
+[ -z "$view" ] || { trap : INT && "$tools/folded-view" "--title=$title" "$scratch/$shown"; } || status=1
 [ -z "$open" ] || open_graph
 finish "$status"

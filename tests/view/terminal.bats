@@ -152,3 +152,10 @@ gone() { ! kill -0 "$(<pid)" || [[ $(ps -o stat= -p "$(<pid)") == Z* ]]; }
 	sees 'status 0'
 	[ -s timed.svg ]
 }
+
+@test "with --diff, pep-profile --view shows the differential graph" {
+	sed 's/draw 50/draw 100/' app.folded >after.folded
+	view 'pep-profile -i after.folded --diff app.folded --view'
+	press G
+	selects draw 'before 50 samples (+100.00%)'
+}
