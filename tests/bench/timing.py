@@ -42,7 +42,12 @@ def run_once(context: Context, command: str, source: Path, check_output: bool = 
         with open(result if check_output else os.devnull, "wb") as out:
             done = subprocess.run(
                 [launcher(context), report, "bash", "-o", "pipefail", "-c", command],
-                env={**os.environ, "INPUT": str(source), "ROOT": str(ROOT), "XDG_CACHE_HOME": str(context.data / "cache")},
+                env={
+                    **os.environ,
+                    "INPUT": str(source),
+                    "ROOT": str(ROOT),
+                    "XDG_CACHE_HOME": str(context.data / "cache"),
+                },
                 cwd=scratch,
                 stdin=subprocess.DEVNULL,
                 stdout=out,

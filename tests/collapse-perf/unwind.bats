@@ -121,6 +121,7 @@ load ../support/unwind
 }
 
 @test "a program that a deploy has replaced is unwound through /proc" {
+	# shellcheck disable=SC2046 # a hundred arguments
 	./app $(yes qsort | head -n 100) &
 	sleep 0.2
 	rm app
