@@ -76,9 +76,9 @@ record() {
 	if [ -p "$last" ]; then
 		collapse $collapser_options ${raw:+"--save-chains=$recording"}
 		set -- $? 'standard input'
-		await_recorder && trap '' INT || finish 1
+		if await_recorder; then trap '' INT; else finish 1; fi
 	else
-		await_recorder && trap '' INT || finish 1
+		if await_recorder; then trap '' INT; else finish 1; fi
 		collapse $collapser_options $(reported recording)
 		set -- $? "$recording"
 	fi

@@ -75,7 +75,8 @@ static bool has_modules(const struct profile *profile)
 }
 
 static bool load(struct profile *profile, const struct files *files,
-		 unsigned flags, struct resolve_options options, bool *collapsed)
+		 unsigned flags, struct resolve_options options,
+		 bool *collapsed)
 {
 	*collapsed = false;
 	if (!read_files(profile, files, flags, collapsed))

@@ -86,6 +86,8 @@ static void parse_field(const struct field *field, void *member,
 
 void module_complete(struct module *module, struct strtab *strings)
 {
+	const char *kind =
+		module->kind_text ? module->kind_text : kinds[module->kind];
 	struct buf text = { 0 };
 
 	for (size_t i = 0; !module->fields_text && i < COUNT_OF(fields); i++)
@@ -95,15 +97,13 @@ void module_complete(struct module *module, struct strtab *strings)
 		.key = module->key,
 		.build_id = keep(strings, module->build_id),
 		.path = keep(strings, module->path),
-		.kind_text =
-			keep(strings, module->kind_text ? module->kind_text
-							: kinds[module->kind]),
+		.kind_text = keep(strings, kind),
 		.fields_text =
 			keep(strings, module->fields_text ? module->fields_text
 							  : buf_string(&text)),
 	};
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (strcmp(module->kind_text, kinds[i]) == 0)
+		if (strcmp(kind, kinds[i]) == 0)
 			module->kind = (enum address_kind)i;
 	for (size_t i = 0; i < COUNT_OF(fields); i++) {
 		fields_get(span_of(module->fields_text), fields[i].name, &text);

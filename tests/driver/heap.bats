@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --heap, with the real heaptrack.
+# shellcheck disable=SC2154 # lend sets $lent.
 
 load ../support/helpers
 load ../support/pep-profile

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Programs on the real Node, Java and Python, with each profiler that serves them.
-# shellcheck disable=SC2154 # bats sets $stderr.
+# shellcheck disable=SC2154,SC2030,SC2031 # bats sets $stderr, and each test its own $started.
 
 load ../support/helpers
 load ../support/pep-profile

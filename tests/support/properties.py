@@ -114,7 +114,7 @@ def weight_is_conserved(findings):
 
 def cuts_add_up(findings):
     timed = [tool for tool in COLLAPSERS if b"--times " in output(tool.name, "--help")]
-    for tool, path in [(tool, path) for tool in timed for path in tool.fixtures()]:
+    for tool, path in [(each, file) for each in timed for file in each.fixtures()]:
         done, rng = run(tool.name, "--times", "--no-locations", path), random.Random(path.name)
         if done.returncode:
             findings.expect(done.returncode in (1, 2) and b"time" in done.stderr, f"{path}: --times", done)

@@ -10,9 +10,9 @@
 struct settings {
 	struct step *steps;
 	size_t count, cap;
-	bool by_name; /* some step looks at names */
-	bool own;     /* some step needs modules and source files */
-	int locations; /* 1, 0, or -1 for as the input is: only folded has tags */
+	bool by_name;  /* some step looks at names */
+	bool own;      /* some step needs modules and source files */
+	int locations; /* 1, 0, or -1 to keep only folded stacks' tags */
 	bool records;
 	struct selection selection;
 };

@@ -13,7 +13,7 @@ struct checks {
 };
 
 /* Reports the first problem, and returns the exit status. Changes no file. */
-int checks_run(const struct checks *checks, const struct files *outputs,
+int checks_run(const struct checks *checks, const struct files *files,
 	       uint64_t run);
 /*
  * "app.svg" becomes "app.2.svg" for run 2. Run 0, and a stream, keep the name.

@@ -76,9 +76,9 @@ struct job_signals {
 
 struct job_signals job_signals(void);
 /* Ends us as that signal would have. */
-void job_die_of(int signal);
+void job_die_of(int number);
 /* "Segmentation fault" */
-const char *job_signal_name(int signal);
+const char *job_signal_name(int number);
 
 /* These are the numbers that every POSIX system gives them. */
 enum job_signal {
