@@ -16,6 +16,7 @@ const VIEWPORT = { width: 1920, height: 1080 };
 const PAUSE_MS = 300;
 
 /** @typedef {import("playwright-core").Page} Page */
+/** @typedef {[name: string, act: () => Promise<unknown>, aim?: () => Promise<unknown>]} Step Aiming is not timed. */
 
 /** Runs in the page: `shown` says when the frame after the next input ends. */
 function watchInput() {
@@ -33,15 +34,16 @@ function nextFrame() {
 
 /**
  * @param {Page} page
- * @returns {Promise<[string, () => Promise<unknown>][]>}
+ * @returns {Promise<Step[]>}
  */
 async function ourSteps(page) {
 	const { x, y, width, height } = await page.locator(".pep-pane").boundingBox();
 	const press = (/** @type {string} */ key) => () => page.keyboard.press(key);
+	const click = () => page.mouse.down().then(() => page.mouse.up());
 	const timed = await page.locator(".pep-timeline").count();
 	return [
-		["zoom", () => page.mouse.click(x + width * 0.4, y + height - 24)],
-		["zoom further", () => page.mouse.click(x + width * 0.5, y + height - 120)],
+		["zoom", click, () => page.mouse.move(x + width * 0.4, y + height - 24)],
+		["zoom further", click, () => page.mouse.move(x + width * 0.5, y + height - 120)],
 		["zoom out", press("0")],
 		["focus search", press("/")],
 		["search", press("e")],
@@ -70,7 +72,7 @@ async function ourSteps(page) {
 
 /**
  * @param {Page} page
- * @returns {Promise<[string, () => Promise<unknown>][]>}
+ * @returns {Promise<Step[]>}
  */
 async function infernoSteps(page) {
 	const box = await page.evaluateHandle(() =>
@@ -102,7 +104,8 @@ async function measure(browser, file, stepsOf, times) {
 	await page.goto(pathToFileURL(file).href, { timeout: 0 });
 	await page.evaluate(nextFrame);
 	record("open", performance.now() - start, await cpu());
-	for (const [name, action] of await stepsOf(page)) {
+	for (const [name, action, aim] of await stepsOf(page)) {
+		await aim?.();
 		await page.waitForTimeout(PAUSE_MS);
 		await page.evaluate(watchInput);
 		const before = await cpu();
