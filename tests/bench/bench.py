@@ -117,6 +117,7 @@ class Figure:
 
     text: str
     met: bool | None = None
+    brief: str = ""  # a Row's target and what it reached, for a table
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the suite beside its peers and print median ratios. `make bench` runs this.
 
-The peers, inferno and the FlameGraph scripts, take part when they are on PATH;
+The peers, inferno, samply and the FlameGraph scripts, take part when they are on PATH;
 md5sum always does. Exits 1 if a command fails. A missed target is printed and
 is no failure, since timings depend on what else the machine is doing.
 """
@@ -14,13 +14,16 @@ import importlib
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from bench import INPUT_SIZE, ROOT, Context, Custom, Figure, Row, Skip, Target
+from tables import Result, refresh, short
 from timing import Cost, Failed, installed, medians
 
 MD5SUM = 'if [ -d "$INPUT" ]; then cd "$INPUT" && md5sum -- *; else md5sum "$INPUT"; fi'
+PAGE = ROOT / "docs/performance.md"
 METRICS = {"cpu": "CPU", "wall": "wall time", "memory": "memory"}
 # How much faster than the input a cost may grow: sorting adds a logarithm, and a
 # larger table misses the cache more often.
@@ -54,19 +57,28 @@ def judge(target: Target, costs: dict[str, Cost], source: Path) -> Figure:
     else:
         return Figure(f"{subject}: not measured ({wanted})")
     ratio = getattr(costs["ours"], target.metric) / theirs
-    return Figure(f"{subject}: {ratio_text(ratio)} ({wanted})", ratio <= target.ratio)
+    if target.ratio < 1:
+        brief = f"{short(1 / ratio)} times less than {target.peer}, for {1 / target.ratio:.3g}"
+    else:
+        brief = f"{short(ratio)} times {target.peer}, for {target.ratio:.3g}"
+    brief = brief if target.metric == "cpu" else f"{METRICS[target.metric]} {brief}"
+    return Figure(f"{subject}: {ratio_text(ratio)} ({wanted})", ratio <= target.ratio, brief)
 
 
-def compare(row: Row, context: Context) -> Iterator[Figure]:
+def compare(row: Row, context: Context) -> Result:
     source = row.input(context)
     peers = {name: command for name, command in row.peers.items() if installed(command)}
     commands = {"ours": row.ours, **peers, "md5sum": MD5SUM}
     costs = medians(context, {name: (command, source) for name, command in commands.items()})
+    return Result(row.name, row.what, list(comparison(row, costs, source)), costs)
+
+
+def comparison(row: Row, costs: dict[str, Cost], source: Path) -> Iterator[Figure]:
     for name, cost in costs.items():
         ratios = " ".join(f"{theirs / ours:6.2f}" for theirs, ours in zip(cost, costs["ours"]))
         yield Figure(cost_line(name, cost) + ("" if name == "ours" else f"   / ours:{ratios}"))
     for name in row.peers:
-        if name not in peers:
+        if name not in costs:
             yield Figure(f"{name:<16}not on PATH")
     for target in row.targets:
         yield judge(target, costs, source)
@@ -86,19 +98,28 @@ def grow(row: Row, context: Context) -> Iterator[Figure]:
         yield Figure(text, growth <= factor * GROWTH_ALLOWANCE)
 
 
-def figures(row: Row | Custom, context: Context) -> list[Figure]:
+def run(row: Row | Custom, context: Context) -> Result:
     if isinstance(row, Custom):
-        return list(row.run(context))
-    return list((compare if context.scale == 1 else grow)(row, context))
+        return Result(row.name, row.what, row.run(context))
+    return compare(row, context) if context.scale == 1 else Result(row.name, row.what, list(grow(row, context)))
 
 
-def report(rows: list[Row | Custom], context: Context) -> int:
+def publish(results: list[Result], update: bool) -> None:
+    page, tables = refresh(PAGE.read_text(), results)
+    print("\n".join(tables))
+    if update:
+        PAGE.write_text(page)
+
+
+def report(rows: list[Row | Custom], context: Context, update: bool) -> int:
     """Runs the rows, prints their figures and returns the exit status."""
+    results, start = [], time.monotonic()
     met = missed = failed = 0
     for row in rows:
         print(f"{row.name}: {row.what}", flush=True)
         try:
-            for figure in figures(row, context):
+            results.append(run(row, context))
+            for figure in results[-1].figures:
                 verdict = {None: "", True: "met     ", False: "MISSED  "}[figure.met]
                 print(f"  {verdict}{figure.text}")
                 met += figure.met is True
@@ -109,7 +130,10 @@ def report(rows: list[Row | Custom], context: Context) -> int:
             print(f"  FAILED: {why}")
             failed += 1
         print(flush=True)
-    print(f"Medians of {context.runs} on {os.cpu_count()} cores: {met} targets met, {missed} missed.")
+    if context.scale == 1:
+        publish(results, update)
+    minutes = (time.monotonic() - start) / 60
+    print(f"Medians of {context.runs} on {os.cpu_count()} cores, in {minutes:.1f} minutes: {met} targets met, {missed} missed.")
     if failed:
         print(f"Rows that failed: {failed}.")
     return 1 if failed else 0
@@ -129,6 +153,7 @@ def main() -> int:
     parser.add_argument("--scale", type=positive, default=1, help="compare ours with itself on this times the input")
     parser.add_argument("--bin", type=Path, default=ROOT / "build/bin", help="the folder of our tools")
     parser.add_argument("--data", type=Path, default=ROOT / "build/bench", help="the folder that keeps the inputs")
+    parser.add_argument("--update", action="store_true", help="write the figures into docs/performance.md")
     args = parser.parse_args()
 
     rows = all_rows()
@@ -143,7 +168,7 @@ def main() -> int:
             print(f"{row.name:<28}{row.what}")
         return 0
     os.environ["PATH"] = f"{args.bin.resolve()}{os.pathsep}{os.environ['PATH']}"
-    return report(rows, Context(args.data.resolve(), args.runs, args.scale))
+    return report(rows, Context(args.data.resolve(), args.runs, args.scale), args.update)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,9 @@ from typing import NamedTuple
 
 from bench import ROOT, Context
 
+# The CPU seconds that the timed runs of one command may take in all.
+BUDGET = 4
+
 
 class Cost(NamedTuple):
     cpu: float  # user and system seconds, children included
@@ -65,13 +68,14 @@ def medians(context: Context, jobs: dict[str, tuple[str, Path]]) -> dict[str, Co
     """The cost of each named (command, input).
 
     An untimed run fills the page cache and checks that there is a result. Then
-    the commands take turns, so that a busy spell falls on all of them alike.
+    the commands take turns, so that a busy spell falls on all of them alike. A
+    slow one gets fewer turns, and if it has none, its first run counts.
     """
     launcher(context)
-    for command, source in jobs.values():
-        run_once(context, command, source, check_output=True)
+    first = {name: run_once(context, *job, check_output=True) for name, job in jobs.items()}
     costs: dict[str, list[Cost]] = {name: [] for name in jobs}
-    for _ in range(context.runs):
-        for name, (command, source) in jobs.items():
-            costs[name].append(run_once(context, command, source))
-    return {name: Cost(*map(statistics.median, zip(*runs))) for name, runs in costs.items()}
+    for turn in range(1, context.runs + 1):
+        for name, job in jobs.items():
+            if turn * first[name].cpu <= BUDGET:
+                costs[name].append(run_once(context, *job))
+    return {name: Cost(*map(statistics.median, zip(*(runs or [first[name]])))) for name, runs in costs.items()}

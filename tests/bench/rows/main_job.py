@@ -11,7 +11,7 @@ ROWS = [
         PERF,
         'collapse-perf -n 1 "$INPUT"',
         {"inferno": 'inferno-collapse-perf -n 1 "$INPUT"', "FlameGraph": 'stackcollapse-perf.pl "$INPUT"'},
-        [times_less(5, "cpu", "inferno"), times_less(2, "memory", "inferno")],
+        [times_less(9, "cpu", "inferno"), times_less(2, "memory", "inferno")],
     ),
     Row(
         "collapse-perf-threads",
@@ -20,6 +20,14 @@ ROWS = [
         'collapse-perf "$INPUT"',
         {"inferno": 'inferno-collapse-perf "$INPUT"'},
         [times_less(4, "wall", "inferno")],
+    ),
+    Row(
+        "collapse-perf-locations",
+        "the same with --locations and --times, as the driver runs it",
+        PERF,
+        'collapse-perf -q --locations --times "$INPUT"',
+        {"one thread": 'collapse-perf -q -n 1 --locations --times "$INPUT"'},
+        [at_most(1, "wall", "one thread")],
     ),
     Row(
         "collapse-perf-pipe",
@@ -47,6 +55,6 @@ ROWS = [
         generated("folded", 50),
         'flamegraph "$INPUT"',
         {"inferno": 'inferno-flamegraph "$INPUT"', "FlameGraph": 'flamegraph.pl "$INPUT"'},
-        [times_less(3, "cpu", "inferno")],
+        [times_less(5, "cpu", "inferno")],
     ),
 ]

@@ -84,7 +84,7 @@ ROWS = [
         "collapse it, with no names yet",
         perf_data,
         'collapse-perf "$INPUT"',
-        {"samply": 'samply import --save-only -o profile.json "$INPUT" && cat profile.json'},
+        {"samply": 'samply import --save-only -o profile.json "$INPUT" && head -c 1 profile.json'},
     ),
     Row("real-samply", "collapse samply's JSON of clang", samply, 'collapse-samply "$INPUT"'),
 ]

@@ -8,7 +8,7 @@ ROWS = [
         "collapse 50 MB of samply's JSON",
         generated("samply", 50),
         'collapse-samply "$INPUT"',
-        targets=[at_most(8, "cpu", "md5sum"), at_most(2, "memory", INPUT_SIZE)],
+        targets=[at_most(3, "cpu", "md5sum"), at_most(2, "memory", INPUT_SIZE)],
     ),
     Row(
         "collapse-sample",
