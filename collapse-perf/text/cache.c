@@ -156,14 +156,32 @@ static uint32_t first_candidate(const struct text_cache *cache, uint32_t hash)
 	return cache->count ? next_candidate(cache, hash, &at) : NO_ENTRY;
 }
 
-bool text_cache_find(const struct text_cache *cache, const struct text_key *key,
-		     uint32_t *value)
+static inline bool find(const struct text_cache *cache,
+			const struct text_key *key, uint32_t *value)
 {
 	uint32_t found =
 		key->entry ? key->entry : first_candidate(cache, key->hash);
 
 	return found && (holds(entry_at(cache, found), key->line, value) ||
 			 find_whole(cache, key->line, value));
+}
+
+bool text_cache_find(const struct text_cache *cache, const struct text_key *key,
+		     uint32_t *value)
+{
+	return find(cache, key, value);
+}
+
+size_t text_cache_find_run(const struct text_cache *cache,
+			   const struct text_key *keys, size_t count,
+			   uint32_t *values)
+{
+	size_t i = 0;
+
+	while (i < count && keys[i].line.len > 2 &&
+	       find(cache, &keys[i], &values[i]))
+		i++;
+	return i;
 }
 
 static void place(struct text_cache *cache, struct text_slot slot)

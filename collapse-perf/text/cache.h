@@ -34,6 +34,11 @@ size_t text_cache_batch(const struct text_cache *cache, struct span *text,
 			struct text_key *keys);
 bool text_cache_find(const struct text_cache *cache, const struct text_key *key,
 		     uint32_t *value);
+/* Appends the values of the first keys, up to one it lacks. Returns how many.
+ */
+size_t text_cache_find_run(const struct text_cache *cache,
+			   const struct text_key *keys, size_t count,
+			   uint32_t *values);
 /* The line must be new. It is left out if there is no room. */
 void text_cache_add(struct text_cache *cache, const struct text_key *key,
 		    uint32_t value);

@@ -247,33 +247,47 @@ static void add_line(struct text_parser *p, struct span raw)
 	p->blanks = 0;
 }
 
-/* The fast path: a further frame of a chain, in a line that was seen before. */
-static bool add_known_row(struct text_parser *p, const struct text_key *key)
+static void check_depth(struct text_parser *p)
 {
-	uint32_t meaning;
+	if (p->frames.len >= PROFILE_MAX_DEPTH)
+		text_parser_fail(p, "the stack is deeper than the limit of "
+				    "200000 frames");
+}
 
-	if (!in_sample(p) || p->own_row || p->job->layout.flat ||
-	    key->line.len <= 2 || !text_cache_find(&p->cache, key, &meaning))
-		return false;
-	p->state = TEXT_CHAIN;
-	p->blanks = 0;
-	text_sample_push(p, meaning);
-	return true;
+/* The fast path: further frames of a chain, in lines that were seen before. */
+static size_t add_known_rows(struct text_parser *p, const struct text_key *keys,
+			     size_t count)
+{
+	uint32_t meanings[TEXT_BATCH];
+
+	if (!in_sample(p) || p->own_row || p->job->layout.flat)
+		return 0;
+	count = text_cache_find_run(&p->cache, keys, count, meanings);
+	for (size_t i = 0; i < count; i++) {
+		p->line++;
+		text_sample_push(p, meanings[i]);
+		check_depth(p);
+	}
+	if (count) {
+		p->state = TEXT_CHAIN;
+		p->blanks = 0;
+	}
+	return count;
 }
 
 static void add_batch(struct text_parser *p, const struct text_key *keys,
 		      size_t count)
 {
-	for (size_t i = 0; i < count && !p->failure.problem; i++) {
+	for (size_t i = 0; i < count; i++) {
+		i += add_known_rows(p, keys + i, count - i);
+		if (i == count || p->failure.problem)
+			return;
 		p->line++;
 		if (keys[i].line.len > READER_MAX_LINE + 2)
 			text_parser_fail(p, TEXT_LONG_LINE);
-		else if (!add_known_row(p, &keys[i]))
+		else
 			add_line(p, keys[i].line);
-		if (p->frames.len >= PROFILE_MAX_DEPTH)
-			text_parser_fail(p,
-					 "the stack is deeper than the limit "
-					 "of 200000 frames");
+		check_depth(p);
 	}
 }
 

@@ -8,17 +8,18 @@ int span_compare(struct span a, struct span b)
 	return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-size_t span_find_char(struct span s, char c)
+/* Whether one of the 8 bytes at `p` is `c`. */
+static inline bool word_has(const char *p, char c)
 {
-	const char *at = s.len ? memchr(s.ptr, c, s.len) : NULL;
+	uint64_t word;
 
-	return at ? (size_t)(at - s.ptr) : SPAN_NONE;
+	memcpy(&word, p, sizeof word);
+	word ^= EACH_BYTE * (unsigned char)c;
+	return (word - EACH_BYTE) & ~word & EACH_BYTE * 0x80;
 }
 
-size_t span_find(struct span s, const char *needle)
+size_t span_find_bytes(struct span s, const char *needle, size_t len)
 {
-	size_t len = strlen(needle);
-
 	if (!len)
 		return 0;
 	for (size_t from = 0; s.len - from >= len; from++) {
@@ -36,7 +37,11 @@ size_t span_find(struct span s, const char *needle)
 
 size_t span_find_last(struct span s, char c)
 {
-	for (size_t i = s.len; i--;)
+	size_t i = s.len;
+
+	while (i >= 8 && !word_has(s.ptr + i - 8, c))
+		i -= 8;
+	while (i--)
 		if (s.ptr[i] == c)
 			return i;
 	return SPAN_NONE;

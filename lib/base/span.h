@@ -39,11 +39,11 @@ static inline bool char_is_space(char c)
 /* The value of a hex digit of either case, or -1. */
 static inline int char_hex(char c)
 {
-	if (char_is_digit(c))
-		return c - '0';
-	if (c >= 'a' && c <= 'f')
-		return c - 'a' + 10;
-	return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+	unsigned digit = (unsigned char)(c - '0');
+	unsigned letter = (unsigned char)((c | 0x20) - 'a');
+	int value = letter < 6 ? (int)letter + 10 : -1;
+
+	return digit < 10 ? (int)digit : value;
 }
 
 /* How many hex digits a value has. */
@@ -99,8 +99,20 @@ static inline bool span_ends(struct span s, const char *suffix)
 int span_compare(struct span a, struct span b);
 
 /* Each returns an offset, or SPAN_NONE. */
-size_t span_find(struct span s, const char *needle);
-size_t span_find_char(struct span s, char c);
+size_t span_find_bytes(struct span s, const char *needle, size_t len);
+
+static inline size_t span_find(struct span s, const char *needle)
+{
+	return span_find_bytes(s, needle, strlen(needle));
+}
+
+static inline size_t span_find_char(struct span s, char c)
+{
+	const char *at = s.len ? memchr(s.ptr, c, s.len) : NULL;
+
+	return at ? (size_t)(at - s.ptr) : SPAN_NONE;
+}
+
 size_t span_find_last(struct span s, char c);
 
 static inline bool span_has(struct span s, const char *needle)

@@ -74,7 +74,7 @@ bool collapse_add_samples(struct collapse *c, uint32_t node, uint64_t weight,
 	return collapse_add(c, node, weight);
 }
 
-static bool add_sample(struct collapse *c, struct sample sample)
+static inline bool add_sample(struct collapse *c, struct sample sample)
 {
 	if (!collapse_keeps_samples(c))
 		return collapse_add(c, sample.node, sample.weight);

@@ -232,9 +232,11 @@ static bool is_java(struct span symbol, unsigned flags)
 
 static void replace_separators(struct buf *out, size_t from)
 {
-	for (size_t i = from; i < out->len; i++)
-		if (out->ptr[i] == ';')
-			out->ptr[i] = ':';
+	size_t at;
+
+	while ((at = span_find_char(span_from(buf_span(out), from), ';')) !=
+	       SPAN_NONE)
+		out->ptr[from += at] = ':';
 }
 
 /* Returns the mark that an agent has given it, or 0. */

@@ -94,12 +94,18 @@ uint32_t profile_frame(struct profile *profile, struct span name)
 	return profile->plain.at[id];
 }
 
-/* A slot holds a frame's index plus one. */
-static uint32_t *probe_located(const struct profile *profile, struct frame want)
+static size_t hash_located(struct frame frame)
 {
-	uint64_t where = hash_u64((uint64_t)want.name << 32 | want.module);
+	uint64_t where = hash_u64((uint64_t)frame.name << 32 | frame.module);
 
-	for (size_t at = (size_t)hash_u64(where ^ want.address);; at++) {
+	return (size_t)hash_u64(where ^ frame.address);
+}
+
+/* A slot holds a frame's index plus one. */
+static inline uint32_t *probe_located(const struct profile *profile,
+				      struct frame want)
+{
+	for (size_t at = hash_located(want);; at++) {
 		uint32_t *slot = &profile->located[at & profile->located_mask];
 		const struct frame *frame;
 
@@ -120,9 +126,15 @@ static void grow_located(struct profile *profile)
 	free(profile->located);
 	profile->located =
 		mem_alloc(profile->located_mask + 1, sizeof *profile->located);
-	for (uint32_t i = 0; i < profile->frame_count; i++)
-		if (profile->frames[i].module)
-			*probe_located(profile, profile->frames[i]) = i + 1;
+	for (uint32_t i = 0; i < profile->frame_count; i++) {
+		size_t at = hash_located(profile->frames[i]);
+
+		if (!profile->frames[i].module)
+			continue;
+		while (profile->located[at & profile->located_mask])
+			at++;
+		profile->located[at & profile->located_mask] = i + 1;
+	}
 }
 
 uint32_t profile_locate(struct profile *profile, uint32_t frame,

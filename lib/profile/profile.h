@@ -188,7 +188,17 @@ static inline uint32_t profile_follow(struct profile *profile,
  */
 bool profile_add(struct profile *profile, uint32_t node, uint64_t weight);
 /* The same with a time and a thread, which a time line keeps. */
-bool profile_add_sample(struct profile *profile, struct sample sample);
+bool profile_add_at(struct profile *profile, uint32_t node, uint64_t weight,
+		    uint64_t time, uint32_t thread);
+
+/* Passing a struct through memory would cost more than the addition. */
+static inline bool profile_add_sample(struct profile *profile,
+				      struct sample sample)
+{
+	return profile_add_at(profile, sample.node, sample.weight, sample.time,
+			      sample.thread);
+}
+
 /* The same with an earlier weight, which needs profile_pair unless it is 0. */
 bool profile_add_pair(struct profile *profile, uint32_t node, uint64_t before,
 		      uint64_t weight);

@@ -103,14 +103,13 @@ static void coarsen(struct tree *tree)
 		tree->sample_excess = 2 * tree->sample_count - TIMES_LIMIT;
 }
 
-void tree_push_sample(struct tree *tree, struct sample sample)
+void tree_make_room(struct tree *tree)
 {
 	if (tree->step &&
 	    tree->sample_count >= TIMES_LIMIT + tree->sample_excess)
 		coarsen(tree);
 	tree->samples = mem_grow(tree->samples, &tree->sample_cap,
-				 tree->sample_count + 1, sizeof sample);
-	tree->samples[tree->sample_count++] = sample;
+				 tree->sample_count + 1, sizeof *tree->samples);
 }
 
 void tree_take_samples(struct tree *tree, struct tree *from)

@@ -44,10 +44,15 @@ void tree_deinit(struct tree *tree)
 	*tree = (struct tree){ 0 };
 }
 
+static inline size_t hash_child(uint32_t parent, uint32_t frame)
+{
+	return (size_t)hash_u64((uint64_t)parent << 32 | frame);
+}
+
 static inline uint32_t *probe(const struct tree *tree, uint32_t parent,
 			      uint32_t frame)
 {
-	size_t at = (size_t)hash_u64((uint64_t)parent << 32 | frame);
+	size_t at = hash_child(parent, frame);
 
 	for (;; at++) {
 		uint32_t *slot = &tree->children[at & tree->child_mask];
@@ -64,10 +69,16 @@ static void grow_children(struct tree *tree)
 	free(tree->children);
 	tree->children =
 		mem_alloc(tree->child_mask + 1, sizeof *tree->children);
-	for (uint32_t i = 1; i < tree->node_count; i++)
-		if (tree->nodes[i].parent != i - 1)
-			*probe(tree, tree->nodes[i].parent,
-			       tree->nodes[i].frame) = i;
+	for (uint32_t i = 1; i < tree->node_count; i++) {
+		size_t at =
+			hash_child(tree->nodes[i].parent, tree->nodes[i].frame);
+
+		if (tree->nodes[i].parent == i - 1)
+			continue;
+		while (tree->children[at & tree->child_mask])
+			at++;
+		tree->children[at & tree->child_mask] = i;
+	}
 }
 
 uint32_t profile_branch(struct profile *profile, uint32_t parent,
@@ -108,7 +119,8 @@ static inline bool add_weights(struct profile *profile, struct sample *sample,
 	return true;
 }
 
-static void push_pair(struct tree *tree, struct sample sample, uint64_t before)
+static inline void push_pair(struct tree *tree, struct sample sample,
+			     uint64_t before)
 {
 	if (tree->before) {
 		tree->sample_before =
@@ -119,8 +131,11 @@ static void push_pair(struct tree *tree, struct sample sample, uint64_t before)
 	tree_push_sample(tree, sample);
 }
 
-bool profile_add_sample(struct profile *profile, struct sample sample)
+bool profile_add_at(struct profile *profile, uint32_t node, uint64_t weight,
+		    uint64_t time, uint32_t thread)
 {
+	struct sample sample = { time, weight, node, thread };
+
 	if (!sample.weight)
 		return true;
 	if (!add_weights(profile, &sample, 0))

@@ -56,7 +56,7 @@ static void read_pool(struct chunk *chunk, uint32_t *at)
 	     n--) {
 		uint64_t key = value_varint(chunk, at);
 
-		map64_set(&chunk->types[type].pool, key, *at);
+		keymap_set(&chunk->types[type].pool, key, *at);
 		value_skip(chunk, at, type);
 	}
 }
@@ -95,7 +95,7 @@ bool chunk_init(struct chunk *chunk, struct reader *in, struct span bytes)
 void chunk_deinit(struct chunk *chunk)
 {
 	for (uint32_t i = 0; i < chunk->type_count; i++)
-		map64_deinit(&chunk->types[i].pool);
+		keymap_deinit(&chunk->types[i].pool);
 	free(chunk->types);
 	free(chunk->fields);
 	map64_deinit(&chunk->type_ids);

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "keymap.h"
 #include "lib/base/buf.h"
 #include "lib/base/map64.h"
 #include "lib/base/strtab.h"
@@ -36,8 +37,8 @@ struct type {
 	enum encoding encoding;
 	unsigned size;
 	uint32_t first_field, field_count;
-	bool all_varints;  /* its fields are, so it is skipped quickly */
-	struct map64 pool; /* key: the offset of its value */
+	bool all_varints;   /* its fields are, so it is skipped quickly */
+	struct keymap pool; /* key: the offset of its value */
 };
 
 struct chunk {

@@ -15,7 +15,7 @@ void stacks_deinit(struct stacks *s)
 	map64_deinit(&s->class_frames);
 	map64_deinit(&s->nodes);
 	ids_deinit(&s->frames);
-	map64_deinit(&s->key_frames);
+	keymap_deinit(&s->key_frames);
 	for (size_t i = 0; i < TRAILS; i++)
 		ids_deinit(&s->trails[i]);
 	buf_deinit(&s->name);
@@ -168,11 +168,11 @@ static uint32_t take_plain_frame(struct stacks *s, uint32_t *at,
 	uint32_t frame;
 
 	value_skip_varints(chunk, at, type->field_count - 1);
-	if (!map64_get(&s->key_frames, key, &frame)) {
+	if (!keymap_get(&s->key_frames, key, &frame)) {
 		frame = method_frame(
 			s, value_take(chunk, &start,
 				      &chunk->fields[type->first_field]));
-		map64_set(&s->key_frames, key, frame);
+		keymap_set(&s->key_frames, key, frame);
 	}
 	return frame;
 }

@@ -12,8 +12,8 @@ struct stacks {
 	struct chunk *chunk;
 	/* Private. A constant is known by its offset. */
 	struct map64 method_frames, thread_roots, threads, class_frames;
-	struct map64 nodes;	 /* by a thread's root and a stack trace */
-	struct map64 key_frames; /* as `method_frames`, by a method's key */
+	struct map64 nodes;	  /* by a thread's root and a stack trace */
+	struct keymap key_frames; /* as `method_frames`, by a method's key */
 	struct ids frames, trails[TRAILS];
 	uint32_t trail_roots[TRAILS];
 	struct buf name, part;

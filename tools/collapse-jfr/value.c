@@ -131,8 +131,8 @@ void value_string(struct chunk *chunk, uint32_t *at, struct buf *out)
 		uint64_t key = value_varint(chunk, at);
 
 		if (!out || chunk->string_type == CHUNK_NONE ||
-		    !map64_get(&chunk->types[chunk->string_type].pool, key,
-			       &pooled))
+		    !keymap_get(&chunk->types[chunk->string_type].pool, key,
+				&pooled))
 			return;
 		at = &pooled;
 		tag = value_varint(chunk, at);
@@ -239,8 +239,8 @@ struct value value_take(struct chunk *chunk, uint32_t *at,
 		return null;
 	}
 	if (field->pooled)
-		return map64_get(&chunk->types[field->type].pool,
-				 value_varint(chunk, at), &value.at)
+		return keymap_get(&chunk->types[field->type].pool,
+				  value_varint(chunk, at), &value.at)
 			       ? value
 			       : null;
 	if (!skip_simple(chunk, at, field))

@@ -4,6 +4,7 @@
 #include "lib/profile/stack.h"
 
 #define PIECE_BYTES 32
+#define BATCH 8
 /* Larger is no faster: this fits the CPU's own cache. */
 #define CACHE_SIZE ((size_t)1 << 14)
 
@@ -43,27 +44,56 @@ static bool fill(struct pieces *pieces, struct tables *tables,
 	return true;
 }
 
+/* A piece of a stack, and where the cache would hold it. */
+struct wanted {
+	struct span bytes;
+	struct piece *piece;
+};
+
+/*
+ * A piece's place follows from the bytes up to it, not from its parent, so the
+ * CPU can fetch several at once. *hash carries on from batch to batch.
+ */
+static size_t take_batch(struct pieces *pieces, struct span *list,
+			 uint64_t *hash, struct wanted *batch)
+{
+	size_t count = 0;
+
+	for (; count < BATCH && list->len; count++) {
+		batch[count].bytes = take_piece(list);
+		*hash = hash_u64(*hash) ^ hash_span(batch[count].bytes);
+		batch[count].piece = &pieces->cache[*hash % CACHE_SIZE];
+		__builtin_prefetch(batch[count].piece);
+		__builtin_prefetch(&batch[count].piece->frames);
+	}
+	return count;
+}
+
 bool pieces_find_node(struct pieces *pieces, struct tables *tables,
 		      struct span list, uint32_t *node)
 {
-	size_t depth = 0;
+	struct wanted batch[BATCH];
+	size_t depth = 0, count;
+	uint64_t hash = 0;
 
 	if (!pieces->cache)
 		pieces->cache = mem_alloc(CACHE_SIZE, sizeof *pieces->cache);
-	for (*node = PROFILE_ROOT; list.len;) {
-		struct span bytes = take_piece(&list);
-		uint64_t hash = hash_span(bytes) + *node;
-		struct piece *piece = &pieces->cache[hash % CACHE_SIZE];
+	*node = PROFILE_ROOT;
+	while ((count = take_batch(pieces, &list, &hash, batch))) {
+		for (struct wanted *w = batch; w < batch + count; w++) {
+			struct piece *piece = w->piece;
 
-		if ((piece->parent != *node ||
-		     !span_equal(bytes,
-				 (struct span){ piece->bytes, piece->len })) &&
-		    !fill(pieces, tables, piece, *node, bytes))
-			return false;
-		*node = piece->node;
-		depth += piece->frames;
-		if (depth > PROFILE_MAX_DEPTH)
-			return stack_too_deep(tables->pprof->in);
+			if ((piece->parent != *node ||
+			     !span_equal(w->bytes,
+					 (struct span){ piece->bytes,
+							piece->len })) &&
+			    !fill(pieces, tables, piece, *node, w->bytes))
+				return false;
+			*node = piece->node;
+			depth += piece->frames;
+			if (depth > PROFILE_MAX_DEPTH)
+				return stack_too_deep(tables->pprof->in);
+		}
 	}
 	return true;
 }
