@@ -9,6 +9,7 @@
 #define UNPACK_STEP ((size_t)128 << 10)
 /* Pages of a mapped file are given back once they are this far behind. */
 #define MAPPED_BEHIND ((uint64_t)8 << 20)
+#define PAGE_OUT_WINDOW ((uint64_t)512 << 20)
 
 /* Unknown types are skipped, but these are not types at all. */
 static bool check_header(struct data_file *file, struct span record,
@@ -26,7 +27,13 @@ static bool check_header(struct data_file *file, struct span record,
 /* A record that is still held only has its pages mapped again. */
 static void release_pages(struct data_file *file)
 {
-	os_page_out(span_head(file->whole, (size_t)file->released));
+	uint64_t window = file->released / PAGE_OUT_WINDOW;
+	/* The kernel walks all of the range, so it must not grow without end.
+	 */
+	uint64_t from = window ? (window - 1) * PAGE_OUT_WINDOW : 0;
+
+	os_page_out(span_from(span_head(file->whole, (size_t)file->released),
+			      (size_t)from));
 	file->released = file->offset;
 	diag_progress(file->in->name, file->offset, file->whole.len);
 }

@@ -64,11 +64,28 @@ bool kallsyms_find(struct span text, struct span name, uint64_t *address)
 	return false;
 }
 
+/* The start of the line that holds the byte before `at`. */
+static size_t line_before(struct span text, size_t at)
+{
+	return span_find_last(span_head(text, at - 1), '\n') + 1;
+}
+
+/* A binary search, as most of a mapped text is then never read. */
 struct span kallsyms_own_part(struct span text)
 {
-	struct span head = span_head(text, span_find_char(text, '\t'));
+	size_t low = 0, high = span_find_last(text, '\n') + 1;
 
-	return span_head(head, span_find_last(head, '\n') + 1);
+	while (low < high) {
+		size_t middle = line_before(text, low + (high - low) / 2 + 1);
+		struct span line = span_from(text, middle);
+
+		line = span_head(line, span_find_char(line, '\n'));
+		if (span_find_char(line, '\t') != SPAN_NONE)
+			high = middle;
+		else
+			low = middle + line.len + 1;
+	}
+	return span_head(text, low);
 }
 
 bool kallsyms_same_owner(struct span a, struct span b)
@@ -113,12 +130,6 @@ static void find_neighbours(const struct target *target, struct span text,
 			near[at - 1].above = rest;
 		}
 	}
-}
-
-/* The start of the line that holds the byte before `at`. */
-static size_t line_before(struct span text, size_t at)
-{
-	return span_find_last(span_head(text, at - 1), '\n') + 1;
 }
 
 /* Where the first line past `address` starts, searching from the line `low`. */
