@@ -59,6 +59,19 @@ load tmux
 	sees '1 of 5'
 }
 
+@test "a search finds a name as it is typed, and its matches can grow again" {
+	lines 'f(int) 1' 'Fun 2' 'g 5' >names.folded
+	view 'folded-view names.folded'
+	press / f
+	sees 'matched 37.50%'
+	press '(' i
+	sees 'matched 12.50%'
+	press BSpace BSpace u
+	sees 'matched 25.00%'
+	press '|' g
+	sees 'matched 87.50%'
+}
+
 @test "bottom-up adds a function's calls, and lists its callers" {
 	view 'folded-view app.folded'
 	press 2

@@ -28,15 +28,35 @@ static bool has_capital(struct span text)
 	return false;
 }
 
+static bool is_plain(struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (strchr("\\^$.|?*+()[]{}", text.ptr[i]))
+			return false;
+	return true;
+}
+
+/* A name that lacked a plain text lacks it with more letters too. */
+static void forget_results(struct search *search, struct span text)
+{
+	bool narrows = search->plain && search->text.len &&
+		       span_starts(text, buf_string(&search->text));
+
+	for (uint32_t i = 0; i < search->data->names.count; i++)
+		if (!narrows || search->results[i] > 0)
+			search->results[i] = 0;
+}
+
 void search_set(struct search *search, struct span text)
 {
 	struct buf source = { 0 };
 
+	search->plain = is_plain(text);
+	forget_results(search, text);
 	search->text.len = 0;
 	buf_add(&search->text, text);
 	search->version++;
 	search->tried = 0;
-	memset(search->results, 0, search->data->names.count);
 	buf_str(&source, has_capital(text) ? "" : "(?i)");
 	buf_add(&source, text);
 	/* A text that is no expression, such as "f(", is still sought as it is.
@@ -45,22 +65,19 @@ void search_set(struct search *search, struct span text)
 	buf_deinit(&source);
 }
 
-bool search_matches(struct search *search, uint32_t function)
+bool search_try(struct search *search, uint32_t function)
 {
-	signed char *result = &search->results[function];
+	struct span name;
+	bool found;
 
 	if (!search->text.len)
 		return false;
-	if (!*result) {
-		struct span name = name_unmarked(
-			strtab_get(&search->data->names, function));
-		bool found = span_has(name, buf_string(&search->text)) ||
-			     (search->pattern.text &&
-			      pattern_match(&search->pattern, name));
-
-		*result = found ? 1 : -1;
-	}
-	return *result > 0;
+	name = name_unmarked(strtab_get(&search->data->names, function));
+	found = (search->pattern.text &&
+		 pattern_match(&search->pattern, name)) ||
+		(!search->plain && span_has(name, buf_string(&search->text)));
+	search->results[function] = found ? 1 : -1;
+	return found;
 }
 
 void search_go_on(struct search *search)

@@ -14,6 +14,7 @@ struct search {
 	const struct data *data;
 	struct pattern pattern;
 	signed char *results; /* by function: 0 until tried, then 1 or -1 */
+	bool plain; /* the text has no operator of regular expressions */
 	uint32_t tried;
 	uint64_t weight;
 	unsigned weighed[2]; /* the versions for which `weight` holds */
@@ -23,8 +24,16 @@ void search_init(struct search *search, const struct data *data);
 void search_deinit(struct search *search);
 /* Case matters only in a text that has a capital letter. */
 void search_set(struct search *search, struct span text);
+/* Private: search_matches, for a name that has not been tried. */
+bool search_try(struct search *search, uint32_t function);
+
 /* False with no search. */
-bool search_matches(struct search *search, uint32_t function);
+static inline bool search_matches(struct search *search, uint32_t function)
+{
+	signed char result = search->results[function];
+
+	return result ? result > 0 : search_try(search, function);
+}
 
 static inline bool search_is_done(const struct search *search)
 {
