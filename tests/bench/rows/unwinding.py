@@ -70,26 +70,16 @@ def slowdown(context: Context) -> list[Figure]:
     return figures
 
 
-PEERS = {
-    "inferno": 'perf script --no-inline -i "$INPUT" | inferno-collapse-perf | inferno-flamegraph',
-    "samply": 'samply import --save-only -o profile.json "$INPUT" && head -c 1 profile.json',
-}
-
 ROWS = [
     Row(
         "unwind-sqlite",
-        "perf.data of 20,000 stack copies of sqlite3 to SVG, with inlined frames",
+        "perf.data of 20,000 stack copies of sqlite3 to SVG; compare its memory with --scale 10",
         sqlite_copies,
         'collapse-perf "$INPUT" | symbolize | flamegraph',
-        PEERS,
-        [times_less(8, "cpu", "inferno"), times_less(2, "cpu", "samply")],
-    ),
-    Row(
-        "unwind-symbols",
-        "the same with symbol tables alone, as the peers have it; compare its memory with --scale 10",
-        sqlite_copies,
-        'collapse-perf --no-locations "$INPUT" | flamegraph',
-        PEERS,
+        {
+            "inferno": 'perf script --no-inline -i "$INPUT" | inferno-collapse-perf | inferno-flamegraph',
+            "samply": 'samply import --save-only -o profile.json "$INPUT" && head -c 1 profile.json',
+        },
         [times_less(8, "cpu", "inferno"), times_less(2, "cpu", "samply")],
     ),
     Custom("unwind-slowdown", "how much pep-profile --profiler perf slows a program with busy threads", slowdown),
