@@ -18,6 +18,7 @@ void locator_deinit(struct text_locator *locator)
 {
 	free(locator->at);
 	free(locator->mappings);
+	ids_deinit(&locator->callers);
 	strtab_deinit(&locator->paths);
 	buf_deinit(&locator->name);
 }
@@ -159,6 +160,26 @@ static size_t find_container(const struct text_locator *locator,
 	return at;
 }
 
+/* The frame at `address`. Most are callers, and those are remembered. */
+static uint32_t flagged(struct text_locator *locator, uint32_t frame,
+			uint64_t address)
+{
+	struct profile *profile = locator->profile;
+	struct ids *callers = &locator->callers;
+	uint64_t own = profile->frames[frame].address;
+
+	if (address == own)
+		return frame;
+	if (address != (own | RETURNS))
+		return profile_locate(profile, frame, locator->module, address);
+	while (callers->len <= frame)
+		ids_push(callers, PROFILE_NONE);
+	if (callers->at[frame] == PROFILE_NONE)
+		callers->at[frame] = profile_locate(profile, frame,
+						    locator->module, address);
+	return callers->at[frame];
+}
+
 void locator_mark_chain(struct text_locator *locator, struct ids *frames)
 {
 	bool after_kernel = false;
@@ -178,10 +199,9 @@ void locator_mark_chain(struct text_locator *locator, struct ids *frames)
 			  (at && !after_kernel ? RETURNS : 0);
 		after_kernel = row->kernel;
 		for (size_t i = at; i <= last; i++)
-			frames->at[i] = profile_locate(
-				locator->profile, frames->at[i],
-				locator->module,
-				address | (i < last ? INLINED : 0));
+			frames->at[i] =
+				flagged(locator, frames->at[i],
+					address | (i < last ? INLINED : 0));
 	}
 }
 

@@ -37,6 +37,7 @@ struct text_locator {
 	size_t len, cap;
 	struct text_mapping *mappings;
 	size_t mapping_count, mapping_cap;
+	struct ids callers; /* by frame: the same as a return address */
 	struct strtab paths;
 	struct buf name;
 };

@@ -286,7 +286,8 @@ bool json_numbers_enter(struct json_numbers *numbers)
 }
 
 /* The usual case, much faster: a run of items such as "123,". */
-static void take_small(struct json_numbers *numbers, struct json_ints *ints)
+static void take_small(struct json_numbers *numbers, struct json_ints *ints,
+		       int64_t scale)
 {
 	const struct span text = numbers->doc->text;
 	const char *p = numbers->at + (*numbers->at == ',');
@@ -302,7 +303,7 @@ static void take_small(struct json_numbers *numbers, struct json_ints *ints)
 
 		if (!count || p[count] != ',')
 			break;
-		ints->at[len++] = (int64_t)value;
+		ints->at[len++] = (int64_t)value * scale;
 		p += count + 1;
 	}
 	numbers->at = p;
@@ -346,8 +347,8 @@ bool json_numbers_ints(struct json_numbers *numbers, struct json_ints *ints)
 	int64_t value;
 
 	ints->len = 0;
-	for (take_small(numbers, ints); take_int(numbers, &value);
-	     take_small(numbers, ints))
+	for (take_small(numbers, ints, 1); take_int(numbers, &value);
+	     take_small(numbers, ints, 1))
 		if (!keep(numbers, ints, value))
 			return false;
 	return !numbers->doc->in->failed;
@@ -367,11 +368,18 @@ bool json_ints_read_scaled(struct json_ints *ints, struct json_doc *doc,
 {
 	struct json_numbers numbers;
 	struct json_number number;
+	/* Eight digits times this cannot overflow. */
+	bool small = decimals >= 0 && decimals <= 9;
+	int64_t scale = small ? (int64_t)units_scale((unsigned)decimals) : 0;
 
 	json_numbers_init(&numbers, doc, array, what);
-	for (ints->len = 0; json_numbers_next(&numbers, &number);) {
+	for (ints->len = 0;;) {
 		int64_t value = JSON_INT_NULL;
 
+		if (small)
+			take_small(&numbers, ints, scale);
+		if (!json_numbers_next(&numbers, &number))
+			break;
 		if (!number.null && !json_number_i64(number, decimals, &value))
 			return reader_fail(doc->in,
 					   "%s holds a number out of range",

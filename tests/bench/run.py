@@ -58,9 +58,9 @@ def judge(target: Target, costs: dict[str, Cost], source: Path) -> Figure:
         return Figure(f"{subject}: not measured ({wanted})")
     ratio = getattr(costs["ours"], target.metric) / theirs
     if target.ratio < 1:
-        brief = f"{short(1 / ratio)} times less than {target.peer}, for {1 / target.ratio:.3g}"
+        brief = f"{short(1 / ratio)} times less than {target.peer} (target {1 / target.ratio:.3g})"
     else:
-        brief = f"{short(ratio)} times {target.peer}, for {target.ratio:.3g}"
+        brief = f"{short(ratio)} times {target.peer} (target {target.ratio:.3g})"
     brief = brief if target.metric == "cpu" else f"{METRICS[target.metric]} {brief}"
     return Figure(f"{subject}: {ratio_text(ratio)} ({wanted})", ratio <= target.ratio, brief)
 

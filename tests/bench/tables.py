@@ -2,7 +2,8 @@
 
 There, a line such as `<!-- bench: times- real- -->` stands above a table of the
 rows whose names start with one of those words. A row belongs to the first table
-that it fits, and `*` fits any but a Custom row.
+that it fits, and `*` fits any but a Custom row. Those have other columns, so
+they need tables of their own.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from dataclasses import dataclass
 from bench import Figure
 from timing import Cost
 
-MARKED = re.compile(r"^<!-- bench: (.*) -->\n\n?((?:\|.*\n)*)", re.MULTILINE)
+MARKED = re.compile(r"^<!-- bench: (.*) -->\n((?:\n(?:\|.*\n)+)?)", re.MULTILINE)
 COMMANDS = ["| Row | Job | CPU | Memory | md5sums | Peers' CPU over ours | Targets |", "|---|---|---|---|---|---|---|"]
 FIGURES = ["| Row | Result | Target |", "|---|---|---|"]
 
@@ -68,7 +69,7 @@ def refresh(page: str, results: Sequence[Result]) -> tuple[str, list[str]]:
             return match[0]
         left[:] = [result for result in left if result not in mine]
         rows: dict[str, list[str]] = {}
-        for old in match[2].splitlines()[2:]:
+        for old in match[2].strip().splitlines()[2:]:
             rows.setdefault(old.split("`")[1], []).append(old)
         rows |= {result.name: lines_of(result) for result in mine}
         table = [*(COMMANDS if mine[0].costs else FIGURES), *(text for row in rows.values() for text in row)]

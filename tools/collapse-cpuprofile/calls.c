@@ -78,6 +78,16 @@ struct call *calls_find(const struct calls *calls, uint64_t id)
 	return map64_get(&calls->by_id, id, &index) ? &calls->at[index] : NULL;
 }
 
+void calls_prefetch(const struct calls *calls, uint64_t id)
+{
+	uint64_t index = calls->len ? id - calls->at[0].id : 0;
+
+	if (index < calls->len) {
+		__builtin_prefetch(&calls->at[index].id);
+		__builtin_prefetch(&calls->at[index].idle);
+	}
+}
+
 static bool index_ids(struct calls *calls, struct reader *in)
 {
 	for (uint32_t i = 0; i < calls->len; i++) {

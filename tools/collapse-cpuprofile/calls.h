@@ -55,4 +55,6 @@ void calls_append(struct calls *calls, const struct calls *more);
 bool calls_make_stacks(struct calls *calls, struct collapse *c, uint32_t root);
 /* After calls_make_stacks. NULL if there is no such node. */
 struct call *calls_find(const struct calls *calls, uint64_t id);
+/* Has the CPU fetch the call that calls_find will most likely return. */
+void calls_prefetch(const struct calls *calls, uint64_t id);
 void calls_deinit(struct calls *calls);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define FETCH_AHEAD 24
 #define REPEATED "that a second profiler took of a thread at the same time"
 
 bool run_counts_time(const struct collapse *c)
@@ -70,6 +71,9 @@ static bool add_sample(struct run *run, struct collapse *c, size_t index,
 	struct call *call = sampled(run, index), lost = { 0 };
 	int64_t line = index < run->lines.len ? run->lines.at[index] : 0;
 
+	if (index + FETCH_AHEAD < run->samples.len)
+		calls_prefetch(&run->calls,
+			       (uint64_t)run->samples.at[index + FETCH_AHEAD]);
 	if (call && !line && call->tick_count)
 		line = lines_deal(&run->calls, call);
 	if (call)

@@ -13,8 +13,8 @@ def row(name: str, what: str, source: Input, command: str) -> Row:
         f"collapse {what} with --times",
         source,
         f'{command} -q --times "$INPUT"',
-        {"without": f'{command} -q "$INPUT"'},
-        [at_most(1.3, "cpu", "without")],
+        {"plain": f'{command} -q "$INPUT"'},
+        [at_most(1.3, "cpu", "plain")],
     )
 
 
