@@ -72,6 +72,7 @@ function argumentsStart(text, at) {
  * @param {boolean} remove
  */
 function foldArguments(text, remove) {
+	if (!/[<(]/.test(text)) return text;
 	let out = "";
 	for (let at = 0, end; at < text.length; at = end) {
 		const open = argumentsStart(text, at);
