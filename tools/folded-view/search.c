@@ -73,9 +73,8 @@ bool search_try(struct search *search, uint32_t function)
 	if (!search->text.len)
 		return false;
 	name = name_unmarked(strtab_get(&search->data->names, function));
-	found = (search->pattern.text &&
-		 pattern_match(&search->pattern, name)) ||
-		(!search->plain && span_has(name, buf_string(&search->text)));
+	found = span_has(name, buf_string(&search->text)) ||
+		(search->pattern.text && pattern_match(&search->pattern, name));
 	search->results[function] = found ? 1 : -1;
 	return found;
 }
