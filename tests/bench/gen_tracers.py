@@ -163,7 +163,8 @@ def callgrind(recording: Recording, size: int) -> Iterator[bytes]:
         for thread, node in recording.samples():
             stack = [site // SITES for site in thread.stack(node)]
             yield f"ob={MODULES[functions[stack[0]].lib]}\nfn={name(stack[0])}\n12 900 64\n\n" + "".join(
-                f"fl=(1)\nfn={name(caller)}\n20 100 0\ncfl=(1)\ncfn={name(callee)}\ncalls=1 0 0\n21 {900 + 100 * n} 64\n\n"
+                f"fl=(1)\nfn={name(caller)}\n20 100 0\ncfl=(1)\ncfn={name(callee)}\n"
+                f"calls=1 0 0\n21 {900 + 100 * n} 64\n\n"
                 for n, (callee, caller) in enumerate(itertools.pairwise(stack))
             )
 

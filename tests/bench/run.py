@@ -133,7 +133,8 @@ def report(rows: list[Row | Custom], context: Context, update: bool) -> int:
     if context.scale == 1:
         publish(results, update)
     minutes = (time.monotonic() - start) / 60
-    print(f"Medians of {context.runs} on {os.cpu_count()} cores, in {minutes:.1f} minutes: {met} targets met, {missed} missed.")
+    print(f"Medians of {context.runs} on {os.cpu_count()} cores: {met} targets met, {missed} missed.")
+    print(f"That took {minutes:.1f} minutes.")
     if failed:
         print(f"Rows that failed: {failed}.")
     return 1 if failed else 0

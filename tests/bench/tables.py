@@ -45,6 +45,7 @@ def lines_of(result: Result) -> list[str]:
         return [line(name, " ".join(figure.text.split()), verdicts[figure.met]) for figure in result.figures]
     ours = result.costs["ours"]
     peers = [(peer, cost) for peer, cost in result.costs.items() if peer not in ("ours", "md5sum")]
+    targets = [figure.brief + ("" if figure.met else " **missed**") for figure in result.figures if figure.brief]
     return [
         line(
             name,
@@ -53,7 +54,7 @@ def lines_of(result: Result) -> list[str]:
             f"{ours.memory / 1e6:.0f} MB",
             short(ours.cpu / result.costs["md5sum"].cpu),
             ", ".join(f"{peer} {short(cost.cpu / ours.cpu)}" for peer, cost in peers),
-            "; ".join(figure.brief + ("" if figure.met else " **missed**") for figure in result.figures if figure.brief),
+            "; ".join(targets),
         )
     ]
 

@@ -26,7 +26,12 @@ ROWS = [
     row("speedscope", "50 MB of speedscope's JSON", converted(speedscope), "collapse-speedscope"),
     row("jfr", "50 MB of Flight Recorder chunks", recording("jfr", "gen_tracers.py"), "collapse-jfr"),
     row("trace", "50 MB of trace events", recording("trace", "gen_tracers.py"), "collapse-trace"),
-    row("heaptrack", "50 MB of heaptrack's data", recording("heaptrack", "gen_tracers.py"), "collapse-heaptrack --weight allocated"),
+    row(
+        "heaptrack",
+        "50 MB of heaptrack's data",
+        recording("heaptrack", "gen_tracers.py"),
+        "collapse-heaptrack --weight allocated",
+    ),
     row("jstack", "50 MB of Java thread dumps", recording("jstack"), "collapse-jstack"),
     row("xctrace", "50 MB of an xctrace export", recording("xctrace"), "collapse-xctrace"),
 ]
