@@ -28,7 +28,7 @@ void elf_close(struct elf *elf)
 	buf_deinit(&elf->root);
 	free(elf->go);
 	elf->go = NULL;
-	symbols_deinit(&elf->bounds);
+	elf_bounds_free(elf->bounds);
 	symbols_deinit(&elf->symbols);
 	strtab_deinit(&elf->made_names);
 }

@@ -36,13 +36,13 @@ struct elf {
 	struct buf mini; /* .gnu_debugdata, unpacked */
 	struct buf root; /* "/proc/PID/root" of a process that maps it */
 	struct go_table *go;
-	struct symbols bounds;
+	struct elf_bounds *bounds;
 	struct buf recorded_path, debug_path;
 	const char *const *dirs;
 	size_t dir_count;
 	struct symbols symbols;
 	struct strtab made_names;
-	bool debug_sought, symbols_read, go_sought, bounds_read, shared_sought;
+	bool debug_sought, symbols_read, go_sought, shared_sought;
 };
 
 struct elf_query {

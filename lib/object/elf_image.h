@@ -74,3 +74,6 @@ bool elf_image_has_dwarf(const struct elf_image *image);
 void elf_seek_debug(struct elf *elf);
 /* Adds the stubs through which the file calls other files' functions. */
 void elf_add_plt(struct elf *elf);
+
+/* Frees what elf_function_start has read. */
+void elf_bounds_free(struct elf_bounds *bounds);
