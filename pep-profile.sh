@@ -24,9 +24,7 @@ show() {
 }
 
 complain() { show "pep-profile: $*"; }
-
 fail() { complain "$@"; exit 1; }
-
 is_program() { [ -f "$1" ] && [ -x "$1" ]; }
 
 # Like command -v, but never answers with a builtin.

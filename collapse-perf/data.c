@@ -46,14 +46,25 @@ static bool accept_event(struct parser *p, const struct data_event *event,
 	return true;
 }
 
+static bool has_samples(const struct data_stacks *stacks, uint32_t event)
+{
+	return event < stacks->tally_len && stacks->tallies[event].samples;
+}
+
 /* Selects the events to count, by mapping their nodes to the root. */
 static bool choose_events(struct parser *p, uint32_t *to)
 {
 	struct perf_others others = { 0 };
 	bool ok = true, kernel_only = false;
+	bool has_waits = !p->options->wall && !p->options->event_filter &&
+			 !wall_check_events(&p->replay.wall) &&
+			 has_samples(&p->replay.stacks, p->replay.wall.clock);
 
-	/* So that the report of the other events names this one. */
-	if (p->options->wall)
+	if (has_waits)
+		reader_warn(p->file->in, "also holds the waits; --wall counts "
+					 "elapsed time");
+	/* The first event that is asked about is the one that counts. */
+	if (p->options->wall || has_waits)
 		perf_event_wanted(
 			p->options,
 			buf_span(&p->file->facts.events.at[p->replay.wall.clock]

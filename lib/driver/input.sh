@@ -1,4 +1,5 @@
 # Takes $recording from a file, a stream or a URL, and collapses it.
+# shellcheck disable=SC2086 # Lists are meant to split.
 
 # load SOURCE [SECONDS]: starts a pipeline with its stacks.
 load() {
@@ -20,12 +21,16 @@ load() {
 	[ "$1" = 0 ] || [ -z "$seconds" ] || ! grep -q times "$scratch/notes" || usage "--duration: $origin has no times"
 	show_notes "$recording" "$origin"
 	[ "$1" = 0 ] || exit $(($1 == 2 ? 2 : 1))
+	case $wall:$format in 1:perf* | 1:sampl* | :*) ;; *)
+		grep -q -e '\[waiting\]' -e '^# meta .*event=wall' "$last" || fail "$origin holds no waits, which --wall needs" ;;
+	esac
 	[ -z "$server" ] || add_records
 }
 
 load_before() {
 	set -- "$format"
 	load "$before"
+	[ -z "$selection" ] || filter selected folded-filter $selection || exit
 	name_frames before '' --mark-inlined ${lines:+--lines} ${server:+"--server=$server"}
 	end_pipeline "$last"
 	server='' format=$1

@@ -1,7 +1,6 @@
 # What the driver says, and what --verbose shows.
 
 say() { [ -n "$quiet" ] || complain "$@"; }
-
 usage() { complain "$1${2:+ $2}; try 'pep-profile --help'"; exit 2; }
 
 # Prints its arguments as a shell would need them typed, but no URL's password.

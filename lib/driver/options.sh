@@ -102,7 +102,6 @@ set_flag() {
 }
 
 to_recorder() { recorder_options=$recorder_options$nl$1; }
-
 unknown() { usage "unknown option $1${program:+ (the options of $program go after --)}"; }
 
 # Takes each word between the program and --. Where options stand among its

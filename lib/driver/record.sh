@@ -16,7 +16,6 @@ start_recorder() {
 	{ become "$@" <&9 9<&- & } 9<&0 || { become "$@" & }
 	recorder=$!
 }
-
 await_recorder() { job=$recorder recorder='' && await; }
 
 start_recording() {

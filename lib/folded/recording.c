@@ -1,6 +1,7 @@
 #include "lib/folded/recording.h"
 
 #include "lib/base/units.h"
+#include "lib/io/diag.h"
 #include "lib/profile/fields.h"
 
 #define NANO_DECIMALS 9
@@ -58,11 +59,27 @@ static void add_known(struct profile *profile, struct recording *to,
 	to->cut |= more.cut;
 }
 
+/* Rates that are a few percent apart move no share by much. */
+static void warn_of_rates(const struct profile *profile, double rate)
+{
+	double earlier = profile->recording.rate;
+
+	if (rate && earlier &&
+	    (rate > 1.05 * earlier || earlier > 1.05 * rate) &&
+	    (!profile->unit || strcmp(profile->unit, "samples") == 0))
+		diag_warn(
+			"adding samples taken at %g Hz to samples taken at %g "
+			"Hz, so the faster count for too much; record at one "
+			"rate",
+			rate, earlier);
+}
+
 void recording_add(struct profile *profile, struct recording more, bool first)
 {
 	struct recording *to = &profile->recording;
 
 	if (!first) {
+		warn_of_rates(profile, more.rate);
 		more.mixed_rates |= !to->rate != !more.rate;
 		if (!recording_length(to) || !recording_length(&more))
 			to->length = to->span = more.length = more.span = 0;

@@ -1,4 +1,4 @@
-/* Private to the folded reader and writer: the "# times" records. */
+/* The "# times" records of folded stacks. */
 #pragma once
 
 #include "lib/folded/folded.h"

@@ -5,9 +5,6 @@
 #include "lib/profile/times.h"
 #include "lib/profile/tree.h"
 
-/* The stack that folded-check adds for time that no sample saw. */
-#define UNSAMPLED "[unsampled]"
-
 struct listing {
 	struct span at, each;
 	uint64_t step;
@@ -144,11 +141,6 @@ void times_discard(struct pending_times *pending)
 	*pending = (struct pending_times){ 0 };
 }
 
-static bool is_unsampled(const struct profile *profile, struct node node)
-{
-	return span_is(profile_name(profile, node.frame), UNSAMPLED);
-}
-
 /* What did not fit, as weights. */
 struct misfits {
 	uint64_t dropped, untimed;
@@ -180,8 +172,7 @@ static uint32_t *find_stacks(const struct pending_times *pending,
 			open -= listed[at];
 			misfits->dropped -= listed[at];
 		}
-		if (open && !is_unsampled(profile, tree->nodes[i]))
-			misfits->untimed += open;
+		misfits->untimed += open;
 	}
 	free(ids);
 	free(listed);

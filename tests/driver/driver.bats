@@ -481,3 +481,9 @@ perf_text() {
 	has "$output" bytes
 	[ ! -e perf.svg ]
 }
+
+@test "--diff chooses the same span and threads from both sides" {
+	local file=$ROOT/tests/stored/times.folded
+	pep-profile -q --diff "$file" --thread pool --from 2 -i "$file" -o out.svg
+	same "$(collapse-svg out.svg | grep -v '^# ')" 'pool;run;work 3 3'
+}

@@ -84,3 +84,36 @@ heap() {
 	run pep-profile --heap "$SUBJECT" -- sleep 300
 	lacks "$output" 'did not see'
 }
+
+@test "the last allocations before the deadline or Ctrl-C are not lost" {
+	need heaptrack
+	cc -g -xc - -o late <<<'#include <stdlib.h>
+		#include <fcntl.h>
+		#include <unistd.h>
+		void *volatile kept;
+		void huge(void) { kept = malloc(1 << 28); }
+		int main(void) { huge(); creat("ready", 0600); sleep(60); }'
+	pep-profile -q --heap -d 1 --folded out ./late
+	same "$(weights out)" 'huge 268435456'
+	rm ready out
+	set -m
+	pep-profile -q --heap --folded out ./late 3>&- &
+	set +m
+	eventually test -e ready
+	kill -INT -- "-$!"
+	wait "$!"
+	same "$(weights out)" 'huge 268435456'
+}
+
+@test "a graph cannot be counted anew" {
+	need heaptrack
+	pep-profile -q --heap --portable kept "$BATS_FILE_TMPDIR/heap" >/dev/null
+	for file in kept heap.svg; do
+		run -1 pep-profile --weight leaked -i "$file" -o new.svg
+		has "$output" 'counted already, as peak_space'
+		run -1 pep-profile --wall -i "$file" -o new.svg
+		has "$output" 'holds no waits'
+		pep-profile -q --weight peak -i "$file" -o /dev/null
+	done
+	[ ! -e new.svg ]
+}

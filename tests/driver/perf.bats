@@ -75,12 +75,15 @@ export profiler=perf
 @test "--wall counts sleeping and waiting for a lock, and chooses perf" {
 	need_recorder perf
 	perf_records -e context-switches:k || skip "only root may record here"
-	run -0 pep-profile --wall --thread '^subject$' --folded out "$SUBJECT" -- spin 100 sleep 500 block 300
+	run -0 pep-profile --wall --thread '^subject$' --folded out --raw kept "$SUBJECT" -- spin 100 sleep 500 block 300
 	has "$output" ' from perf, wrote'
 	# Under load the time to compute varies, but not the waits.
 	between 490 "$(grep 'main;.*sleep.*;.waiting. ' out | grep -v block | total | sed 's/......$//')" 550
 	between 240 "$(grep 'main;block;.*;.waiting. ' out | total | sed 's/......$//')" 350
 	has "$(cat out)" 'unit=nanoseconds'
+	run -0 pep-profile -i kept --folded cpu
+	has "$output" '--wall counts elapsed time'
+	between 70 "$(share 'main;spin' cpu)" 100
 }
 
 @test "--event weighs by period and names the unit" {

@@ -26,7 +26,7 @@ setup_file() {
 	run -7 pep-record --call-graph fp --exit-status -o kept --report report -- "$SUBJECT" spin 100 exit 7
 	same "$(collapse-guess --print kept)" perf-data
 	grep -qx 'status 7' report
-	between 95 "$(sed -n 's/^samples //p' report)" 150
+	between 95 "$(sed -n 's/^samples .*://p' report)" 150
 }
 
 @test "pep-record wants one thing to record, and a program only after --" {

@@ -141,6 +141,16 @@ check() {
 	empty "$output"
 }
 
+@test "--expect with times puts what is missing where the samples fall short" {
+	jq -nc '{nodes: [{id: 1, callFrame: {functionName: "f"}}], samples: [range(100) | 1], timeDeltas: [range(100) | 10000]}' |
+		collapse-cpuprofile --times >timed
+	folded-check --expect 1:100,2:100,3:400,4:500 timed >missing
+	same "$(folded-filter --plain --to 2 timed missing)" 'f 100'
+	same "$(folded-filter --plain --from 2 --to 3 timed missing)" '[unsampled] 300'
+	same "$(folded-filter --plain --from 3.5 timed missing)" '[unsampled] 50'
+	run -2 folded-check --expect 2:100,1:200 timed
+}
+
 @test "reports [unsampled] and [truncated], which are neither cut short nor unnamed" {
 	check '--call-graph auto' '[unsampled] 400' '[truncated];f 200' 'g;[waiting] 400'
 	has "${lines[1]}" '40% of the CPU time has no samples'

@@ -64,3 +64,10 @@ load ../support/formats
 		{id: 2, callFrame: {functionName: "parse", url: "file:///srv/node_modules/yaml/index.js"}}], samples: [1, 2, 2]}' >in
 	gives 'main 3' folded-filter --plain --own in
 }
+
+@test "adding samples of different rates is reported" {
+	lines '# meta recording rate=99 0' 'a 1' >slow
+	lines '# meta recording rate=999 0' 'b 1' >fast
+	warns 'samples taken at 999 Hz to samples taken at 99 Hz' "$(lines 'a 1' 'b 1')" folded-filter --plain slow fast
+	gives 'b 2' folded-filter --plain fast fast
+}

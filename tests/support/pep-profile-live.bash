@@ -180,6 +180,11 @@ accounts_for_short_threads() {
 	between 15 "$(share 'main;spin' out)" 45
 	between 45 "$(share '^.unsampled. ' out)" 85
 	has "$(warnings_of subject.svg)" kind=unsampled
+	# The short threads ran first, and any cut keeps their time.
+	folded-filter --plain --to 0.2 subject.svg >early
+	folded-filter --plain --from 0.2 subject.svg >late
+	between 70 "$(share '^.unsampled. ' early)" 100
+	same "$(cat early late | total)" "$(total <out)"
 }
 
 selects_spans_and_threads() {

@@ -38,6 +38,27 @@ static bool wants_later_counts(const struct collapser_options *s)
 	return s->weight && !strcmp(s->weight, "after");
 }
 
+/* Folded stacks and graphs cannot be counted anew. */
+static bool check_stored_weight(const struct collapser_options *s,
+				const struct profile *sum)
+{
+	const char *want = s->weight, *type = sum->type;
+
+	if (!want || wants_later_counts(s))
+		return true;
+	/* heaptrack's words for pprof's. */
+	if (strcmp(want, "allocated") == 0)
+		want = "alloc_space";
+	else if (strcmp(want, "allocations") == 0)
+		want = "alloc_objects";
+	if (!type && sum->unit && strcmp(sum->unit, "samples") == 0)
+		type = sum->unit;
+	return !type || span_starts(span_of(type), want) ||
+	       diag_error("the stacks are counted already, as %s; --weight %s "
+			  "needs the profiler's own recording",
+			  type, s->weight);
+}
+
 static void drop_earlier_counts(struct tree *tree)
 {
 	free(tree->before);
@@ -96,8 +117,9 @@ static int add_up(const struct collapser_options *s, struct selection *span,
 		  struct input *inputs, size_t count)
 {
 	size_t folded = count_format(inputs, count, FORMAT_FOLDED);
-	bool from_times = (folded || count_format(inputs, count, FORMAT_SVG)) &&
-			  (span->has_span || s->time_order || s->times);
+	size_t stored = folded + count_format(inputs, count, FORMAT_SVG);
+	bool from_times =
+		stored && (span->has_span || s->time_order || s->times);
 	struct collapser_options each = *s;
 	struct profile sum;
 	int status;
@@ -113,6 +135,9 @@ static int add_up(const struct collapser_options *s, struct selection *span,
 			  folded == count ? FOLDED_FOLLOW_ORDER : 0);
 	if (status == STATUS_OK && from_times &&
 	    !use_times(s, span, &sum, folded == count))
+		status = STATUS_FAILED;
+	if (status == STATUS_OK && stored == count &&
+	    !check_stored_weight(s, &sum))
 		status = STATUS_FAILED;
 	if (wants_later_counts(s))
 		drop_earlier_counts(&sum.tree);
@@ -135,7 +160,8 @@ static int collapse(const struct collapser_options *s, struct input *inputs,
 	if (!selection_check(&span))
 		return STATUS_USAGE;
 	if (are_alike(inputs, count) && !wants_later_counts(s) &&
-	    !(inputs->format == FORMAT_SVG && (span.has_span || s->time_order)))
+	    !(inputs->format == FORMAT_SVG &&
+	      (span.has_span || s->time_order || s->weight)))
 		return collapser_print(s, inputs, count);
 	return add_up(s, &span, inputs, count);
 }

@@ -141,7 +141,8 @@ static void take_files(struct embedding *e, const struct lines *lines)
 	sources_report(&e->sources);
 	if (lines->files.count < 2)
 		diag_warn("no source was taken: the profile has no source "
-			  "lines (is the program built with -g?)");
+			  "lines; native code needs -g, and JIT maps and "
+			  "py-spy give none");
 	else if (e->missing)
 		diag_warn("%lu source file%s not found; try --source-dir",
 			  (unsigned long)e->missing,

@@ -7,8 +7,6 @@
 
 /* Below this, one sample moves a share by more than a percentage point. */
 #define ENOUGH_SAMPLES 100
-/* A shortfall of fewer samples than this may be chance. */
-#define LEAST_UNSAMPLED 20
 
 static bool is_real_share(uint64_t part, uint64_t whole)
 {
@@ -113,6 +111,10 @@ static void report_unnamed(struct buf *out, const struct health *health,
 	else if (span_starts(library, "perf-") && span_ends(library, ".map"))
 		buf_str(out, ": have the JIT write that file, as node's "
 			     "--perf-basic-prof does\n");
+	else if (!library.len)
+		buf_str(out, ": build with -g and do not strip; or a JIT left "
+			     "the code out of its map, as Node does with "
+			     "regular expressions\n");
 	else
 		buf_str(out, ": build with -g and do not strip, or install "
 			     "the debug symbols; the binary must be here and "
@@ -210,18 +212,4 @@ void findings_list(const struct profile *profile, const char *call_graph,
 				       : samples);
 	flush(&sink, "few");
 	buf_deinit(&sink.line);
-}
-
-uint64_t findings_unsampled(const struct profile *profile, uint64_t expected)
-{
-	uint64_t taken = profile->tree.total, missing;
-
-	if ((profile->unit && strcmp(profile->unit, "samples") != 0) ||
-	    profile->decimals || taken >= expected ||
-	    profile->sampling.lost >= expected - taken)
-		return 0;
-	/* Lost samples have another cause, and their own finding. */
-	missing = expected - taken - profile->sampling.lost;
-	return missing >= LEAST_UNSAMPLED && missing > expected / 10 ? missing
-								     : 0;
 }

@@ -11,5 +11,3 @@
  */
 void findings_list(const struct profile *profile, const char *call_graph,
 		   bool threads, struct buf *text, struct profile *records);
-/* How many of `expected` samples are missing; 0 unless that is over a tenth. */
-uint64_t findings_unsampled(const struct profile *profile, uint64_t expected);

@@ -1,4 +1,5 @@
 #include "findings.h"
+#include "unsampled.h"
 
 #include "lib/base/text.h"
 #include "lib/base/units.h"
@@ -9,12 +10,10 @@
 
 #include <errno.h>
 
-#define NO_EXPECTATION UINT64_MAX
-
 struct settings {
 	const char *call_graph; /* NULL unless the stacks are native */
 	const char *records;
-	uint64_t expect;
+	struct expectation expect;
 	bool threads, unit;
 };
 
@@ -62,23 +61,15 @@ static bool report(struct buf *out, const struct profile *profile,
 	return ok;
 }
 
-static void add_unsampled(struct buf *out, uint64_t samples)
-{
-	if (!samples)
-		return;
-	buf_str(out, UNSAMPLED " ");
-	buf_u64(out, samples);
-	buf_char(out, '\n');
-}
-
 static int print(const struct profile *profile, const struct settings *s)
 {
 	struct buf text = { 0 };
 	struct writer out;
 	bool ok = true;
 
-	if (s->expect != NO_EXPECTATION) {
-		add_unsampled(&text, findings_unsampled(profile, s->expect));
+	writer_init(&out);
+	if (s->expect.len) {
+		unsampled_write(profile, &s->expect, &out);
 	} else if (s->unit) {
 		text_clean(&text,
 			   span_of(profile->unit ? profile->unit : "samples"));
@@ -86,7 +77,6 @@ static int print(const struct profile *profile, const struct settings *s)
 	} else {
 		ok = report(&text, profile, s);
 	}
-	writer_init(&out);
 	writer_add(&out, buf_span(&text));
 	buf_deinit(&text);
 	return writer_close(&out) && ok ? STATUS_OK : STATUS_FAILED;
@@ -94,7 +84,7 @@ static int print(const struct profile *profile, const struct settings *s)
 
 int main(int argc, char **argv)
 {
-	struct settings s = { .expect = NO_EXPECTATION };
+	struct settings s = { 0 };
 	const struct option_row options[] = {
 		{ "call-graph", 0, "auto|fp|dwarf",
 		  "the stacks are of machine code, walked this way: look for "
@@ -110,7 +100,7 @@ int main(int argc, char **argv)
 		{ "expect", 0, "SAMPLES",
 		  "only print the stack [unsampled], if over a tenth of that "
 		  "many are missing",
-		  option_u64, &s.expect },
+		  expectation_parse, &s.expect },
 		{ 0 },
 	};
 	const struct command command = {
@@ -122,14 +112,15 @@ int main(int argc, char **argv)
 	struct profile profile;
 	struct files files;
 	int status = options_parse(&command, argc, argv, &files);
+	unsigned flags = FOLDED_PAIRS | LOAD_KEEP_TAGS | LOAD_LINES |
+			 (s.expect.len ? FOLDED_TIMES : 0);
 
-	if (status != OPTIONS_RUN)
-		return status;
 	profile_init(&profile);
-	status = load_files(&profile, &files,
-			    FOLDED_PAIRS | LOAD_KEEP_TAGS | LOAD_LINES)
-			 ? print(&profile, &s)
-			 : STATUS_FAILED;
+	if (status == OPTIONS_RUN)
+		status = load_files(&profile, &files, flags)
+				 ? print(&profile, &s)
+				 : STATUS_FAILED;
 	profile_deinit(&profile);
+	free(s.expect.at);
 	return status;
 }

@@ -58,6 +58,11 @@ struct profiler {
 	bool keeps_time;     /* it ends by itself when the duration is up */
 	bool lets_run;	     /* the program outlives the duration */
 	bool reads_maps;     /* it copies JIT names into the recording */
+	/*
+	 * The program holds its latest events in a buffer, which a signal would
+	 * lose. It writes them to the FIFO of `held_fd` every few seconds.
+	 */
+	bool buffers;
 	bool counts_cpu; /* on Linux, samples measure CPU time at the rate */
 	/* Fills in the command. `spec` comes with the usual streams. */
 	bool (*command)(struct recorder *recorder, struct words *argv,

@@ -24,6 +24,9 @@ struct job_spec {
 	/* It exists, but waits for job_release to run argv[0]. Not on Windows.
 	 */
 	bool held;
+	/* Ctrl-C does nothing to it, unless it sets a handler. Not on Windows.
+	 */
+	bool deaf;
 };
 
 /* Zeroed, it is a job that never started. */
@@ -120,3 +123,5 @@ uint64_t os_lockable_memory(void);
 bool os_terminal_is_free(int fd);
 /* Makes a FIFO and opens both of its ends, which no child inherits. */
 bool os_open_fifo(const char *path, int *read_end, int *write_end);
+/* A number that changes when something is written to that FIFO. */
+uint64_t os_fifo_written(int fd);

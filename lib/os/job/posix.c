@@ -156,6 +156,8 @@ static _Noreturn void become(const struct job_spec *spec, struct pipes *p,
 #endif
 	for (size_t i = 0; i < caught_count(); i++)
 		signal(caught[i], SIG_DFL);
+	if (spec->deaf)
+		signal(SIGINT, SIG_IGN);
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, SIG_DFL);
 	sigprocmask(SIG_SETMASK, mask, NULL);
@@ -324,6 +326,20 @@ bool os_open_fifo(const char *path, int *read_end, int *write_end)
 	close_end(read_end);
 	close_end(write_end);
 	return false;
+}
+
+uint64_t os_fifo_written(int fd)
+{
+	struct stat status;
+
+	if (fstat(fd, &status) != 0)
+		return 0;
+#ifdef __linux__
+	return (uint64_t)status.st_mtim.tv_sec * 1000000000 +
+	       (uint64_t)status.st_mtim.tv_nsec;
+#else
+	return (uint64_t)status.st_mtime;
+#endif
 }
 
 #endif

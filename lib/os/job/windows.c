@@ -288,6 +288,12 @@ bool os_terminal_is_free(int fd)
 	       (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+uint64_t os_fifo_written(int fd)
+{
+	(void)fd;
+	return 0;
+}
+
 bool os_open_fifo(const char *path, int *read_end, int *write_end)
 {
 	(void)path;

@@ -155,6 +155,7 @@ const struct profiler profiler_heaptrack = {
 	.file = "heaptrack.txt",
 	.streams = true,
 	.writes_stdout = true,
+	.buffers = true,
 	.command = command,
 	.set_up = set_up,
 	.finish = finish,

@@ -75,12 +75,7 @@ static void report_if_empty(struct session *s)
 	const struct request *r = s->request;
 	const char *name = s->plan->name.ptr;
 
-	if (r->heap && s->cut)
-		report_line(s->report, "empty",
-			    "no allocations: %s was ended before heaptrack had "
-			    "written any; record for longer",
-			    name);
-	else if (r->heap)
+	if (r->heap)
 		report_line(s->report, "empty",
 			    "no allocations: heaptrack sees only the malloc of "
 			    "a dynamically linked program");
@@ -115,12 +110,22 @@ static struct recording gather_facts(const struct session *s)
 	return facts;
 }
 
+static void report_samples_due(struct session *s)
+{
+	uint64_t most = perf_most_rate(), rate = s->request->rate;
+	struct usage_point end = { s->length / NS_PER_MS, s->cpu };
+	struct buf due = { 0 };
+
+	usage_format(&s->usage, end, rate < most ? rate : most, &due);
+	report_line(s->report, "samples", "%s", buf_string(&due));
+	buf_deinit(&due);
+}
+
 void findings_report(struct session *s)
 {
 	const struct request *r = s->request;
 	const struct profiler *profiler = s->plan->profiler;
 	struct recording facts = gather_facts(s);
-	uint64_t rate = r->rate < perf_most_rate() ? r->rate : perf_most_rate();
 
 	if (s->program.pid)
 		report_end(s);
@@ -134,8 +139,7 @@ void findings_report(struct session *s)
 		report_waiting(s);
 	if (profiler->counts_cpu && request_on(r, "linux") && !r->event &&
 	    !r->all && !r->wall)
-		report_line(s->report, "samples", "%" PRIu64,
-			    s->cpu / 1000 * rate / 1000000);
+		report_samples_due(s);
 	if (profiler == &profiler_py_spy)
 		report_line(s->report, "#", "meta profile unit=samples 0");
 	if (profiler == &profiler_perf && !strcmp(r->call_graph, "dwarf") &&

@@ -17,6 +17,8 @@
 #define GRACE_MS 2000
 /* For the processes that end just after the program, as in a pipeline. */
 #define SETTLE_MS 100
+/* heaptrack fills its buffer within 4 s, with time stamps if nothing else. */
+#define FLUSH_WITHIN_MS 10000
 #define MOST_LOG ((size_t)1 << 16)
 
 static bool is_helper(const struct session *s, uint32_t pid)
@@ -90,6 +92,7 @@ static bool start_program(struct session *s)
 		.out = s->stream.fd == OS_STDOUT ? OS_STDERR : JOB_SHARED,
 		.err = JOB_SHARED,
 		.held = true,
+		.deaf = plan->profiler->buffers,
 	};
 	bool ok = !plan->profiler->set_up ||
 		  plan->profiler->set_up(plan, s->scratch.ptr, &env);
@@ -149,10 +152,23 @@ static void announce(const struct session *s)
 	buf_deinit(&what);
 }
 
+static uint64_t less(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
+/* The CPU time used while recording, as of the last look at the processes. */
+static uint64_t cpu_used(const struct session *s)
+{
+	return less(s->cpu_reaped +
+			    family_cpu(s->family, !s->request->no_children),
+		    s->cpu_before);
+}
+
 static uint64_t cpu_now(struct session *s)
 {
 	family_update(s->family, true);
-	return s->cpu_reaped + family_cpu(s->family, !s->request->no_children);
+	return cpu_used(s);
 }
 
 static bool begin(struct session *s)
@@ -202,6 +218,21 @@ static void signal_program(struct session *s, enum job_signal signal)
 	}
 }
 
+/* Call it before ending the program. A second Ctrl-C ends the wait. */
+static void await_flush(struct session *s)
+{
+	uint64_t limit = os_milliseconds() + FLUSH_WITHIN_MS, mark;
+
+	if (!s->plan->profiler->buffers || !s->recorder_count)
+		return;
+	mark = os_fifo_written(s->recorders[0].held_fd);
+	while (s->program.running && recorders_running(s) &&
+	       job_signals().interrupts < 2 && !job_signals().fatal &&
+	       os_fifo_written(s->recorders[0].held_fd) == mark &&
+	       os_milliseconds() < limit)
+		session_tick(s, 10);
+}
+
 /* The first Ctrl-C asks the program to end, and a second one makes it. */
 static void answer_interrupts(struct session *s, struct interruption *state)
 {
@@ -224,6 +255,7 @@ static void answer_interrupts(struct session *s, struct interruption *state)
 		signal_program(s, JOB_INTERRUPT);
 	} else if (!state->terminated && now >= state->since + GRACE_MS) {
 		state->terminated = true;
+		await_flush(s);
 		signal_program(s, JOB_TERMINATE);
 	}
 }
@@ -311,6 +343,8 @@ static bool watch(struct session *s)
 		if (elapsed >= looked + LOOK_MS) {
 			looked = elapsed;
 			s->looks++;
+			usage_note(&s->usage, (struct usage_point){
+						      elapsed, cpu_used(s) });
 			s->idle_looks += !family_is_busy(s->family);
 		}
 		if (s->request->heap && s->program.running && !s->ran_others)
@@ -330,16 +364,11 @@ static bool watch(struct session *s)
 	return ok;
 }
 
-static uint64_t less(uint64_t a, uint64_t b)
-{
-	return a > b ? a - b : 0;
-}
-
 static void measure_cpu(struct session *s)
 {
 	uint64_t in_runtime;
 
-	s->cpu = less(cpu_now(s), s->cpu_before);
+	s->cpu = cpu_now(s);
 	in_runtime = less(family_runtime_cpu(s->family, s->plan->runtime),
 			  s->runtime_cpu_before);
 	if (s->recorder_count == 1 && in_runtime) {
@@ -360,6 +389,7 @@ static void stop(struct session *s)
 	if (s->request->command && !s->program.running)
 		settle(s, SETTLE_MS);
 	measure_cpu(s);
+	await_flush(s);
 	if (profiler->reads_maps)
 		maps_dump(s);
 	recorders_stop(s);

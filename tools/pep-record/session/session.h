@@ -1,6 +1,8 @@
 /* One recording, from the start of the program to the finished file. */
 #pragma once
 
+#include "usage.h"
+
 #include "tools/pep-record/plan.h"
 #include "tools/pep-record/report.h"
 
@@ -23,6 +25,7 @@ struct session {
 
 	/* In nanoseconds. Two are CPU time from before the recording. */
 	uint64_t cpu_before, runtime_cpu_before, cpu_reaped, cpu, length;
+	struct usage usage;
 	uint64_t started; /* as os_milliseconds counts */
 	/* How often we looked at the processes, and found none of them running.
 	 */
