@@ -143,10 +143,10 @@ check_every_form() {
 
 @test "locations can be written where the program is not, and used where it is" {
 	build -o app
-	record -g ./app 1
+	record -g ./app 3
 	perf script --no-inline --show-mmap-events | "$ROOT/tests/support/readdress.py" runtime >text
 	mv app away
 	collapse-perf --locations text >located
 	mv away app
-	symbolize located | grep -c ';checksum;hash_block;mix '
+	has "$(symbolize located)" ';checksum;hash_block;mix '
 }

@@ -84,7 +84,6 @@ load ../support/unwind
 @test "--save-chains keeps the stacks, and nothing that lay on them" {
 	build app -fno-omit-frame-pointer
 	TOKEN=swordfish4711 record --buildid-mmap -e "$CHAINS" -e "$COPIES" -o - ./app signal huge >piped.data
-	# The kernel puts a random gap of up to 8 KB below the environment.
 	TOKEN=swordfish4711 record -e cpu-clock/call-graph=dwarf,stack-size=24000/ ./app spin large
 	for file in piped.data perf.data; do
 		grep -q swordfish4711 "$file"

@@ -44,7 +44,8 @@ load ../support/unwind
 	record -F 4999 -e cpu-clock/call-graph=dwarf/ ./app churn churn
 	count perf.data
 	has_stack "$MAIN;in_churn;[^;]*pthread_create.*;[^;]*clone3?;[^;]*(SYSCALL|el0).*"
-	awk '{ all += $NF } /\[truncated\]/ { cut += $NF } END { exit cut > all / 50 }' folded
+	# Within an exec there is no stack to copy.
+	awk '{ all += $NF } /\[truncated\]/ && !/execve/ { cut += $NF } END { exit cut > all / 50 }' folded
 }
 
 @test "stubs of the PLT, with rules from ld and with none from lld" {

@@ -222,7 +222,12 @@ int main(int argc, char **argv)
 		{ "fork", in_child },
 		{ "coroutine", run_coroutine },
 	};
+	/* A copy ends at any untouched page, and may not reach the original. */
+	volatile char secret[32] = "";
+	const char *token = getenv("TOKEN");
 
+	for (size_t i = 0; token && token[i] && i < sizeof secret; i++)
+		secret[i] = token[i];
 	for (int i = 1; i < argc; i++) {
 		int threaded = strncmp(argv[i], "thread-", 7) == 0;
 
