@@ -6,6 +6,7 @@
 
 #define RECORD_SAMPLES 4096
 #define FETCH_AHEAD 32
+#define MIXED UINT32_MAX
 
 /* Joins two hashes, and mixes the bits as the end of MurmurHash3 does. */
 static uint64_t chain(uint64_t parent, uint64_t frame)
@@ -121,6 +122,29 @@ static void describe_threads(struct lister *l)
 	}
 }
 
+static void start_record(struct lister *l, uint64_t id, uint32_t thread,
+			 uint64_t each)
+{
+	struct buf *line = &l->line;
+
+	line->len = 0;
+	buf_str(line, "# times ");
+	buf_hex_padded(line, (uint32_t)(id >> 32), 8);
+	buf_hex_padded(line, (uint32_t)id, 8);
+	buf_char(line, ' ');
+	buf_add(line, strtab_get(&l->starts, l->start_of[thread]));
+	buf_str(line, " each=");
+	units_plain(line, each, l->profile->decimals);
+	buf_str(line, " at=");
+}
+
+static void end_record(struct lister *l)
+{
+	buf_str(&l->line, " 0");
+	writer_untrusted(l->out, buf_span(&l->line));
+	writer_char(l->out, '\n');
+}
+
 /* One record, for samples of one stack and thread. */
 static void write_record(struct lister *l, uint64_t id, const uint32_t *at,
 			 size_t count)
@@ -130,15 +154,7 @@ static void write_record(struct lister *l, uint64_t id, const uint32_t *at,
 	uint64_t each = usual_weight(samples, at, count), last = 0;
 	struct buf *line = &l->line;
 
-	line->len = 0;
-	buf_str(line, "# times ");
-	buf_hex_padded(line, (uint32_t)(id >> 32), 8);
-	buf_hex_padded(line, (uint32_t)id, 8);
-	buf_char(line, ' ');
-	buf_add(line, strtab_get(&l->starts, l->start_of[samples[*at].thread]));
-	buf_str(line, " each=");
-	units_plain(line, each, profile->decimals);
-	buf_str(line, " at=");
+	start_record(l, id, samples[*at].thread, each);
 	for (size_t i = 0; i < count; i++) {
 		struct sample sample = samples[at[i]];
 
@@ -151,9 +167,22 @@ static void write_record(struct lister *l, uint64_t id, const uint32_t *at,
 			units_plain(line, sample.weight, profile->decimals);
 		}
 	}
-	buf_str(line, " 0");
-	writer_untrusted(l->out, buf_span(line));
-	writer_char(l->out, '\n');
+	end_record(l);
+}
+
+/* The records of samples that differ from `like` only in their `steps`. */
+static void write_alike(struct lister *l, uint64_t id, struct sample like,
+			const uint32_t *steps, size_t count)
+{
+	for (size_t i = 0; i < count;) {
+		start_record(l, id, like.thread, like.weight);
+		buf_u64(&l->line, steps[i]);
+		while (++i < count && i % RECORD_SAMPLES) {
+			buf_char(&l->line, ',');
+			buf_u64(&l->line, steps[i] - steps[i - 1]);
+		}
+		end_record(l);
+	}
 }
 
 /* Orders samples of one stack by thread, then time, then weight. */
@@ -191,6 +220,17 @@ static void write_stack(struct lister *l, uint64_t id, uint32_t *at,
 	}
 }
 
+/*
+ * The samples of one node. Mostly they share a thread and a weight, and are
+ * then listed by their times in steps; otherwise by their indexes.
+ */
+struct group {
+	uint64_t weight;
+	uint32_t thread; /* or MIXED */
+	uint32_t place; /* in a counting sort: first their number, then the next
+			 */
+};
+
 /* A stack that has samples. */
 struct listed {
 	uint64_t id;
@@ -226,7 +266,7 @@ static void sort_bucket(struct listed *stacks, size_t count)
  * bits deal them evenly into small buckets. The caller frees the list.
  */
 static struct listed *list_stacks(const struct profile *profile,
-				  const uint32_t *counts, uint32_t total)
+				  const struct group *groups, uint32_t total)
 {
 	uint32_t nodes = profile->tree.node_count;
 	unsigned shift = 32 + (unsigned)__builtin_clz(total / 4 | 1);
@@ -236,13 +276,13 @@ static struct listed *list_stacks(const struct profile *profile,
 	struct listed *stacks = mem_alloc(total, sizeof *stacks);
 
 	for (uint32_t i = 0; i < nodes; i++)
-		ends[(ids[i] >> shift) + 1] += counts[i] != 0;
+		ends[(ids[i] >> shift) + 1] += groups[i].place != 0;
 	for (size_t i = 0; i < buckets; i++)
 		ends[i + 1] += ends[i];
 	for (uint32_t i = 0; i < nodes; i++)
-		if (counts[i])
+		if (groups[i].place)
 			stacks[ends[ids[i] >> shift]++] =
-				(struct listed){ ids[i], i, counts[i] };
+				(struct listed){ ids[i], i, groups[i].place };
 	for (size_t i = 0, start = 0; i < buckets; start = ends[i++])
 		sort_bucket(stacks + start, ends[i] - start);
 	free(ends);
@@ -250,23 +290,54 @@ static struct listed *list_stacks(const struct profile *profile,
 	return stacks;
 }
 
-/* `order` lists the samples of each stack in turn. */
+/* `order` lists the samples of each stack in turn; see struct group. */
 static void write_stacks(struct lister *l, const struct listed *stacks,
-			 uint32_t *order)
+			 const struct group *groups, uint32_t *order)
 {
 	const struct tree *tree = &l->profile->tree;
-	size_t done = 0, fetched = 0;
 
-	for (; done < tree->sample_count && !l->out->error; stacks++) {
-		size_t end = done + stacks->count;
+	for (size_t done = 0; done < tree->sample_count && !l->out->error;
+	     done += stacks++->count) {
+		const struct group *group = &groups[stacks->node];
+		struct sample like = { .weight = group->weight,
+				       .thread = group->thread };
+		size_t next = done + stacks->count;
 
-		/* They lie all over the time line, so ask for them early. */
-		while (fetched < end + FETCH_AHEAD &&
-		       fetched < tree->sample_count)
-			__builtin_prefetch(&tree->samples[order[fetched++]]);
-		write_stack(l, stacks->id, order + done, stacks->count);
-		done = end;
+		/* A stack's samples lie all over the time line. */
+		if (next < tree->sample_count &&
+		    groups[stacks[1].node].thread == MIXED)
+			for (size_t i = 0;
+			     i < stacks[1].count && i < FETCH_AHEAD; i++)
+				__builtin_prefetch(
+					&tree->samples[order[next + i]]);
+		if (group->thread == MIXED)
+			write_stack(l, stacks->id, order + done, stacks->count);
+		else
+			write_alike(l, stacks->id, like, order + done,
+				    stacks->count);
 	}
+}
+
+/* Returns how many nodes have samples. */
+static uint32_t count_groups(const struct tree *tree, struct group *groups)
+{
+	uint32_t total = 0;
+
+	for (size_t i = 0; i < tree->sample_count; i++) {
+		struct sample sample = tree->samples[i];
+		struct group *group = &groups[sample.node];
+
+		if (!group->place) {
+			*group = (struct group){ sample.weight, sample.thread,
+						 0 };
+			total++;
+		} else if (group->weight != sample.weight ||
+			   group->thread != sample.thread) {
+			group->thread = MIXED;
+		}
+		group->place++;
+	}
+	return total;
 }
 
 void times_write(const struct profile *profile, struct writer *out)
@@ -275,22 +346,25 @@ void times_write(const struct profile *profile, struct writer *out)
 	struct lister l = { .profile = profile,
 			    .out = out,
 			    .ranks = rank_threads(profile) };
-	/* A counting sort: first each node's samples, then its next place. */
-	uint32_t *places = mem_alloc(tree->node_count, sizeof *places);
-	uint32_t *order, total = 0;
-	struct listed *stacks;
+	struct group *groups = mem_alloc(tree->node_count, sizeof *groups);
+	uint32_t total = count_groups(tree, groups), *order;
+	struct listed *stacks = list_stacks(profile, groups, total);
 
-	for (size_t i = 0; i < tree->sample_count; i++)
-		total += !places[tree->samples[i].node]++;
-	stacks = list_stacks(profile, places, total);
 	for (uint32_t i = 0, at = 0; i < total; at += stacks[i++].count)
-		places[stacks[i].node] = at;
+		groups[stacks[i].node].place = at;
 	order = mem_alloc(tree->sample_count, sizeof *order);
-	for (uint32_t i = 0; i < tree->sample_count; i++)
-		order[places[tree->samples[i].node]++] = i;
+	for (uint32_t i = 0; i < tree->sample_count; i++) {
+		struct group *group = &groups[tree->samples[i].node];
+
+		order[group->place++] =
+			group->thread == MIXED
+				? i
+				: (uint32_t)(tree->samples[i].time /
+					     tree->step);
+	}
 	describe_threads(&l);
-	write_stacks(&l, stacks, order);
-	free(places);
+	write_stacks(&l, stacks, groups, order);
+	free(groups);
 	free(order);
 	free(stacks);
 	free(l.ranks);

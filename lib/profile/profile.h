@@ -206,7 +206,21 @@ bool profile_add_pair(struct profile *profile, uint32_t node, uint64_t before,
 void profile_pair(struct profile *profile);
 /* Raises `decimals`, scaling every weight. False when that would overflow. */
 bool profile_set_decimals(struct profile *profile, unsigned decimals);
-void profile_add_sampling(struct profile *profile, struct sampling more);
+
+static inline uint64_t saturating_sum(uint64_t a, uint64_t b)
+{
+	return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+static inline void profile_add_sampling(struct profile *profile,
+					struct sampling more)
+{
+	struct sampling *sum = &profile->sampling;
+
+	sum->samples = saturating_sum(sum->samples, more.samples);
+	sum->weight = saturating_sum(sum->weight, more.weight);
+	sum->lost = saturating_sum(sum->lost, more.lost);
+}
 
 /* Each node's weight with its descendants'. The caller frees it. */
 uint64_t *profile_totals(const struct profile *profile);

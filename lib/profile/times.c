@@ -19,6 +19,16 @@ void profile_keep_times(struct profile *profile, uint64_t step)
 		profile->tree.step = step;
 }
 
+void profile_expect_samples(struct profile *profile, size_t count)
+{
+	struct tree *tree = &profile->tree;
+
+	if (tree->step && tree->sample_count + count <= TIMES_LIMIT)
+		tree->samples = mem_grow(tree->samples, &tree->sample_cap,
+					 tree->sample_count + count,
+					 sizeof *tree->samples);
+}
+
 static int by_time(uint32_t a, uint32_t b, void *arg)
 {
 	const struct sample *samples = arg;

@@ -24,6 +24,8 @@ static inline bool profile_has_times(const struct profile *profile)
  * coarsely. Samples that had only an order are forgotten; their weight stays.
  */
 void profile_keep_times(struct profile *profile, uint64_t step);
+/* Makes room for that many more samples at once, if times are kept. */
+void profile_expect_samples(struct profile *profile, size_t count);
 /* Forgets the times and the threads' part in them. The weights stay. */
 void profile_drop_times(struct profile *profile);
 /*

@@ -209,20 +209,6 @@ bool profile_set_decimals(struct profile *profile, unsigned decimals)
 	return true;
 }
 
-static uint64_t saturating_sum(uint64_t a, uint64_t b)
-{
-	return a > UINT64_MAX - b ? UINT64_MAX : a + b;
-}
-
-void profile_add_sampling(struct profile *profile, struct sampling more)
-{
-	struct sampling *sum = &profile->sampling;
-
-	sum->samples = saturating_sum(sum->samples, more.samples);
-	sum->weight = saturating_sum(sum->weight, more.weight);
-	sum->lost = saturating_sum(sum->lost, more.lost);
-}
-
 static uint64_t *sum_up(const struct tree *tree, const uint64_t *before)
 {
 	uint64_t *totals = mem_alloc(tree->node_count, sizeof *totals);

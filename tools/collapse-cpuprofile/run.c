@@ -2,6 +2,8 @@
 
 #include "lines.h"
 
+#include "lib/profile/times.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -106,6 +108,7 @@ static bool add_timed(struct run *run, struct collapse *c, int64_t first)
 				  ? ids_order(count, by_time, run->times.at)
 				  : NULL;
 
+	profile_expect_samples(&c->profile, count);
 	collapse_leave_out(c, REPEATED, run->repeated);
 	for (size_t i = run->repeated; ok && i < count; i++) {
 		size_t index = order ? order[i] : i;
