@@ -34,6 +34,7 @@ furnish() {
 
 furnish_live() {
 	need_perf
+	perf_records -e context-switches:k || skip "only root may record here"
 	furnish
 	cc -O2 -g -fno-omit-frame-pointer -Dmain=work -c "$ROOT/tests/programs/inline.c"
 	echo 'int work(int, char **); int main(void) { return work(2, (char *[]){ "", "1" }); }' >main.c
@@ -129,7 +130,7 @@ options_in_page() {
 }
 
 @test "the recipes run" {
-	need parallel llvm-symbolizer
+	need parallel heaptrack node py-spy
 	furnish_live
 	blocks sh docs/recipes.md | follow
 }
