@@ -95,7 +95,9 @@ static double write_picture(struct buf *out, const struct graph *graph,
 	struct buf boxes = { 0 };
 	double top, bottom, height;
 
-	buf_str(out, "<g class=\"pep-static\"><g id=\"pep-picture\"");
+	/* Chromium styles and lays out all that a hidden <g> holds. */
+	buf_str(out, "<svg class=\"pep-static\" overflow=\"visible\">"
+		     "<g id=\"pep-picture\"");
 	xml_attribute(out, "font-family", span_of(settings->font));
 	numbers_attribute(out, "font-size", settings->font_size);
 	buf_str(out, ">\n<rect class=\"pep-paper\" width=\"100%\" "
@@ -120,7 +122,7 @@ static double write_picture(struct buf *out, const struct graph *graph,
 		boxes_write(out, graph, selection, width, top);
 	buf_add(out, buf_span(&boxes));
 	buf_deinit(&boxes);
-	buf_str(out, "</g>\n</g></g>\n");
+	buf_str(out, "</g>\n</g></svg>\n");
 
 	if (selection.too_deep)
 		diag_warn("the static picture stops after %u rows; the viewer "

@@ -9,7 +9,7 @@ import { LABEL_PADDING, baselineOf } from "./shapes.js";
 /** @import { Look } from "./shapes.js" */
 
 /** A canvas shrinks only when its rows need less than this share of it. */
-const SNUG = 0.75;
+const SNUG = 0.3;
 
 /**
  * Sizes a canvas in CSS pixels, with a pixel for each of the device's.
@@ -47,6 +47,8 @@ export class BoxCanvas {
 		this.height = 0;
 		/** @type {boolean | null} Of the pen's font, which is slow to set. */
 		this.italic = null;
+		/** Of the pen, likewise. */
+		this.color = "";
 	}
 
 	/**
@@ -55,7 +57,7 @@ export class BoxCanvas {
 	 * @param {number} paper
 	 */
 	clear(size, rows, paper) {
-		// A new size is slow to make, so a canvas that is a little too high stays.
+		// A new size is slow to make, so a canvas that is too high often stays.
 		if (size.height > this.height || size.height < this.height * SNUG) this.height = size.height;
 		this.ratio = fitCanvas(this.element, { width: size.width, height: this.height });
 		const { width } = this.element;
@@ -90,10 +92,10 @@ export class BoxCanvas {
 	 */
 	stretch(rowHeight, boxHeight, paper) {
 		const { pen, ratio, image, lines } = this;
-		lines.getContext("2d")?.putImageData(image, 0, 0);
+		lines.getContext("2d", { alpha: false })?.putImageData(image, 0, 0);
 		pen.resetTransform();
 		pen.imageSmoothingEnabled = false;
-		pen.fillStyle = cssColor(paper);
+		pen.fillStyle = this.color = cssColor(paper);
 		for (let line = 0; line < image.height; line++) {
 			const [top, bottom, next] = [0, boxHeight, rowHeight].map((y) => Math.round((line * rowHeight + y) * ratio));
 			pen.drawImage(lines, 0, line, image.width, 1, 0, top, image.width, bottom - top);
@@ -105,18 +107,26 @@ export class BoxCanvas {
 		this.italic = null;
 	}
 
+	/** @param {string} color */
+	setColor(color) {
+		if (color !== this.color) this.pen.fillStyle = this.color = color;
+	}
+
 	/**
-	 * @param {string} color
 	 * @param {number} x
 	 * @param {number} y
 	 * @param {number} width
 	 * @param {number} height
 	 */
-	fill(color, x, y, width, height) {
-		const { pen, ratio } = this;
-		const [left, top, right, bottom] = [x, y, x + width, y + height].map((at) => Math.round(at * ratio) / ratio);
-		pen.fillStyle = color;
-		pen.fillRect(left, top, right - left, bottom - top);
+	fill(x, y, width, height) {
+		const left = this.snap(x);
+		const top = this.snap(y);
+		this.pen.fillRect(left, top, this.snap(x + width) - left, this.snap(y + height) - top);
+	}
+
+	/** @param {number} at Goes to the nearest edge of a device's pixel. */
+	snap(at) {
+		return Math.round(at * this.ratio) / this.ratio;
 	}
 
 	/**
@@ -129,13 +139,14 @@ export class BoxCanvas {
 		if (settings.strokeColor) pen.strokeRect(x, y, width, height);
 		if (mark) {
 			const [dash, step] = mark === "i" ? [2, 5] : [width, width];
+			this.setColor(`${ink}8`);
 			for (let at = 1; at < width - 1; at += step)
-				this.fill(`${ink}8`, x + at, y + height - 1.5, Math.min(dash, width - 1 - at), 1.5);
+				this.fill(x + at, y + height - 1.5, Math.min(dash, width - 1 - at), 1.5);
 		}
 		if (!text) return;
 		if (italic !== this.italic) pen.font = `${italic ? "italic " : ""}${settings.labelSize}px ${settings.font}`;
 		this.italic = italic;
-		pen.fillStyle = ink;
+		this.setColor(ink);
 		pen.fillText(text, x + LABEL_PADDING, baselineOf(look, settings));
 	}
 }

@@ -40,13 +40,15 @@ export function mix(from, to, share) {
 	return mixed;
 }
 
+/** By the byte of a channel: its light, from 0 to 1. */
+const LINEAR = Float64Array.from({ length: 256 }, (_, byte) => ((byte / 255 + 0.055) / 1.055) ** 2.4);
+
 /**
  * Whether white stands out against a colour more than black does.
  * @param {number} color
  */
 export function isDark(color) {
-	const linear = (/** @type {number} */ c) => (((c & 255) / 255 + 0.055) / 1.055) ** 2.4;
-	return 0.2126 * linear(color >> 16) + 0.7152 * linear(color >> 8) + 0.0722 * linear(color) < 0.179;
+	return 0.2126 * LINEAR[(color >> 16) & 255] + 0.7152 * LINEAR[(color >> 8) & 255] + 0.0722 * LINEAR[color & 255] < 0.179;
 }
 
 export class Colors {

@@ -56,19 +56,20 @@ export class Painter {
 	}
 
 	/**
+	 * @param {Pane} pane
 	 * @param {Cell} cell
-	 * @param {number} y
-	 * @param {number} color
 	 * @returns {Look}
 	 */
-	lookOf({ frame, x, width }, y, color) {
+	lookOf(pane, cell) {
+		const { frame, row, x, width } = cell;
+		const color = pane.content.colorOf(cell);
 		const { labels, model, settings } = this.app;
 		const { label, kind } = model.profile.frames[frame];
 		const text = width > 2 * LABEL_PADDING && settings.labelSize ? labels.label(label, width - 1.75 * LABEL_PADDING) : "";
 		const mark = settings.marks && (kind === "k" || kind === "i") && width > NARROW_PIXELS ? kind : "";
 		return {
 			x,
-			y,
+			y: pane.lineOf(row) * pane.rowHeight,
 			width: this.inkedWidth(width),
 			height: this.height,
 			fill: cssColor(color),
@@ -79,39 +80,69 @@ export class Painter {
 		};
 	}
 
-	/** @param {Pane} pane */
+	/**
+	 * Each pass over the cells is a method of its own. As one, they take the
+	 * browser longer to compile than to run, and again for each new kind of cell.
+	 * @param {Pane} pane
+	 */
 	paint(pane) {
-		const { colors, settings } = this.app;
-		const { canvas, height } = this;
-		const { cells, drawn, rowHeight } = pane;
+		const { canvas, app: { colors } } = this;
+		const { drawn, rowHeight } = pane;
 		const rows = drawn.last - drawn.first + 1;
 		const size = { width: drawn.width, height: rows * rowHeight };
-		const narrowestElement = cells.length > FEW_CELLS ? size.width * WIDE_SHARE : 0;
-		const narrowestDecorated = settings.strokeColor ? 0 : settings.marks ? NARROW_PIXELS : 2 * LABEL_PADDING;
-		const elements = document.createDocumentFragment();
-		/** @type {Look[]} */
-		const decorated = [];
-
 		canvas.clear(size, rows, colors.paper);
 		for (const layer of [this.layer, this.tint]) setAttributes(layer, size);
-		for (const cell of cells) if (cell.until) canvas.span(pane.lineOf(cell.row), cell.x, cell.width, colors.run);
+		this.colorRuns(pane);
+		const { elements, decorated } = this.colorBoxes(pane);
+		canvas.stretch(rowHeight, this.height, colors.paper);
+		for (const cell of decorated) canvas.decorate(this.lookOf(pane, cell));
+		this.markMatches(pane);
+		const fragment = document.createDocumentFragment();
+		for (const cell of elements)
+			fragment.append(boxElement(this.lookOf(pane, cell), pane.content.tooltipOf(cell), this.app.settings, cell.frame));
+		this.frames.replaceChildren(fragment);
+	}
+
+	/** @param {Pane} pane */
+	colorRuns(pane) {
+		const { canvas, app: { colors } } = this;
+		for (const cell of pane.cells) if (cell.until) canvas.span(pane.lineOf(cell.row), cell.x, cell.width, colors.run);
+	}
+
+	/**
+	 * Colours the boxes that go on the canvas.
+	 * @param {Pane} pane
+	 * @returns {{ elements: Cell[], decorated: Cell[] }} The boxes that do not go
+	 *   there, and those that have room for more than a colour.
+	 */
+	colorBoxes(pane) {
+		const { canvas, app: { settings } } = this;
+		const { cells, drawn } = pane;
+		const narrowestElement = cells.length > FEW_CELLS ? drawn.width * WIDE_SHARE : 0;
+		const narrowestDecorated = settings.strokeColor ? 0 : settings.marks ? NARROW_PIXELS : 2 * LABEL_PADDING;
+		/** @type {{ elements: Cell[], decorated: Cell[] }} */
+		const rest = { elements: [], decorated: [] };
 		for (const cell of cells) {
 			if (cell.until) continue;
-			const line = pane.lineOf(cell.row);
-			const color = pane.content.colorOf(cell);
 			if (cell.width >= narrowestElement || (settings.attributes.size && settings.attributes.has(cell.frame))) {
-				elements.append(boxElement(this.lookOf(cell, line * rowHeight, color), pane.content.tooltipOf(cell), settings, cell.frame));
+				rest.elements.push(cell);
 				continue;
 			}
-			canvas.span(line, cell.x, this.inkedWidth(cell.width), color);
-			if (cell.width > narrowestDecorated) decorated.push(this.lookOf(cell, line * rowHeight, color));
+			canvas.span(pane.lineOf(cell.row), cell.x, this.inkedWidth(cell.width), pane.content.colorOf(cell));
+			if (cell.width > narrowestDecorated) rest.decorated.push(cell);
 		}
-		canvas.stretch(rowHeight, height, colors.paper);
-		for (const look of decorated) canvas.decorate(look);
-		// A match that is too narrow to draw still shows where to zoom in.
-		for (const { lit, x, width, row } of cells)
-			if (lit) canvas.fill(cssColor(colors.match), x, pane.lineOf(row) * rowHeight + height / 3, Math.max(width, 1), height / 3);
-		this.frames.replaceChildren(elements);
+		return rest;
+	}
+
+	/**
+	 * A match that is too narrow to draw still shows where to zoom in.
+	 * @param {Pane} pane
+	 */
+	markMatches(pane) {
+		const { canvas, height } = this;
+		canvas.setColor(cssColor(this.app.colors.match));
+		for (const cell of pane.cells)
+			if (cell.lit) canvas.fill(cell.x, pane.lineOf(cell.row) * pane.rowHeight + height / 3, Math.max(cell.width, 1), height / 3);
 	}
 
 	/**

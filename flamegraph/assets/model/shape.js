@@ -142,34 +142,57 @@ function extentsOf(parent, leaf) {
 }
 
 /**
- * @param {Profile} profile
- * @param {Edit[]} edits
- * @param {boolean} inOrder Whether to keep the order of a flame chart's lines.
+ * By stack: its node, or -1 if it is dropped.
+ * @param {Int32Array} inFile By stack: its node in the file.
+ * @param {Int32Array} moved
  */
-export function buildShape(profile, edits, inOrder) {
-	const { fn, stacks } = profile;
-	const { parent, frame, moved } = nodesOf(profile, edits, !inOrder);
-	const count = parent.length;
-	const size = sizesOf(parent);
-	/** By stack: its node, or -1 if it is dropped. */
-	const leaf = new Int32Array(stacks.leaf.length);
-	for (let stack = 0; stack < leaf.length; stack++) leaf[stack] = moved[stacks.leaf[stack]];
+function leavesOf(inFile, moved) {
+	const leaf = new Int32Array(inFile.length);
+	for (let stack = 0; stack < leaf.length; stack++) leaf[stack] = moved[inFile[stack]];
+	return leaf;
+}
 
-	const depth = new Int32Array(count);
-	/** Whether no caller is the same function: recursion must count once. */
-	const outermost = new Uint8Array(count);
+/** @param {Int32Array} parent */
+function depthsOf(parent) {
+	const depths = { depth: new Int32Array(parent.length), deepest: 0 };
+	const { depth } = depths;
+	for (let node = 1; node < depth.length; node++) {
+		depth[node] = depth[parent[node]] + 1;
+		if (depth[node] > depths.deepest) depths.deepest = depth[node];
+	}
+	return depths;
+}
+
+/**
+ * By node: whether no caller is the same function. Recursion must count once.
+ * @param {Int32Array} fn
+ * @param {Int32Array} frame
+ * @param {Int32Array} size
+ */
+function outermostOf(fn, frame, size) {
+	const outermost = new Uint8Array(frame.length);
 	const coveredUntil = new Int32Array(fn.length);
-	let deepest = 0;
-	for (let node = 0; node < count; node++) {
-		if (node) depth[node] = depth[parent[node]] + 1;
-		if (depth[node] > deepest) deepest = depth[node];
+	for (let node = 0; node < frame.length; node++) {
 		const name = fn[frame[node]];
 		if (node < coveredUntil[name]) continue;
 		coveredUntil[name] = node + size[node];
 		outermost[node] = 1;
 	}
+	return outermost;
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Edit[]} edits
+ * @param {boolean} inOrder Whether to keep the order of a flame chart's lines.
+ */
+export function buildShape(profile, edits, inOrder) {
+	const { parent, frame, moved } = nodesOf(profile, edits, !inOrder);
+	const size = sizesOf(parent);
+	const leaf = leavesOf(profile.stacks.leaf, moved);
 	return {
-		profile, parent, frame, moved, leaf, size, depth, deepest, outermost,
+		profile, parent, frame, moved, leaf, size, ...depthsOf(parent),
+		outermost: outermostOf(profile.fn, frame, size),
 		extents: inOrder ? extentsOf(parent, leaf) : null,
 	};
 }

@@ -77,8 +77,9 @@ function foldArguments(text, remove) {
 	for (let at = 0, end; at < text.length; at = end) {
 		const open = argumentsStart(text, at);
 		end = tokenEnd(text, open);
-		const attached = at > 0 && (WORD.test(text[at - 1]) || "<>)]=".includes(text[at - 1]));
-		if (!attached || !"<(".includes(text[open])) out += text.slice(at, end);
+		const opens = text[open] === "<" || text[open] === "(";
+		const attached = opens && at > 0 && (WORD.test(text[at - 1]) || "<>)]=".includes(text[at - 1]));
+		if (!attached) out += text.slice(at, end);
 		else if (remove) continue;
 		else if (end - open <= 3) out += text.slice(text[at] === " " ? at : open, end);
 		else if (text[open] === "(") out += "(\u2026)";
@@ -137,13 +138,31 @@ function scopeStarts(text) {
 }
 
 /**
+ * Keeps the result for each text, since a name is tried at many widths.
+ * @template R
+ * @param {(text: string) => R} scan
+ * @returns {(text: string) => R}
+ */
+function byText(scan) {
+	/** @type {Map<string, R>} */
+	const results = new Map();
+	return (text) => {
+		let result = results.get(text);
+		if (result === undefined) results.set(text, (result = scan(text)));
+		return result;
+	};
+}
+
+const knownScopeStarts = byText(scopeStarts);
+
+/**
  * Drops as few leading scopes as will do, but keeps the last few.
  * @param {string} text
  * @param {number} columns
  * @param {number} keep
  */
 function dropScopes(text, columns, keep) {
-	const starts = scopeStarts(text);
+	const starts = knownScopeStarts(text);
 	let i = 0;
 	while (i + keep < starts.length && text.length - starts[i] > columns) i++;
 	return text.slice(starts[i]);
@@ -158,22 +177,26 @@ export function cutRight(text, columns) {
 	return `${text.slice(0, columns - 1).replace(/[\ud800-\udbff]$/, "")}\u2026`;
 }
 
+/** @type {((text: string, columns: number) => string)[]} */
+const SHORTENINGS = [
+	unwrapSelfType,
+	unwrapSelfType,
+	byText((text) => foldArguments(text, false)),
+	dropDirectories,
+	(text, columns) => dropScopes(text, columns, 2),
+	byText((text) => foldArguments(text, true)),
+	(text, columns) => dropScopes(text, columns, 1),
+];
+
 /**
  * @param {string} name
  * @param {number} columns At least 1.
  */
 export function shorten(name, columns) {
-	/** @type {((text: string) => string)[]} */
-	const steps = [
-		unwrapSelfType,
-		unwrapSelfType,
-		(text) => foldArguments(text, false),
-		dropDirectories,
-		(text) => dropScopes(text, columns, 2),
-		(text) => foldArguments(text, true),
-		(text) => dropScopes(text, columns, 1),
-	];
 	let text = name;
-	for (const step of steps) if (text.length > columns) text = step(text).replace(/^[.:`!]+(?=.)/, "");
+	for (let i = 0; i < SHORTENINGS.length && text.length > columns; i++) {
+		text = SHORTENINGS[i](text, columns);
+		while (text.length > 1 && ".:`!".includes(text[0])) text = text.slice(1);
+	}
 	return cutRight(text, columns);
 }

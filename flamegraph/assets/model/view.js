@@ -48,9 +48,9 @@ export class View extends Boxes {
 
 	/** @param {number} fn */
 	callsOf(fn) {
-		const { frame, outermost, profile } = this.tree.shape;
+		const { frame, outermost, profile: { fn: functions } } = this.tree.shape;
 		const nodes = [];
-		for (let node = 1; node < frame.length; node++) if (outermost[node] && profile.fn[frame[node]] === fn) nodes.push(node);
+		for (let node = 1; node < frame.length; node++) if (functions[frame[node]] === fn && outermost[node]) nodes.push(node);
 		return Int32Array.from(nodes);
 	}
 

@@ -101,10 +101,11 @@ export class App {
 		const from = placeOf(this.model.state);
 		const fragment = toFragment(state, this.initial);
 		const moves = JSON.stringify(placeOf(state)) !== JSON.stringify(from);
+		this.show(state);
+		// Last, since the browser's work on a new URL would compete with the drawing.
 		if (moves && gesture !== "amend" && !(gesture && gesture === this.gesture)) this.trail.push(from, fragment);
 		else this.trail.replace(fragment);
 		if (moves) this.gesture = gesture;
-		this.show(state);
 	}
 
 	/** @param {State} state */

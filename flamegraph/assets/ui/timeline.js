@@ -210,11 +210,14 @@ export class Timeline {
 		this.list.style.cssText = `--indent:${this.axis.offsetLeft}px;--width:${this.width}px`;
 		this.drawBrushes(selection.hasSpan ? selection.span : null);
 		const basis = [shape, colors, state.threads, state.rows, this.width, this.strip.clientHeight];
-		if (!this.width || basis.every((part, i) => part === this.drawnFor[i])) return;
-		if (shape !== this.drawnFor[0]) [this.lit, this.litFor] = [null, []];
-		drawAxis(this.axis, { from: 0, to: this.samples.length }, this.width);
+		const [edited, ...others] = basis.map((part, i) => part !== this.drawnFor[i]);
+		const rebuilds = others.includes(true);
+		if (!this.width || !(edited || rebuilds)) return;
+		if (edited) [this.lit, this.litFor] = [null, []];
+		if (rebuilds) drawAxis(this.axis, { from: 0, to: this.samples.length }, this.width);
 		this.paintOverview();
-		if (state.rows) this.rows.setCount(this.threads.length);
+		if (rebuilds && state.rows) this.rows.setCount(this.threads.length);
+		else this.paintThreads();
 		this.drawnFor = [...basis.slice(0, -1), this.strip.clientHeight];
 	}
 
