@@ -16,14 +16,20 @@ void search_init(struct search *search, const struct data *data)
 void search_deinit(struct search *search)
 {
 	buf_deinit(&search->text);
+	buf_deinit(&search->lowered);
 	pattern_deinit(&search->pattern);
 	free(search->results);
+}
+
+static bool is_capital(char c)
+{
+	return c >= 'A' && c <= 'Z';
 }
 
 static bool has_capital(struct span text)
 {
 	for (size_t i = 0; i < text.len; i++)
-		if (text.ptr[i] >= 'A' && text.ptr[i] <= 'Z')
+		if (is_capital(text.ptr[i]))
 			return true;
 	return false;
 }
@@ -52,17 +58,32 @@ void search_set(struct search *search, struct span text)
 	struct buf source = { 0 };
 
 	search->plain = is_plain(text);
+	search->any_case = !has_capital(text);
 	forget_results(search, text);
 	search->text.len = 0;
 	buf_add(&search->text, text);
 	search->version++;
 	search->tried = 0;
-	buf_str(&source, has_capital(text) ? "" : "(?i)");
+	buf_str(&source, search->any_case ? "(?i)" : "");
 	buf_add(&source, text);
 	/* A text that is no expression, such as "f(", is still sought as it is.
 	 */
 	pattern_compile(&search->pattern, buf_span(&source));
 	buf_deinit(&source);
+}
+
+/* Several times faster than the pattern, which would give the same answer. */
+static bool has_plain_text(struct search *search, struct span name)
+{
+	if (search->any_case) {
+		search->lowered.len = 0;
+		buf_add(&search->lowered, name);
+		for (char *c = search->lowered.ptr; name.len--; c++)
+			*c = is_capital(*c) ? (char)(*c - 'A' + 'a') : *c;
+		name = buf_span(&search->lowered);
+	}
+	return span_find_bytes(name, search->text.ptr, search->text.len) !=
+	       SPAN_NONE;
 }
 
 bool search_try(struct search *search, uint32_t function)
@@ -73,8 +94,12 @@ bool search_try(struct search *search, uint32_t function)
 	if (!search->text.len)
 		return false;
 	name = name_unmarked(strtab_get(&search->data->names, function));
-	found = span_has(name, buf_string(&search->text)) ||
-		(search->pattern.text && pattern_match(&search->pattern, name));
+	if (search->plain)
+		found = has_plain_text(search, name);
+	else
+		found = span_has(name, buf_string(&search->text)) ||
+			(search->pattern.text &&
+			 pattern_match(&search->pattern, name));
 	search->results[function] = found ? 1 : -1;
 	return found;
 }

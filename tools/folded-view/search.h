@@ -15,6 +15,8 @@ struct search {
 	struct pattern pattern;
 	signed char *results; /* by function: 0 until tried, then 1 or -1 */
 	bool plain; /* the text has no operator of regular expressions */
+	bool any_case;
+	struct buf lowered; /* the name that is being tried, in lower case */
 	uint32_t tried;
 	uint64_t weight;
 	unsigned weighed[2]; /* the versions for which `weight` holds */
