@@ -228,7 +228,7 @@ bool elf_names_dwo_files(struct elf *elf)
 static bool find_shared(struct search *s, struct span link)
 {
 	struct span folder = folder_of(span_of(elf_dwarf_path(s->elf)));
-	struct span inside = link;
+	struct span inside;
 	const char *dir;
 
 	if (try_name(s, "", span_starts(link, "/") ? SPAN("") : folder, link,

@@ -59,7 +59,7 @@ bool resolve_profile(struct profile *profile,
  * none; the caller frees the array.
  */
 uint32_t *resolve_symbols(const struct profile *profile,
-			  const struct resolve_options *options, bool warn,
+			  const struct resolve_options *given, bool warn,
 			  struct strtab *symbols);
 /* Appends a source file's path as a portable profile has it: "~/src/a.c". */
 void resolve_portable_path(struct buf *out, struct span path);

@@ -57,11 +57,11 @@ static unsigned classify_origin(struct span name)
 {
 	char mark = name_mark(name);
 
-	return mark == 'k'		? KEY_KERNEL
-	       : mark == 'j'		? KEY_JIT
-	       : mark == 'w'		? KEY_WAKER
+	return mark == 'k'	       ? KEY_KERNEL
+	       : mark == 'j'	       ? KEY_JIT
+	       : mark == 'w'	       ? KEY_WAKER
 	       : name_is_waiting(name) ? KEY_WAITING
-					: KEY_NO_CODE;
+				       : KEY_NO_CODE;
 }
 
 static unsigned classify_chain(struct span name)

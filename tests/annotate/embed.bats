@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # folded-annotate --embed: what goes into a profile, and what must not.
+# shellcheck disable=SC2154 # run sets stderr
 
 load ../support/helpers
 load ../support/annotate

@@ -23,7 +23,10 @@ def expected(stacks):
 for seed in range(20):
     rng = random.Random(seed)
     stacks = [
-        ([(rng.choice("abcd"), rng.randint(1, 2), rng.random() < 0.5) for _ in range(rng.randint(1, 9))], rng.randint(1, 9))
+        (
+            [(rng.choice("abcd"), rng.randint(1, 2), rng.random() < 0.5) for _ in range(rng.randint(1, 9))],
+            rng.randint(1, 9),
+        )
         for _ in range(60)
     ]
     text = "".join(

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # folded-annotate on what the real profilers record, and --asm.
+# shellcheck disable=SC2154 # run sets stderr
 
 load ../support/helpers
 load ../support/annotate

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # folded-annotate on profiles that hold their lines: sums, layout, and finding
 # the source.
+# shellcheck disable=SC2154 # run sets stderr
 
 load ../support/helpers
 load ../support/annotate

@@ -3,11 +3,11 @@
 
 load ../support/helpers
 
-FIXTURE=$FIXTURES/heaptrack/heap.txt
-ROOTS='_start;__libc_start_main_impl;__libc_start_call_main;main'
+HEAP=$FIXTURES/heaptrack/heap.txt
+STARTUP='_start;__libc_start_main_impl;__libc_start_call_main;main'
 
 own() {
-	collapse-heaptrack --no-meta "$@" | sed -n "s/^$ROOTS;//p"
+	collapse-heaptrack --no-meta "$@" | sed -n "s/^$STARTUP;//p"
 }
 
 # recording LINE...: kind 0 is 16 bytes from f, and kind 1 is 32 bytes from g.
@@ -16,14 +16,14 @@ recording() {
 }
 
 @test "counts the bytes in use at the peak, with inlined frames in their order" {
-	same "$(own "$FIXTURE")" $'leak;grab 3000\nspike;grab 1048576'
-	has "$(collapse-guess "$FIXTURE")" 'unit=bytes'
+	same "$(own "$HEAP")" $'leak;grab 3000\nspike;grab 1048576'
+	has "$(collapse-guess "$HEAP")" 'unit=bytes'
 }
 
 @test "--weight counts leaks, bytes allocated or allocations" {
-	same "$(own --weight leaked "$FIXTURE")" 'leak;grab 3000'
-	same "$(own --weight allocated "$FIXTURE")" $'churn;grab 500\nleak;grab 3000\nspike;grab 1048576'
-	same "$(own --weight allocations "$FIXTURE")" $'churn;grab 5\nleak;grab 3\nspike;grab 1'
+	same "$(own --weight leaked "$HEAP")" 'leak;grab 3000'
+	same "$(own --weight allocated "$HEAP")" $'churn;grab 500\nleak;grab 3000\nspike;grab 1048576'
+	same "$(own --weight allocations "$HEAP")" $'churn;grab 5\nleak;grab 3\nspike;grab 1'
 }
 
 @test "the peak is one moment, not each stack's own highest" {
@@ -38,15 +38,15 @@ recording() {
 }
 
 @test "allocations have times, and blocks in use have none" {
-	same "$(own --weight allocations --from 0.1 -q "$FIXTURE")" 'churn;grab 5'
-	same "$(collapse-heaptrack --weight allocated --times "$FIXTURE" | folded-filter --from 0.1 | grep churn | total)" 500
-	run -2 collapse-heaptrack --times "$FIXTURE"
+	same "$(own --weight allocations --from 0.1 -q "$HEAP")" 'churn;grab 5'
+	same "$(collapse-heaptrack --weight allocated --times "$HEAP" | folded-filter --from 0.1 | grep churn | total)" 500
+	run -2 collapse-heaptrack --times "$HEAP"
 	has "$output" 'have no times'
-	silent collapse-heaptrack --times-if-any "$FIXTURE"
+	silent collapse-heaptrack --times-if-any "$HEAP"
 }
 
 @test "--locations keeps the lines" {
-	has "$(collapse-heaptrack --locations "$FIXTURE" | symbolize --lines)" ';grab (heap.c:12) 3000'
+	has "$(collapse-heaptrack --locations "$HEAP" | symbolize --lines)" ';grab (heap.c:12) 3000'
 }
 
 @test "reads format 2, whose strings have no length" {
@@ -74,5 +74,5 @@ recording() {
 }
 
 @test "spaces at the ends of lines change nothing" {
-	same "$(sed 's/$/  /' "$FIXTURE" | collapse-heaptrack 2>&1)" "$(collapse-heaptrack "$FIXTURE")"
+	same "$(sed 's/$/  /' "$HEAP" | collapse-heaptrack 2>&1)" "$(collapse-heaptrack "$HEAP")"
 }

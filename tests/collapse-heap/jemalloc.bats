@@ -41,8 +41,8 @@ fold() {
 }
 
 @test "a cut, damaged or joined file is noticed" {
-	has "$(sed '/MAPPED/,$d' "$J/parked.heap" | fold 2>&1)" 'cut short'
-	has "$(head -c -9 "$J/parked.heap" | fold 2>&1)" 'cut short'
+	has "$(sed '/MAPPED/,$d' "$J/parked.heap" | fold - 2>&1)" 'cut short'
+	has "$(head -c -9 "$J/parked.heap" | fold - 2>&1)" 'cut short'
 	profile '@ 0x11' '@ 0x21' '  t*: 1: 99999999 [0: 0]' | warns 'input:4: the stack above has no "t*:"' '0x20 99999999' fold
 	cat "$J/parked.heap" "$J/parked.heap" | refuses 'a second profile' fold
 }

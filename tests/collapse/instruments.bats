@@ -46,7 +46,7 @@ fold() {
 }
 
 @test "missing rows, lost indentation and bad cells are noticed" {
-	has "$(sed '$d' "$I" | fold 2>&1)" '30 ms of the top rows'
+	has "$(sed '$d' "$I" | fold - 2>&1)" '30 ms of the top rows'
 	sed '/main/d' "$I" | refuses 'input:3: this row is more than one level' fold
 	sed 's/demo/  demo/' "$I" | refuses 'input:3: this row is above the first one' fold
 	sed 's/\t  */\t/g' "$I" | refuses 'no name is indented' fold

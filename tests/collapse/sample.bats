@@ -177,8 +177,8 @@ plain() {
 }
 
 @test "--wall counts nanoseconds and marks waits, and --processes names the process" {
-	report '12 main  (in app) + 4  [0x10]' '  7 __semwait_signal  (in libsystem_kernel.dylib) + 4  [0x20]' >report
-	same "$(plain --wall --no-meta --processes report)" $'demo;main 5000000\ndemo;main;__semwait_signal;[waiting] 7000000'
-	same "$(plain -q --program demo report)" 'main 5'
-	sed 1d report | refuses '--wall needs' collapse-sample --wall
+	report '12 main  (in app) + 4  [0x10]' '  7 __semwait_signal  (in libsystem_kernel.dylib) + 4  [0x20]' >waits
+	same "$(plain --wall --no-meta --processes waits)" $'demo;main 5000000\ndemo;main;__semwait_signal;[waiting] 7000000'
+	same "$(plain -q --program demo waits)" 'main 5'
+	sed 1d waits | refuses '--wall needs' collapse-sample --wall
 }

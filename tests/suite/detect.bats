@@ -17,7 +17,7 @@ is() {
 
 @test "a table is not folded stacks, whatever parts its columns" {
 	local mark
-	for mark in ', ' '; ' $'\t' ' | ' '   ' ,; do
+	for mark in ', ' '; ' $'\t' ' | ' '   ' ','; do
 		printf "%s${mark}%s${mark}%s\n" function calls 'ms' parse 3 120 emit 4 30 | not_drawn 'a table'
 	done
 	printf 'Report of today\n\nname, "a, b", ms\nparse, "x", 120\nemit, y, 30\n' | not_drawn 'a table'

@@ -5,7 +5,11 @@
 #include "lib/object/elf.h"
 
 /* A compressed section's flag, and the methods that its header may name. */
-enum { SECTION_PACKED = 0x800, METHOD_ZLIB = 1, METHOD_ZSTD = 2 };
+enum {
+	SECTION_PACKED = 0x800,
+	METHOD_ZLIB = 1,
+	METHOD_ZSTD = 2
+};
 
 /* How a file's debug sections are compressed. */
 enum dwarf_packing {

@@ -61,7 +61,9 @@ static struct packed find_section(const struct elf_image *image,
 static bool inflate_into(char *to, size_t size, struct span from)
 {
 	struct libdeflate_decompressor *state = libdeflate_alloc_decompressor();
-	bool ok = state && libdeflate_zlib_decompress(state, from.ptr, from.len, to, size, NULL) == LIBDEFLATE_SUCCESS;
+	bool ok = state &&
+		  libdeflate_zlib_decompress(state, from.ptr, from.len, to,
+					     size, NULL) == LIBDEFLATE_SUCCESS;
 
 	libdeflate_free_decompressor(state);
 	return ok;

@@ -21,7 +21,7 @@ static bool is_package_name(struct span name)
 	for (size_t i = 0; i < name.len; i++)
 		if (!char_is_alpha(name.ptr[i]) &&
 		    !char_is_digit(name.ptr[i]) &&
-		    !memchr("+-._", name.ptr[i], 4))
+		    !(name.ptr[i] && strchr("+-._", name.ptr[i])))
 			return false;
 	return name.len;
 }

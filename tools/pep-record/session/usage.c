@@ -18,7 +18,7 @@ void usage_note(struct usage *usage, struct usage_point now)
 	usage->at[usage->len++] = now;
 	if (usage->len < USAGE_POINTS)
 		return;
-	usage->len /= 2;
+	usage->len = USAGE_POINTS / 2;
 	for (size_t i = 0; i < usage->len; i++)
 		usage->at[i] = usage->at[2 * i + 1];
 	usage->least_gap = (now.time - usage->idle_until) / usage->len;
