@@ -40,6 +40,7 @@ deliver_results() {
 
 # shellcheck disable=SC2086 # Either id may be empty.
 clean_up() {
+	[ $? = 0 ] || echo 2>/dev/null >"$scratch/room" || complain "no space is left in ${scratch%/*}; free some, or set TMPDIR"
 	trap '' INT TERM HUP QUIT PIPE
 	[ -z "$job$recorder" ] || { kill $job $recorder; wait $job $recorder; } 2>/dev/null
 	remove_maps

@@ -253,6 +253,18 @@ perf_text() {
 	done
 }
 
+@test "a full scratch folder is named, whichever stage meets it" {
+	unshare --map-root-user --mount mount -t tmpfs none "$TMPDIR" || skip 'this user may not make namespaces'
+	seq -f 'main;f%g 1' 3000 >app.folded
+	for size in 4k 16k 64k; do
+		# shellcheck disable=SC2016 # The inner shell expands them.
+		run -1 unshare --map-root-user --mount sh -c \
+			'mount -t tmpfs -o "size=$0" none "$TMPDIR" && pep-profile -i app.folded' "$size"
+		has "$output" "no space is left in $TMPDIR; free some, or set TMPDIR"
+		[ ! -e app.svg ]
+	done
+}
+
 @test "an output that cannot be written gives status 1, and costs no other" {
 	[ -w /dev/full ] || skip "there is no /dev/full"
 	stacks
