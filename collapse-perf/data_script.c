@@ -177,6 +177,9 @@ static bool put_back(struct collapse *c, struct profile earlier)
 	bool ok;
 
 	c->profile = earlier;
+	if (c->recording.event)
+		c->recording.event = profile_string(
+			&c->profile, span_of(c->recording.event));
 	ok = (!added.unit || collapse_unit(c, added.unit)) &&
 	     (profile_merge(&c->profile, &added) || collapse_overflow(c));
 	profile_deinit(&added);
