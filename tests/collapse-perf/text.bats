@@ -59,8 +59,10 @@ many() {
 			perf script -F "$fields" | collapse-perf --no-meta --weight samples --no-threads >got 2>warnings
 			same "$fields $(cat got warnings)" "$fields $(cat want)"
 		done
-		perf script --ns --header --show-mmap-events --show-task-events --show-round-events |
+		perf script --ns --header --show-mmap-events --show-task-events |
 			collapse-perf --no-meta --weight samples --no-threads | cmp - want
+		# With rounds shown, perf does not sort the records, and may name no frame.
+		same "$(perf script --show-round-events | collapse-perf --weight samples | total)" "$(total <want)"
 	done
 }
 
