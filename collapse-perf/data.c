@@ -36,6 +36,8 @@ static bool accept_event(struct parser *p, const struct data_event *event,
 			      : (double)event->frequency;
 	if (last > first && last - first > facts->span)
 		facts->span = last - first;
+	if (p->c->times && p->replay.launched && first > p->replay.launched)
+		facts->lead = first - p->replay.launched;
 	facts->cut |=
 		2 * p->replay.tasks.ended_samples < p->replay.stacks.placed;
 	if (!perf_event_unit(p->c, buf_span(&event->name),

@@ -69,11 +69,18 @@ static bool read_times(struct samples *s, const struct columns *table)
 static void find_exec(struct samples *s, const json_t *thread)
 {
 	struct span pid = json_text(json_member(thread, "pid"));
+	struct json_number start;
 
 	if (!s->first_pid.len)
 		buf_add(&s->first_pid, pid);
-	s->saw_exec |= span_take(&pid, buf_string(&s->first_pid)) &&
-		       span_starts(pid, ".");
+	if (s->saw_exec || !span_take(&pid, buf_string(&s->first_pid)) ||
+	    !span_starts(pid, "."))
+		return;
+	s->saw_exec = true;
+	if (!json_number_of(json_member(thread, "processStartupTime"),
+			    &start) ||
+	    !json_number_u64(start, TIME_DECIMALS, &s->launched))
+		s->launched = 0;
 }
 
 bool samples_survey(struct samples *s, const json_t *thread,
@@ -131,6 +138,12 @@ bool samples_find_first(struct samples *s, const struct columns *table)
 			s->last_time = s->time.at[row];
 	}
 	s->c->recording.span = (uint64_t)(s->last_time - s->first_time);
+	if (s->c->times && s->options->after_exec && s->launched)
+		s->c->recording.lead =
+			s->first_time > 0 &&
+					(uint64_t)s->first_time > s->launched
+				? (uint64_t)s->first_time - s->launched
+				: 0;
 	return true;
 }
 

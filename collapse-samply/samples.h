@@ -17,6 +17,7 @@ struct samples {
 	const struct samply_options *options;
 	struct stacks *stacks;
 	int64_t first_time, last_time;
+	uint64_t launched; /* when the program started; 0 if unknown */
 	uint64_t interval; /* between samples; 0 if unknown */
 	/* The columns of one thread's samples. */
 	struct json_ints stack, weight, cpu, time;
@@ -31,7 +32,7 @@ void samples_deinit(struct samples *s);
 /* `table` is a thread's "samples". These report their failures. */
 bool samples_survey(struct samples *s, const json_t *thread,
 		    const struct columns *table);
-/* Also sets the span of the recording. */
+/* Also sets the span and the lead of the recording. */
 bool samples_find_first(struct samples *s, const struct columns *table);
 /* The thread's other tables must be those that `stacks` reads. */
 bool samples_add(struct samples *s, const json_t *thread,

@@ -87,6 +87,8 @@ static void begin(struct replay *r, struct span record, uint64_t time)
 		    record_misc(record) & MISC_COMM_EXEC;
 
 	r->begun = !is_launching(r) || exec;
+	if (r->options->after_exec && exec)
+		r->launched = time;
 	if (r->options->wall)
 		r->stacks.first_time =
 			started && started < time && !exec ? started : time;

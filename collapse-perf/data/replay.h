@@ -27,6 +27,7 @@ struct replay {
 	const struct perf_options *options;
 	struct data_order order;
 	bool begun;
+	uint64_t launched; /* with --after-exec, when the program started */
 };
 
 /* The other arguments must outlive it, and it must not be moved. */

@@ -56,6 +56,8 @@ static void add_known(struct profile *profile, struct recording *to,
 		to->rate = 0;
 	to->length = sum(to->length, more.length);
 	to->span = sum(to->span, more.span);
+	if (!to->lead)
+		to->lead = more.lead;
 	to->cut |= more.cut;
 }
 
@@ -124,6 +126,7 @@ void recording_read(struct profile *profile, struct recording *to,
 			  .mixed_rates = span_is(buf_span(&rate), "mixed"),
 			  .length = get_fixed(fields, "length", NANO_DECIMALS),
 			  .span = get_fixed(fields, "span", NANO_DECIMALS),
+			  .lead = get_fixed(fields, "lead", NANO_DECIMALS),
 			  .cut = get_fixed(fields, "cut", 0) });
 	buf_deinit(&profiler);
 	buf_deinit(&event);
@@ -154,5 +157,6 @@ void recording_write(const struct recording *recording, struct buf *fields)
 			  RATE_DECIMALS);
 	add_fixed(fields, "length", recording->length, NANO_DECIMALS);
 	add_fixed(fields, "span", recording->span, NANO_DECIMALS);
+	add_fixed(fields, "lead", recording->lead, NANO_DECIMALS);
 	add_fixed(fields, "cut", recording->cut, 0);
 }

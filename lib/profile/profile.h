@@ -49,7 +49,8 @@ struct recording {
 	/* In nanoseconds: as the recorder timed it; from first to last sample.
 	 */
 	uint64_t length, span;
-	bool cut; /* a duration ended it, not the end of the program */
+	uint64_t lead; /* from the program's start to the first sample */
+	bool cut;      /* a duration ended it, not the end of the program */
 };
 
 /* How the weight was sampled; adds up over files. All 0 when unknown. */

@@ -102,6 +102,7 @@ BUILD='comm(0, "pep-record"), sample(1, 0x10), comm(2, "make", is_exec=True), sa
 		$'cc1;[unknown] 1\nmake;[unknown] 1\nmake;helper;[unknown] 1'
 	same "$(collapse-perf --no-meta --after-exec --no-threads --program /usr/bin/make perf.data)" \
 		$'[unknown] 2\ncc1;[unknown] 1'
+	has "$(collapse-perf --after-exec --times perf.data)" ' lead=0.000000001 '
 }
 
 @test "--wall counts neither perf's own workload nor the launcher's wait" {

@@ -285,6 +285,9 @@ DATA=$FIXTURES/samply
 	roots() { collapse-samply -q "$@" p.json | sed 's/main.*//' | paste -sd ' ' -; }
 	same "$(roots --processes)" 'a-rather-long-n;pool; app; sh;'
 	same "$(roots --no-threads --program a-rather-long-name --after-exec)" 'app; '
+	named '.threads = [($t | .pid = "7"), ($t | .pid = "7.1" | .processStartupTime = 500)] |
+		.threads[].samples |= (del(.timeDeltas) | .time = [range(.length) + 750])' >late.json
+	has "$(collapse-samply --after-exec --times late.json)" ' lead=0.25 '
 	same "$(roots --no-threads --program app --attached)" 'a-rather-long-n; '
 	same "$(roots --no-threads --program app --attached p.json)" 'a-rather-long-n;  sh;'
 	jq '.threads = []' p.json >idle.json

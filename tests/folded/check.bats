@@ -149,6 +149,12 @@ check() {
 	same "$(folded-filter --plain --from 2 --to 3 timed missing)" '[unsampled] 300'
 	same "$(folded-filter --plain --from 3.5 timed missing)" '[unsampled] 50'
 	run -2 folded-check --expect 2:100,1:200 timed
+	# The first sample came 2 s after the start.
+	echo '# meta recording lead=2 0' >>timed
+	folded-check --expect 1:200,2:300,3:400,4:400,5:500 timed >missing
+	same "$(folded-filter --plain --to 0.001 missing)" '[unsampled] 300'
+	same "$(folded-filter --plain --from 0.001 --to 2 timed missing)" 'f 99'
+	same "$(folded-filter --plain --from 2 timed missing)" '[unsampled] 100'
 }
 
 @test "reports [unsampled] and [truncated], which are neither cut short nor unnamed" {

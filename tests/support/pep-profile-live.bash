@@ -181,10 +181,14 @@ accounts_for_short_threads() {
 	between 45 "$(share '^.unsampled. ' out)" 85
 	has "$(warnings_of subject.svg)" kind=unsampled
 	# The short threads ran first, and any cut keeps their time.
-	folded-filter --plain --to 0.2 subject.svg >early
-	folded-filter --plain --from 0.2 subject.svg >late
-	between 70 "$(share '^.unsampled. ' early)" 100
+	folded-filter --plain --to 0.1 subject.svg >early
+	folded-filter --plain --from 0.1 subject.svg >late
+	between 60 "$(share '^.unsampled. ' early)" 100
 	same "$(cat early late | total)" "$(total <out)"
+	# A sleep at the start has no samples, and moves no time.
+	run -0 profile "$SUBJECT" sleep 700 spin 400 brief 1500
+	folded-filter --plain --to 0.2 subject.svg >early
+	between 0 "$(awk '/^.unsampled. / { n = $2 } END { print n + 0 }' early)" 60
 }
 
 selects_spans_and_threads() {

@@ -49,10 +49,20 @@ static uint64_t count_missing(const struct profile *profile, uint64_t expected)
 								   : 0;
 }
 
+/* When interval `i` ends on the time line, which starts at the first sample. */
+static uint64_t end_of(const struct profile *profile,
+		       const struct expectation *e, size_t i)
+{
+	uint64_t lead = profile->recording.lead;
+
+	return e->at[i].time > lead ? e->at[i].time - lead : 0;
+}
+
 /* For each interval, how many of the samples that were due in it are absent. */
-static uint64_t *find_shortfalls(const struct tree *tree,
+static uint64_t *find_shortfalls(const struct profile *profile,
 				 const struct expectation *e, double *sum)
 {
+	const struct tree *tree = &profile->tree;
 	uint64_t *shortfalls = mem_alloc(e->len, sizeof *shortfalls);
 	size_t next = 0;
 
@@ -62,7 +72,7 @@ static uint64_t *find_shortfalls(const struct tree *tree,
 		uint64_t taken = 0;
 
 		while (next < tree->sample_count &&
-		       tree->samples[next].time < e->at[i].time)
+		       tree->samples[next].time < end_of(profile, e, i))
 			taken += tree->samples[next++].weight;
 		shortfalls[i] = due > taken ? due - taken : 0;
 		*sum += (double)shortfalls[i];
@@ -82,21 +92,22 @@ static void spread(struct profile *to, struct sample like, uint64_t end)
 }
 
 /* Shares the missing weight among the intervals, by their shortfalls. */
-static void write_times(const struct tree *tree, const struct expectation *e,
-			uint64_t missing, struct writer *out)
+static void write_times(const struct profile *profile,
+			const struct expectation *e, uint64_t missing,
+			struct writer *out)
 {
 	double sum = 0, so_far = 0;
-	uint64_t *shortfalls = find_shortfalls(tree, e, &sum);
+	uint64_t *shortfalls = find_shortfalls(profile, e, &sum);
 	struct sample part = { 0 };
 	struct profile timed;
 
 	profile_init(&timed);
-	profile_keep_times(&timed, tree->step);
+	profile_keep_times(&timed, profile->tree.step);
 	part.node = profile_child(&timed, PROFILE_ROOT,
 				  profile_frame(&timed, SPAN(UNSAMPLED)));
 	part.thread = profile_thread(&timed, THREAD_NO_ID, THREAD_NO_ID,
 				     SPAN(UNSAMPLED));
-	for (size_t i = 0; i < e->len; part.time = e->at[i++].time) {
+	for (size_t i = 0; i < e->len; part.time = end_of(profile, e, i++)) {
 		double share;
 
 		so_far += (double)shortfalls[i];
@@ -105,7 +116,7 @@ static void write_times(const struct tree *tree, const struct expectation *e,
 				       ? (uint64_t)share
 				       : missing) -
 			      timed.tree.total;
-		spread(&timed, part, e->at[i].time);
+		spread(&timed, part, end_of(profile, e, i));
 	}
 	profile_settle_times(&timed);
 	times_write(&timed, out);
@@ -125,5 +136,5 @@ void unsampled_write(const struct profile *profile,
 	writer_u64(out, missing);
 	writer_char(out, '\n');
 	if (profile_has_times(profile) && last.time != UINT64_MAX)
-		write_times(&profile->tree, expected, missing, out);
+		write_times(profile, expected, missing, out);
 }

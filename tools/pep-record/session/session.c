@@ -195,6 +195,7 @@ static bool begin(struct session *s)
 		     (start != START_AFTER || recorders_start(s));
 	}
 	s->started = os_milliseconds();
+	s->usage.from_start = s->request->command && start == START_FIRST;
 	return ok;
 }
 

@@ -8,7 +8,7 @@ void usage_note(struct usage *usage, struct usage_point now)
 
 	if (usage->len)
 		last = usage->at[usage->len - 1];
-	if (!usage->len && !now.cpu) {
+	if (!usage->from_start && !usage->len && !now.cpu) {
 		usage->idle_until = now.time;
 		return;
 	}

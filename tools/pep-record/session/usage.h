@@ -11,6 +11,8 @@ struct usage {
 		uint64_t time, cpu;
 	} at[USAGE_POINTS];
 	size_t len;
+	/* Times count from the program's start, or else from `idle_until`. */
+	bool from_start;
 	uint64_t idle_until; /* the first sample came after this */
 	uint64_t least_gap;
 };
