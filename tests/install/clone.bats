@@ -70,7 +70,7 @@ setup_file() {
 	need g++
 	cp -Rp "$CLONE" copy
 	make -C copy -j"$JOBS" CC=gcc CFLAGS=-O0 LIBIBERTY=no build/bin/collapse-perf
-	printf 'app 7 1.0: 1 cycles:\n\t1 _ZN3app4workEi+0x4 (/app)\n\n' >perf.txt
+	printf 'app 7 1.0: cycles:\n\t1 _ZN3app4workEi+0x4 (/app)\n\n' >perf.txt
 	same "$(copy/build/bin/collapse-perf perf.txt)" "app;app::work 1"
 	run -1 grep -q cplus_demangle copy/build/bin/collapse-perf
 }

@@ -15,7 +15,7 @@ does_the_main_job() {
 	for tool in "$BIN"/*; do
 		has "$("$1/${tool##*/}" --version)" "pep-profile"
 	done
-	printf '%s\n' 'app 7 1.0: 1 cycles:' '	1 _ZN3app4workEi+0x4 (/app)' '	2 main+0x8 (/app)' '' >perf.txt
+	printf '%s\n' 'app 7 1.0: cycles:' '	1 _ZN3app4workEi+0x4 (/app)' '	2 main+0x8 (/app)' '' >perf.txt
 	collapse-perf perf.txt | flamegraph >piped.svg
 	grep -F '<title>app::work (1 sample' piped.svg
 	pep-profile --input perf.txt -o driven.svg

@@ -86,6 +86,9 @@ time.sleep(60)' >port 3>&- &
 	build app
 	make_store
 	start_mute_server
+	# On a timeout libdebuginfod 0.188 prints to descriptor -1, and glibc's dprintf then leaks.
+	echo leak:_IO_file_doallocate >known-leaks
+	export LSAN_OPTIONS=suppressions=$PWD/known-leaks:print_suppressions=0
 	run -0 script -qec 'symbolize --timeout 1.5 in >out' /dev/null
 	has "$output" 'fetching the debug info of app'
 	has "$output" 'app: not fetched in time'
