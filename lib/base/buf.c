@@ -17,46 +17,67 @@ void buf_grow(struct buf *buf, size_t more)
 	buf->ptr = mem_grow(buf->ptr, &buf->cap, need, 1);
 }
 
-/*
- * Appends the last `count` bytes of `word`, the most significant first. One
- * store, and no branch that depends on the number's length.
- */
-static inline void add_word(struct buf *buf, uint64_t word, unsigned count)
+/* One store of 8 bytes, the least significant first. */
+static inline void put_word(char *at, uint64_t word)
 {
-	char *at = buf_reserve(buf, 8);
-
-	word <<= 64 - 8 * count;
 #pragma GCC unroll 8
 	for (unsigned i = 0; i < 8; i++)
-		at[i] = (char)(word >> (56 - 8 * i));
+		at[i] = (char)(word >> 8 * i);
+}
+
+/* Appends the last `count` bytes of that order, with no branch on `count`. */
+static inline void add_word(struct buf *buf, uint64_t word, unsigned count)
+{
+	put_word(buf_reserve(buf, 8), word >> (64 - 8 * count));
 	buf->len += count;
 }
 
-/* The eight decimal digits of a value below 10^8, one in each byte. */
-static inline uint64_t spread_decimal(uint64_t value)
+/* The eight decimal digits of a value below 10^8, in the order of put_word. */
+static inline uint64_t spread_decimal(uint32_t value)
 {
-	uint64_t fours = value / 10000 << 32 | value % 10000;
+	uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
 	uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-	uint64_t twos = hundreds << 16 | (fours - hundreds * 100);
+	uint64_t twos = (fours << 16) - hundreds * (100 * 0x10000 - 1);
 	uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
 
-	return tens << 8 | (twos - tens * 10);
+	return (twos << 8) - tens * (10 * 0x100 - 1);
+}
+
+/* Writes a value below 10^8 without its leading zeros, and returns its end. */
+static inline char *put_decimal(char *at, uint32_t value)
+{
+	uint64_t digits = spread_decimal(value);
+	unsigned zeros = (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8;
+
+	put_word(at, (digits + EACH_BYTE * '0') >> 8 * zeros);
+	return at + 8 - zeros;
 }
 
 void buf_u64(struct buf *buf, uint64_t value)
 {
 	const uint64_t group = 100000000;
-	uint64_t later[2], digits;
+	uint32_t later[2];
 	unsigned count = 0;
+	char *end;
 
 	for (; value >= group; value /= group)
-		later[count++] = value % group;
-	digits = spread_decimal(value);
-	add_word(buf, digits + EACH_BYTE * '0',
-		 8 - (unsigned)__builtin_clzll(digits | 1) / 8);
+		later[count++] = (uint32_t)(value % group);
+	end = put_decimal(buf_reserve(buf, 8), (uint32_t)value);
+	buf->len = (size_t)(end - buf->ptr);
 	while (count--)
 		add_word(buf, spread_decimal(later[count]) + EACH_BYTE * '0',
 			 8);
+}
+
+void buf_gaps(struct buf *buf, const uint32_t *values, size_t count)
+{
+	char *at = put_decimal(buf_reserve(buf, 9 * count), *values);
+
+	for (size_t i = 1; i < count; i++) {
+		*at = ',';
+		at = put_decimal(at + 1, values[i] - values[i - 1]);
+	}
+	buf->len = (size_t)(at - buf->ptr);
 }
 
 void buf_hex_padded(struct buf *buf, uint32_t value, unsigned count)
@@ -65,7 +86,7 @@ void buf_hex_padded(struct buf *buf, uint32_t value, unsigned count)
 
 	digits = (digits | digits << 16) & 0x0000ffff0000ffff;
 	digits = (digits | digits << 8) & 0x00ff00ff00ff00ff;
-	digits = (digits | digits << 4) & EACH_BYTE * 15;
+	digits = __builtin_bswap64((digits | digits << 4) & EACH_BYTE * 15);
 	letters = (digits + EACH_BYTE * 6) >> 4 & EACH_BYTE;
 	add_word(buf, digits + EACH_BYTE * '0' + letters * ('a' - '0' - 10),
 		 count);

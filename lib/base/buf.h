@@ -45,6 +45,11 @@ static inline void buf_char(struct buf *buf, char c)
 }
 
 void buf_u64(struct buf *buf, uint64_t value);
+/*
+ * Appends the first value, then the gap to each next: "5,1,20" for 5, 6 and 26.
+ * There must be at least one, in rising order and below 10^8.
+ */
+void buf_gaps(struct buf *buf, const uint32_t *values, size_t count);
 /* Lower case, with no "0x" and no padding. */
 void buf_hex(struct buf *buf, uint64_t value);
 /* The last `count` digits, from 1 to 8, with zeros in front. */

@@ -310,6 +310,36 @@ static void take_small(struct json_numbers *numbers, struct json_ints *ints,
 	ints->len = len;
 }
 
+/* The same for items such as "12.5," with up to `decimals` after the point. */
+static void take_fractions(struct json_numbers *numbers, struct json_ints *ints,
+			   unsigned decimals)
+{
+	const struct span text = numbers->doc->text;
+	const char *p = numbers->at + (*numbers->at == ',');
+	size_t room = ints->cap < JSON_MAX_INTS ? ints->cap : JSON_MAX_INTS;
+	uint64_t scale;
+
+	if (!char_is_digit(*p))
+		return;
+	scale = units_scale(decimals);
+	while (ints->len < room &&
+	       text.ptr + text.len - p > 2 * DIGITS_WORD + 1) {
+		uint64_t whole, part;
+		unsigned before = digits_read(p, &whole), after;
+
+		if (!before || p[before] != '.')
+			break;
+		after = digits_read(p + before + 1, &part);
+		if (after > decimals || p[before + 1 + after] != ',')
+			break;
+		ints->at[ints->len++] =
+			(int64_t)(whole * scale +
+				  part * units_scale(decimals - after));
+		p += before + after + 2;
+	}
+	numbers->at = p;
+}
+
 static bool take_int(struct json_numbers *numbers, int64_t *value)
 {
 	struct json_number number;
@@ -376,8 +406,10 @@ bool json_ints_read_scaled(struct json_ints *ints, struct json_doc *doc,
 	for (ints->len = 0;;) {
 		int64_t value = JSON_INT_NULL;
 
-		if (small)
+		if (small) {
 			take_small(&numbers, ints, scale);
+			take_fractions(&numbers, ints, (unsigned)decimals);
+		}
 		if (!json_numbers_next(&numbers, &number))
 			break;
 		if (!number.null && !json_number_i64(number, decimals, &value))

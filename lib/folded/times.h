@@ -22,7 +22,7 @@ void times_match(struct pending_times *pending, struct profile *profile,
 		 const char *name);
 void times_discard(struct pending_times *pending);
 
-/* The times must be settled. */
-void times_write(const struct profile *profile, struct writer *out);
+/* The samples may be in any order. Fits `tree.step` to them. */
+void times_write(struct profile *profile, struct writer *out);
 /* For each node, the id of its stack in these records. The caller frees it. */
 uint64_t *times_stack_ids(const struct profile *profile);

@@ -157,11 +157,12 @@ static void write_record(struct lister *l, uint64_t id, const uint32_t *at,
 	start_record(l, id, samples[*at].thread, each);
 	for (size_t i = 0; i < count; i++) {
 		struct sample sample = samples[at[i]];
+		uint64_t steps = sample.time / profile->tree.step;
 
 		if (i)
 			buf_char(line, ',');
-		buf_u64(line, (sample.time - last) / profile->tree.step);
-		last = sample.time;
+		buf_u64(line, steps - last);
+		last = steps;
 		if (sample.weight != each) {
 			buf_char(line, '*');
 			units_plain(line, sample.weight, profile->decimals);
@@ -170,31 +171,43 @@ static void write_record(struct lister *l, uint64_t id, const uint32_t *at,
 	end_record(l);
 }
 
+static int by_value(uint32_t a, uint32_t b, void *arg)
+{
+	(void)arg;
+	return (a > b) - (a < b);
+}
+
 /* The records of samples that differ from `like` only in their `steps`. */
 static void write_alike(struct lister *l, uint64_t id, struct sample like,
-			const uint32_t *steps, size_t count)
+			uint32_t *steps, size_t count)
 {
-	for (size_t i = 0; i < count;) {
+	_Static_assert(TIMES_LIMIT <= 100000000, "the limit of buf_gaps");
+	size_t sorted = 1;
+
+	while (sorted < count && steps[sorted - 1] <= steps[sorted])
+		sorted++;
+	if (sorted < count)
+		ids_sort(steps, count, by_value, NULL);
+	for (size_t i = 0; i < count; i += RECORD_SAMPLES) {
 		start_record(l, id, like.thread, like.weight);
-		buf_u64(&l->line, steps[i]);
-		while (++i < count && i % RECORD_SAMPLES) {
-			buf_char(&l->line, ',');
-			buf_u64(&l->line, steps[i] - steps[i - 1]);
-		}
+		buf_gaps(&l->line, steps + i,
+			 count - i < RECORD_SAMPLES ? count - i
+						    : RECORD_SAMPLES);
 		end_record(l);
 	}
 }
 
-/* Orders samples of one stack by thread, then time, then weight. */
+/* Orders samples of one stack by thread, then step, then weight. */
 static int by_sample(uint32_t a, uint32_t b, void *arg)
 {
 	const struct lister *l = arg;
 	const struct sample *samples = l->profile->tree.samples;
 	struct sample x = samples[a], y = samples[b];
+	uint64_t step = l->profile->tree.step;
 
 	if (l->ranks[x.thread] != l->ranks[y.thread])
 		return l->ranks[x.thread] < l->ranks[y.thread] ? -1 : 1;
-	if (x.time != y.time)
+	if (x.time / step != y.time / step)
 		return x.time < y.time ? -1 : 1;
 	return (x.weight > y.weight) - (x.weight < y.weight);
 }
@@ -234,7 +247,8 @@ struct group {
 /* A stack that has samples. */
 struct listed {
 	uint64_t id;
-	uint32_t node, count;
+	uint32_t node;
+	struct group group; /* a copy, with the number of samples */
 };
 
 static int by_id(const void *left, const void *right)
@@ -282,7 +296,7 @@ static struct listed *list_stacks(const struct profile *profile,
 	for (uint32_t i = 0; i < nodes; i++)
 		if (groups[i].place)
 			stacks[ends[ids[i] >> shift]++] =
-				(struct listed){ ids[i], i, groups[i].place };
+				(struct listed){ ids[i], i, groups[i] };
 	for (size_t i = 0, start = 0; i < buckets; start = ends[i++])
 		sort_bucket(stacks + start, ends[i] - start);
 	free(ends);
@@ -292,35 +306,37 @@ static struct listed *list_stacks(const struct profile *profile,
 
 /* `order` lists the samples of each stack in turn; see struct group. */
 static void write_stacks(struct lister *l, const struct listed *stacks,
-			 const struct group *groups, uint32_t *order)
+			 uint32_t *order)
 {
 	const struct tree *tree = &l->profile->tree;
 
 	for (size_t done = 0; done < tree->sample_count && !l->out->error;
-	     done += stacks++->count) {
-		const struct group *group = &groups[stacks->node];
+	     done += stacks++->group.place) {
+		const struct group *group = &stacks->group;
 		struct sample like = { .weight = group->weight,
 				       .thread = group->thread };
-		size_t next = done + stacks->count;
+		size_t next = done + group->place;
 
 		/* A stack's samples lie all over the time line. */
 		if (next < tree->sample_count &&
-		    groups[stacks[1].node].thread == MIXED)
+		    stacks[1].group.thread == MIXED)
 			for (size_t i = 0;
-			     i < stacks[1].count && i < FETCH_AHEAD; i++)
+			     i < stacks[1].group.place && i < FETCH_AHEAD; i++)
 				__builtin_prefetch(
 					&tree->samples[order[next + i]]);
 		if (group->thread == MIXED)
-			write_stack(l, stacks->id, order + done, stacks->count);
+			write_stack(l, stacks->id, order + done, group->place);
 		else
 			write_alike(l, stacks->id, like, order + done,
-				    stacks->count);
+				    group->place);
 	}
 }
 
-/* Returns how many nodes have samples. */
-static uint32_t count_groups(const struct tree *tree, struct group *groups)
+/* Returns how many nodes have samples. The same pass fits the step. */
+static uint32_t count_groups(struct profile *profile, struct group *groups)
 {
+	const struct tree *tree = &profile->tree;
+	uint64_t last = 0;
 	uint32_t total = 0;
 
 	for (size_t i = 0; i < tree->sample_count; i++) {
@@ -336,21 +352,23 @@ static uint32_t count_groups(const struct tree *tree, struct group *groups)
 			group->thread = MIXED;
 		}
 		group->place++;
+		last = sample.time > last ? sample.time : last;
 	}
+	profile_fit_step(profile, last);
 	return total;
 }
 
-void times_write(const struct profile *profile, struct writer *out)
+void times_write(struct profile *profile, struct writer *out)
 {
 	const struct tree *tree = &profile->tree;
 	struct lister l = { .profile = profile,
 			    .out = out,
 			    .ranks = rank_threads(profile) };
 	struct group *groups = mem_alloc(tree->node_count, sizeof *groups);
-	uint32_t total = count_groups(tree, groups), *order;
+	uint32_t total = count_groups(profile, groups), *order;
 	struct listed *stacks = list_stacks(profile, groups, total);
 
-	for (uint32_t i = 0, at = 0; i < total; at += stacks[i++].count)
+	for (uint32_t i = 0, at = 0; i < total; at += stacks[i++].group.place)
 		groups[stacks[i].node].place = at;
 	order = mem_alloc(tree->sample_count, sizeof *order);
 	for (uint32_t i = 0; i < tree->sample_count; i++) {
@@ -363,7 +381,7 @@ void times_write(const struct profile *profile, struct writer *out)
 					     tree->step);
 	}
 	describe_threads(&l);
-	write_stacks(&l, stacks, groups, order);
+	write_stacks(&l, stacks, order);
 	free(groups);
 	free(order);
 	free(stacks);

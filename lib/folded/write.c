@@ -266,7 +266,8 @@ void folded_write(struct profile *profile, struct writer *out, unsigned flags)
 	if (!(flags & FOLDED_LOCATIONS))
 		profile_drop_locations(profile);
 	escape_roots(profile);
-	profile_settle_times(profile);
+	if (profile->ordered)
+		profile_settle_times(profile);
 	links = link_nodes(&profile->tree);
 	if (flags & (FOLDED_LOCATIONS | FOLDED_META))
 		print_header(&p, links, flags);

@@ -139,19 +139,13 @@ void tree_take_samples(struct tree *tree, struct tree *from)
 	from->sample_count = from->sample_cap = 0;
 }
 
-void profile_settle_times(struct profile *profile)
+void profile_fit_step(struct profile *profile, uint64_t last)
 {
 	struct tree *tree = &profile->tree;
 	struct buf step = { 0 };
 
-	if (!profile_has_times(profile))
-		return;
-	sort_samples(tree->samples, tree->sample_count);
-	while (tree->samples[tree->sample_count - 1].time / tree->step >=
-	       TIMES_LIMIT)
+	while (last / tree->step >= TIMES_LIMIT)
 		tree->step *= 10;
-	for (size_t i = 0; i < tree->sample_count; i++)
-		tree->samples[i].time -= tree->samples[i].time % tree->step;
 	if (!tree->coarsened)
 		return;
 	tree->coarsened = false;
@@ -160,6 +154,18 @@ void profile_settle_times(struct profile *profile)
 		  "in steps of %s; the weights stay exact",
 		  buf_string(&step));
 	buf_deinit(&step);
+}
+
+void profile_settle_times(struct profile *profile)
+{
+	struct tree *tree = &profile->tree;
+
+	if (!profile_has_times(profile))
+		return;
+	sort_samples(tree->samples, tree->sample_count);
+	profile_fit_step(profile, tree->samples[tree->sample_count - 1].time);
+	for (size_t i = 0; i < tree->sample_count; i++)
+		tree->samples[i].time -= tree->samples[i].time % tree->step;
 }
 
 uint32_t profile_thread(struct profile *profile, int64_t pid, int64_t tid,

@@ -28,9 +28,11 @@ void profile_keep_times(struct profile *profile, uint64_t step);
 void profile_expect_samples(struct profile *profile, size_t count);
 /* Forgets the times and the threads' part in them. The weights stay. */
 void profile_drop_times(struct profile *profile);
+/* Raises `tree.step` until time `last` is within the limit of steps. */
+void profile_fit_step(struct profile *profile, uint64_t last);
 /*
- * Puts the samples in order of time, raises `tree.step` until it covers them,
- * and rounds their times down to it. Readers and writers do this.
+ * Puts the samples in order of time, fits `tree.step` to them, and rounds their
+ * times down to it. Readers do this.
  */
 void profile_settle_times(struct profile *profile);
 /* Puts the samples in order of time, from sample `first` on. Stable. */

@@ -23,6 +23,21 @@ static bool check(struct buf *got, uint64_t value)
 	return false;
 }
 
+static bool check_gaps(struct buf *got, uint32_t first, uint32_t gap)
+{
+	const uint32_t values[] = { first, first + gap, first + gap };
+	char want[64];
+
+	snprintf(want, sizeof want, "=%" PRIu32 ",%" PRIu32 ",0", first, gap);
+	got->len = 0;
+	buf_char(got, '=');
+	buf_gaps(got, values, 3);
+	if (span_is(buf_span(got), want))
+		return true;
+	fprintf(stderr, "wrote %s for %s\n", buf_string(got), want);
+	return false;
+}
+
 /* The number is followed by any byte that is no digit, and then by noise. */
 static bool check_reading(uint64_t value, uint64_t noise)
 {
@@ -55,6 +70,8 @@ int main(void)
 	for (unsigned i = 0; ok && i < 100000; i++) {
 		seed = seed * 6364136223846793005 + 1442695040888963407;
 		ok = check(&got, seed >> i % 64) &&
+		     check_gaps(&got, (uint32_t)((seed >> i % 64) % 50000000),
+				(uint32_t)((seed >> i % 61) % 50000000)) &&
 		     check_reading(seed >> i % 64, seed >> 8);
 	}
 	buf_deinit(&got);

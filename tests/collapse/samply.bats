@@ -313,6 +313,16 @@ DATA=$FIXTURES/samply
 	same "$(named 'del($t.samples.time)' | collapse-samply -q --times-if-any | total)" 4
 }
 
+@test "times of any number of digits, in any order, are read alike with and without spaces" {
+	named '$t.samples = {length: 2000, stack: [range(2000) | . % 2],
+		time: [range(2000) | (. * 7919 % 2003) / pow(10; . % 9) + 99999900]}' >p.json
+	jq -c . p.json | collapse-samply -q --times >compact
+	jq . p.json | collapse-samply -q --times | cmp - compact
+	folded-filter compact | cmp - compact
+	same "$(folded-filter --plain --to 0.1 compact | total)" \
+		"$(jq '[.threads[0].samples.time[] | select(. < 100000000)] | length' p.json)"
+}
+
 @test "a recording is cut if samply was attached to a process that ran on" {
 	facts() { small "$1" | collapse-samply -q --locations | grep '^# meta recording'; }
 	same "$(facts '.meta.product = "PID 7"')" '# meta recording profiler=samply span=0.002 cut=1 0'

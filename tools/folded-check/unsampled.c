@@ -118,7 +118,6 @@ static void write_times(const struct profile *profile,
 			      timed.tree.total;
 		spread(&timed, part, end_of(profile, e, i));
 	}
-	profile_settle_times(&timed);
 	times_write(&timed, out);
 	profile_deinit(&timed);
 	free(shortfalls);
