@@ -14,6 +14,8 @@ const { launchChromium } = require("../flamegraph/browser/chromium.js");
 const VIEWPORT = { width: 1920, height: 1080 };
 /** Between inputs, so that none waits for the one before it. */
 const PAUSE_MS = 300;
+/** Before a file is opened, so that the browser has done with the page before it. */
+const SETTLE_MS = 1500;
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {[name: string, act: () => Promise<unknown>, aim?: () => Promise<unknown>]} Step Aiming is not timed. */
@@ -100,6 +102,7 @@ async function measure(browser, file, stepsOf, times) {
 		times[name].cpu.push(spent);
 	};
 
+	await page.waitForTimeout(SETTLE_MS);
 	const start = performance.now();
 	await page.goto(pathToFileURL(file).href, { timeout: 0 });
 	await page.evaluate(nextFrame);
