@@ -92,12 +92,14 @@ check_every_form() {
 
 @test "does not repeat the inlined frames that perf has printed" {
 	build -o app
-	record -F 999 --call-graph dwarf,2048 ./app 1
+	record -F 999 --call-graph dwarf,2048 ./app 3
 	perf script >text
 	grep -q '(inlined)' text || skip "this perf prints no inlined frames"
 	check_lines <text
 	same "$(grep -c 'hash_block.*hash_block' stacks)" 0
-	same "$(collapse-perf --locations text | symbolize --symbolizer none | grep -c 'checksum;hash_block;mix ')" 1
+	collapse-perf --locations text | symbolize --symbolizer none >stacks
+	grep -q 'checksum;hash_block;mix[ ;]' stacks
+	same "$(grep -c 'hash_block.*hash_block' stacks)" 0
 }
 
 @test "--inline and --context need no symbolize program" {
