@@ -240,7 +240,7 @@ static bool parse_input(const struct collapser *collapser, struct collapse *c,
 		return reader_fail(in, "holds no samples");
 	if (last && !profile->tree.total && !profile->tree.before_total)
 		return reader_fail(in, "no samples remain");
-	if (last && profile_depth(profile) > PROFILE_MAX_DEPTH)
+	if (last && profile_too_deep(profile))
 		return stack_too_deep(in);
 	if (c->verbose)
 		report_weight(c, profile->tree.total - earlier);

@@ -120,8 +120,10 @@ struct link {
 /* Links the nodes that have weight, or lead to some. */
 static struct link *link_nodes(const struct tree *tree)
 {
-	struct link *links = mem_alloc(tree->node_count, sizeof *links);
+	struct link *links = mem_resize(NULL, tree->node_count, sizeof *links);
 
+	/* A fresh page that is read before it is written faults twice. */
+	memset(links, 0, tree->node_count * sizeof *links);
 	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
 		struct link *parent = &links[tree->nodes[i].parent];
 
@@ -163,37 +165,66 @@ static void push_entries(struct printer *p, const struct link *links,
 }
 
 /* A node on the way to the stack that is being written. */
-struct caller {
+struct step {
 	uint32_t node;
+	struct span name;
 	size_t end; /* in `line`, after its ";" */
 };
+
+/*
+ * Adds the frames of path[from..to] to the line. Fetching all the names first
+ * lets their cache misses overlap.
+ */
+static void add_steps(struct printer *p, struct step *path, size_t from,
+		      size_t to)
+{
+	const struct profile *profile = p->profile;
+	const struct node *nodes = profile->tree.nodes;
+
+	for (size_t i = from; i <= to; i++) {
+		path[i].name = profile_name(profile, nodes[path[i].node].frame);
+		__builtin_prefetch(path[i].name.ptr);
+	}
+	p->line.len = path[from - 1].end;
+	for (size_t i = from; i <= to; i++) {
+		uint32_t frame = nodes[path[i].node].frame;
+
+		if (profile->frames[frame].module)
+			folded_frame_text(&p->line, profile, frame);
+		else
+			buf_add(&p->line, path[i].name);
+		buf_char(&p->line, ';');
+		path[i].end = p->line.len;
+	}
+}
 
 static void print_sorted(struct printer *p, const struct link *links)
 {
 	const struct tree *tree = &p->profile->tree;
-	size_t depth = 0, cap = 0;
-	struct caller *path = mem_grow(NULL, &cap, 1, sizeof *path);
+	size_t depth = 0, written = 0, cap = 0;
+	struct step *path = mem_grow(NULL, &cap, 1, sizeof *path);
 	struct ids work = { 0 };
 
-	path[0] = (struct caller){ PROFILE_ROOT, 0 };
+	path[0] = (struct step){ .node = PROFILE_ROOT };
 	push_entries(p, links, PROFILE_ROOT, &work);
 	while (work.len && !p->out->error) {
 		uint32_t entry = work.at[--work.len], node = entry / 2;
 
 		while (path[depth].node != tree->nodes[node].parent)
 			depth--;
-		p->line.len = path[depth].end;
-		folded_frame_text(&p->line, p->profile,
-				  tree->nodes[node].frame);
+		if (written > depth)
+			written = depth;
+		path = mem_grow(path, &cap, ++depth + 1, sizeof *path);
+		path[depth].node = node;
 		if (entry & 1) {
-			buf_char(&p->line, ';');
-			path = mem_grow(path, &cap, ++depth + 1, sizeof *path);
-			path[depth] = (struct caller){ node, p->line.len };
 			push_entries(p, links, node, &work);
-		} else {
-			print_line(p, tree->before ? tree->before[node] : 0,
-				   tree->nodes[node].self);
+			continue;
 		}
+		add_steps(p, path, written + 1, depth);
+		written = depth - 1;
+		p->line.len--;
+		print_line(p, tree->before ? tree->before[node] : 0,
+			   tree->nodes[node].self);
 	}
 	ids_deinit(&work);
 	free(path);

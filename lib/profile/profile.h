@@ -230,7 +230,8 @@ uint64_t *profile_totals_before(const struct profile *profile);
 /* Replaces `frames` with those of a stack, root first. */
 void profile_stack(const struct profile *profile, uint32_t node,
 		   struct ids *frames);
-uint32_t profile_depth(const struct profile *profile);
+/* Whether a stack has more than PROFILE_MAX_DEPTH frames. */
+bool profile_too_deep(const struct profile *profile);
 
 /*
  * Transformations. They rebuild the tree in place, so node indexes change;

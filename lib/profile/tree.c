@@ -246,17 +246,19 @@ void profile_stack(const struct profile *profile, uint32_t node,
 	}
 }
 
-uint32_t profile_depth(const struct profile *profile)
+bool profile_too_deep(const struct profile *profile)
 {
 	const struct tree *tree = &profile->tree;
-	uint32_t *depths = mem_alloc(tree->node_count, sizeof *depths);
-	uint32_t deepest = 0;
+	uint32_t *depths, i = 1;
 
-	for (uint32_t i = 1; i < tree->node_count; i++) {
+	if (tree->node_count <= PROFILE_MAX_DEPTH)
+		return false;
+	depths = mem_alloc(tree->node_count, sizeof *depths);
+	for (; i < tree->node_count; i++) {
 		depths[i] = depths[tree->nodes[i].parent] + 1;
-		if (depths[i] > deepest)
-			deepest = depths[i];
+		if (depths[i] > PROFILE_MAX_DEPTH)
+			break;
 	}
 	free(depths);
-	return deepest;
+	return i < tree->node_count;
 }

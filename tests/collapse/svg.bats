@@ -91,6 +91,26 @@ refused() {
 	done
 }
 
+@test "reads every profile of a figure, however far apart they are" {
+	flamegraph <<<'a 1' | sed 1d >a.svg
+	flamegraph <<<'b 2' | sed 1d >b.svg
+	for gap in 0 70000 5000000; do
+		{ echo '<svg>' && cat a.svg && printf "%${gap}s" '' && cat b.svg && echo '</svg>'; } >figure.svg
+		same "$(collapse-svg figure.svg)" $'a 1\nb 2'
+	done
+	sed 's/<pep:profile /<profile xmlns="urn:pep-profile" /; s/<\/pep:profile>/<\/profile>/' b.svg >bare.svg
+	same "$(cat a.svg bare.svg | collapse-svg)" $'a 1\nb 2'
+}
+
+@test "damage after a profile matters only if another follows" {
+	flamegraph <<<'a 1' >whole.svg
+	sed 's/<\/metadata>/&<</' whole.svg >damaged.svg
+	same "$(cat whole.svg damaged.svg | collapse-svg)" 'a 2'
+	cat damaged.svg whole.svg >joined.svg
+	run -1 --separate-stderr collapse-svg joined.svg
+	has "$stderr" 'the XML is damaged'
+}
+
 @test "refuses a graph that is cut short or damaged" {
 	refused '/^<\/pep:stacks>/q' 'cut short'
 	refused '/^<pep:stacks>/{n;s/[0-9]*$/1/;}' 'fall short of the stated total'

@@ -8,6 +8,8 @@
 /* Before an element's name, expat puts its namespace and a space. */
 #define NAMESPACE "urn:pep-profile "
 #define CHUNK ((size_t)1 << 16)
+/* How far to look ahead for another profile. */
+#define LOOKAHEAD ((size_t)4 << 20)
 
 /* What reads each element of a profile: its attributes, and its lines. */
 static const struct element {
@@ -32,7 +34,8 @@ struct parser {
 	struct reader *in;
 	XML_Parser xml;
 	uint64_t first_line; /* of the document, in the input */
-	uint64_t end; /* of the root element, in the document; 0 until then */
+	/* Of the root element and the last profile, in the document; or 0. */
+	uint64_t end, profile_end;
 	size_t depth;
 	bool found, in_profile;
 	/* Takes the lines of the open element; NULL if they are not ours. */
@@ -88,6 +91,13 @@ static void on_start(void *arg, const char *name, const char **attributes)
 			p->parse_line = elements[i].line;
 }
 
+/* Where the tag that is being reported ends, in the document. */
+static uint64_t tag_end(const struct parser *p)
+{
+	return (uint64_t)XML_GetCurrentByteIndex(p->xml) +
+	       (uint64_t)XML_GetCurrentByteCount(p->xml);
+}
+
 static void on_end(void *arg, const char *name)
 {
 	struct parser *p = arg;
@@ -96,13 +106,13 @@ static void on_end(void *arg, const char *name)
 	p->parse_line = NULL;
 	if (p->in_profile && !strcmp(name, NAMESPACE "profile")) {
 		p->in_profile = false;
+		p->profile_end = tag_end(p);
 		if (!p->in->failed)
 			end_profile(&p->embedded);
 	}
 	if (--p->depth)
 		return;
-	p->end = (uint64_t)XML_GetCurrentByteIndex(p->xml) +
-		 (uint64_t)XML_GetCurrentByteCount(p->xml);
+	p->end = tag_end(p);
 	XML_StopParser(p->xml, false);
 }
 
@@ -123,6 +133,25 @@ static size_t next_size(struct parser *p, uint64_t fed)
 	return 0;
 }
 
+/*
+ * Eats the rest of the input if no profile can start in it, from `from` on.
+ * That leaves the script and the picture, whose XML is half of the work.
+ */
+static bool skip_picture(struct reader *in, size_t from)
+{
+	struct span all = reader_peek(in, from + LOOKAHEAD);
+	struct span rest = span_from(all, from);
+
+	if (rest.len >= LOOKAHEAD)
+		return false;
+	for (size_t at; (at = span_find(rest, "profile")) != SPAN_NONE;
+	     rest = span_from(rest, at + 1))
+		if (at && (rest.ptr[at - 1] == ':' || rest.ptr[at - 1] == '<'))
+			return false;
+	reader_consume(in, all.len);
+	return true;
+}
+
 /* Reads up to the end of the root element, or of the input. */
 static void parse_document(struct parser *p)
 {
@@ -136,18 +165,24 @@ static void parse_document(struct parser *p)
 		return;
 	}
 	p->first_line = p->in->line - 1;
-	p->end = 0;
+	p->end = p->profile_end = 0;
 	XML_SetUserData(p->xml, p);
 	XML_SetElementHandler(p->xml, on_start, on_end);
 	XML_SetCharacterDataHandler(p->xml, on_text);
 	do {
-		size_t size = next_size(p, p->in->offset - start);
+		uint64_t fed = p->in->offset - start;
+		size_t size = next_size(p, fed);
+		bool parsed;
 
 		if (!size)
 			break;
 		chunk = span_head(reader_peek(p->in, size), size);
-		if (!XML_Parse(p->xml, chunk.ptr, (int)chunk.len, !chunk.len) &&
-		    !p->end && chunk.len) {
+		parsed = XML_Parse(p->xml, chunk.ptr, (int)chunk.len,
+				   !chunk.len);
+		if (p->profile_end > fed &&
+		    skip_picture(p->in, (size_t)(p->profile_end - fed)))
+			break;
+		if (!parsed && !p->end && chunk.len) {
 			p->in->line = p->first_line +
 				      XML_GetCurrentLineNumber(p->xml);
 			reader_fail(p->in, "the XML is damaged: %s",

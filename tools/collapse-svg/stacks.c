@@ -1,6 +1,7 @@
 /* <pep:profile>: its attributes, its names and its stacks. */
 #include "embedded.h"
 
+#include "lib/base/digits.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/folded/recording.h"
@@ -193,16 +194,38 @@ static bool take_count(struct span *line, uint64_t *count)
 	return span_take_last_word(line, &word) && span_to_u64(word, count);
 }
 
+/* Takes a number that a single space and more text follow, as most are. */
+static bool take_short(struct span *text, uint64_t *number)
+{
+	unsigned count;
+
+	if (text->len <= DIGITS_WORD)
+		return false;
+	count = digits_read(text->ptr, number);
+	if (!count || text->ptr[count] != ' ')
+		return false;
+	*text = span_from(*text, count + 1);
+	return true;
+}
+
 static bool push_frames(struct embedded *e, struct span indexes)
 {
 	const struct ids *frames = e->located ? &e->places : &e->first_places;
 	struct span word;
 	uint64_t index;
 
-	while (span_take_word(&indexes, &word)) {
-		if (!span_to_u64(word, &index) || index >= frames->len)
+	for (indexes = span_trim(indexes); indexes.len;
+	     indexes = span_trim_left(indexes)) {
+		struct span rest = indexes;
+
+		if (!(take_short(&indexes, &index) ||
+		      (span_take_word(&indexes, &word) &&
+		       span_to_u64(word, &index))) ||
+		    index >= frames->len) {
+			span_take_word(&rest, &word);
 			return reader_fail(e->in, "there is no name %.*s",
 					   SPAN_ARG(word));
+		}
 		if (e->path.len > PROFILE_MAX_DEPTH)
 			return stack_too_deep(e->in);
 		ids_push(&e->path, profile_child(&e->c->profile,
