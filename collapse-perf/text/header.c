@@ -126,6 +126,7 @@ static void parse_after_time(struct span text, struct text_header *out)
 		if (text.len - rest.len <= ADDRESS_WIDTH ||
 		    (span_take_word(&after, &next) && span_ends(next, ":"))) {
 			out->has_period = true;
+			out->period_text = word;
 			out->period_overflows =
 				!span_to_u64(word, &out->period);
 			text = rest;
@@ -152,6 +153,7 @@ bool text_parse_header(struct span line, struct text_header *out)
 			continue;
 		if (parse_time(before, word, &out->time)) {
 			out->has_time = true;
+			out->time_text = word;
 			out->event = SPAN("");
 			parse_thread(before, out);
 			parse_after_time(rest, out);

@@ -2,13 +2,26 @@
 #include "parser.h"
 
 #include "lib/base/text.h"
+#include "lib/base/vector/vector.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* With more distinct lines, the memo starts again to bound its memory. */
+#define MOST_ROWS 500000
+#define BATCH 256
+
+/* Lines are looked up in batches, so that the waits for memory overlap. */
+struct batch {
+	const char *text;
+	size_t starts[BATCH + 1], count;
+	struct memo_key keys[BATCH];
+};
 
 void text_parser_deinit(struct text_parser *p)
 {
 	perf_others_deinit(&p->others);
-	text_cache_deinit(&p->cache);
+	memo_deinit(&p->functions);
+	text_shapes_deinit(&p->shapes);
+	memo_deinit(&p->rows);
 	map64_deinit(&p->threads);
 	ids_deinit(&p->named);
 	ids_deinit(&p->frames);
@@ -39,13 +52,13 @@ static bool is_past_start(const struct text_parser *p)
 static void push_row(struct text_parser *p, struct span raw,
 		     const struct text_row *row)
 {
-	struct text_key key = text_cache_key(raw);
+	struct memo_key key = memo_key(raw);
 	uint32_t meaning;
 
-	if (!text_cache_find(&p->cache, &key, &meaning)) {
+	if (!memo_find(&p->rows, key, &meaning)) {
 		meaning = text_sample_meaning(p, row);
 		if (span_ends(raw, "\n"))
-			text_cache_add(&p->cache, &key, meaning);
+			memo_add(&p->rows, key, meaning);
 	}
 	text_sample_push(p, meaning);
 }
@@ -193,6 +206,8 @@ static void add_text(struct text_parser *p, struct span raw, struct span line)
 		add_record(p, record);
 	} else if (is_header &&
 		   (header.has_time || !is_row || !is_rather_row(p, &row))) {
+		if (!(is_row && row.padded))
+			text_shapes_add(&p->shapes, line, &header);
 		add_header(p, raw, &header);
 	} else if (is_row && (row.padded || (bare ? tabbed : row.has_module))) {
 		add_row(p, raw, &row);
@@ -228,6 +243,7 @@ static bool is_cut(const struct text_parser *p, struct span line)
 
 static void add_line(struct text_parser *p, struct span raw)
 {
+	struct text_header header;
 	struct span line;
 
 	span_take(&raw, BYTE_ORDER_MARK);
@@ -241,6 +257,8 @@ static void add_line(struct text_parser *p, struct span raw)
 	if (!span_ends(raw, "\n") && is_cut(p, line)) {
 		p->cut_short = in_sample(p) && !p->own_row;
 		skip(p, "the input ends within this line");
+	} else if (text_shapes_parse(&p->shapes, line, &header)) {
+		add_header(p, raw, &header);
 	} else {
 		add_text(p, raw, line);
 	}
@@ -254,53 +272,92 @@ static void check_depth(struct text_parser *p)
 				    "200000 frames");
 }
 
-/* The fast path: further frames of a chain, in lines that were seen before. */
-static size_t add_known_rows(struct text_parser *p, const struct text_key *keys,
-			     size_t count)
+/* With its line end. */
+static struct span line_of(const struct batch *batch, size_t i)
 {
-	uint32_t meanings[TEXT_BATCH];
+	return (struct span){ batch->text + batch->starts[i],
+			      batch->starts[i + 1] - batch->starts[i] };
+}
+
+static void take_batch(const struct memo *rows, struct span *text,
+		       struct batch *batch)
+{
+	uint16_t ends[VECTOR_WINDOW + 1];
+	size_t count =
+		vector_find_all(span_head(*text, VECTOR_WINDOW), '\n', ends);
+
+	batch->text = text->ptr;
+	batch->starts[0] = 0;
+	batch->count = count < BATCH ? count : BATCH;
+	for (size_t i = 0; i < batch->count; i++)
+		batch->starts[i + 1] = ends[i] + 1u;
+	if (!count) {
+		size_t end = span_find_char(*text, '\n');
+
+		batch->starts[++batch->count] =
+			end == SPAN_NONE ? text->len : end + 1;
+	}
+	for (size_t i = 0; i < batch->count; i++) {
+		batch->keys[i] = memo_key(line_of(batch, i));
+		memo_prefetch(rows, batch->keys[i]);
+	}
+	*text = span_from(*text, batch->starts[batch->count]);
+}
+
+/*
+ * The fast path: further frames of a chain, in lines that were seen before.
+ * Returns the index of the first other line.
+ */
+static size_t add_known_rows(struct text_parser *p, const struct batch *batch,
+			     size_t first)
+{
+	uint32_t meaning;
+	size_t i = first;
 
 	if (!in_sample(p) || p->own_row || p->job->layout.flat)
-		return 0;
-	count = text_cache_find_run(&p->cache, keys, count, meanings);
-	for (size_t i = 0; i < count; i++) {
+		return first;
+	for (; i < batch->count && line_of(batch, i).len > 2 &&
+	       memo_find(&p->rows, batch->keys[i], &meaning);
+	     i++) {
 		p->line++;
-		text_sample_push(p, meanings[i]);
+		text_sample_push(p, meaning);
 		check_depth(p);
 	}
-	if (count) {
+	if (i > first) {
 		p->state = TEXT_CHAIN;
 		p->blanks = 0;
 	}
-	return count;
+	return i;
 }
 
-static void add_batch(struct text_parser *p, const struct text_key *keys,
-		      size_t count)
+static void add_batch(struct text_parser *p, const struct batch *batch)
 {
-	for (size_t i = 0; i < count; i++) {
-		i += add_known_rows(p, keys + i, count - i);
-		if (i == count || p->failure.problem)
+	for (size_t i = 0; i < batch->count; i++) {
+		i = add_known_rows(p, batch, i);
+		if (i == batch->count || p->failure.problem)
 			return;
 		p->line++;
-		if (keys[i].line.len > READER_MAX_LINE + 2)
+		if (line_of(batch, i).len > READER_MAX_LINE + 2)
 			text_parser_fail(p, TEXT_LONG_LINE);
 		else
-			add_line(p, keys[i].line);
+			add_line(p, line_of(batch, i));
 		check_depth(p);
 	}
 }
 
 void text_parser_feed(struct text_parser *p, struct span lines)
 {
-	struct text_key keys[TEXT_BATCH];
+	struct batch batch;
 
-	if (text_cache_is_full(&p->cache)) {
-		text_cache_deinit(&p->cache);
+	if (p->rows.count > MOST_ROWS) {
+		memo_deinit(&p->rows);
+		memo_deinit(&p->functions);
 		p->groups.len = 0;
 	}
-	while (lines.len && !p->failure.problem)
-		add_batch(p, keys, text_cache_batch(&p->cache, &lines, keys));
+	while (lines.len && !p->failure.problem) {
+		take_batch(&p->rows, &lines, &batch);
+		add_batch(p, &batch);
+	}
 }
 
 void text_parser_flush(struct text_parser *p, bool last)

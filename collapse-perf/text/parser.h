@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "cache.h"
 #include "line.h"
 #include "locator.h"
+#include "shapes.h"
 
 /* What the parsers of one input share. Threads start once it is `settled`. */
 struct text_job {
@@ -74,8 +74,10 @@ struct text_parser {
 	struct map64 by_tid;
 	struct text_waiting *waiting;
 	size_t waiting_cap;
-	/* Lines already parsed. */
-	struct text_cache cache;
+	/* The meaning of each frame line that was parsed, with its line end. */
+	struct memo rows;
+	struct memo functions; /* the frame of each symbol with its module */
+	struct text_shapes shapes;
 	struct ids groups; /* of the lines that are several frames */
 	struct buf name;
 };

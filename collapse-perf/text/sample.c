@@ -110,28 +110,53 @@ void text_sample_start(struct text_parser *p, const struct text_header *header)
 	}
 }
 
-uint32_t text_sample_meaning(struct text_parser *p, const struct text_row *row)
+static uint32_t name_row(struct text_parser *p, const struct perf_row *row)
 {
 	size_t group = p->groups.len;
 	struct span names, name;
-	uint32_t frame;
 
 	p->name.len = 0;
-	perf_row_name(&p->name, p->job->options, &row->row,
+	perf_row_name(&p->name, p->job->options, row,
 		      p->job->c->name_flags | NAME_INLINES);
 	names = buf_span(&p->name);
-	if (span_find_char(names, ';') == SPAN_NONE) {
-		frame = profile_frame(p->profile, names);
-		return p->locator ? locator_add(p->locator, frame, row,
-						text_position(p))
-				  : frame;
-	}
+	if (span_find_char(names, ';') == SPAN_NONE)
+		return profile_frame(p->profile, names);
 	ids_push(&p->groups, 0);
 	while (span_take_until(&names, ';', &name)) {
 		ids_push(&p->groups, profile_frame(p->profile, name));
 		p->groups.at[group]++;
 	}
 	return TEXT_GROUP | (uint32_t)group;
+}
+
+/* The lines of one function differ in their offsets, and have one name. */
+static uint32_t name_function(struct text_parser *p, const struct perf_row *row)
+{
+	struct span symbol = name_without_offset(row->symbol);
+	struct memo_key key;
+	uint32_t meaning;
+
+	if (symbol.len == row->symbol.len)
+		return name_row(p, row);
+	p->name.len = 0;
+	buf_add(&p->name, symbol);
+	buf_char(&p->name, '\n');
+	buf_add(&p->name, row->module);
+	key = memo_key(buf_span(&p->name));
+	if (!memo_find(&p->functions, key, &meaning)) {
+		meaning = name_row(p, row);
+		memo_add(&p->functions, key, meaning);
+	}
+	return meaning;
+}
+
+uint32_t text_sample_meaning(struct text_parser *p, const struct text_row *row)
+{
+	uint32_t meaning = name_function(p, &row->row);
+
+	return p->locator && !(meaning & TEXT_GROUP)
+		       ? locator_add(p->locator, meaning, row, text_position(p))
+		       : meaning;
 }
 
 void text_sample_push_group(struct text_parser *p, uint32_t meaning)

@@ -24,13 +24,6 @@ static inline uint64_t hash_load(const char *bytes)
 	return word;
 }
 
-/* Mixes 16 bytes with `state`. */
-static inline uint64_t hash_pair(const char *bytes, uint64_t state)
-{
-	return hash_mix(hash_load(bytes) ^ 0xd6e8feb86659fd93,
-			hash_load(bytes + 8) ^ state ^ 0xa54ff53a5f1d36f1);
-}
-
 static inline uint64_t hash_span(struct span s)
 {
 	const uint64_t salt = 0xd6e8feb86659fd93;

@@ -41,7 +41,7 @@ static void grow(struct map64 *map)
 	size_t size = old.slots ? old.mask + 1 : 0;
 
 	map->mask = size ? 2 * size - 1 : 15;
-	map->slots = mem_alloc(map->mask + 1, sizeof *map->slots);
+	map->slots = mem_dense(map->mask + 1, sizeof *map->slots);
 	for (size_t i = 0; i < size; i++)
 		if (old.slots[i].used)
 			*probe(map, old.slots[i].key) = old.slots[i];

@@ -1,21 +1,18 @@
 #include "lib/base/mem.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-/*
- * A huge page holds 2 MiB. An array that grows leaves part of its last one
- * unused, so it must be several times that size.
- */
-#define LARGE_FIXED ((size_t)2 << 20)
-#define LARGE_GROWING ((size_t)8 << 20)
+/* An array that grows leaves part of its last huge page unused. */
+#define LARGE_GROWING (4 * MEM_HUGE_PAGE)
 
 static const char *tool_name = "pep-profile";
-static mem_large_fn *on_large;
+static struct mem_huge_pages huge;
 
-void mem_on_large(mem_large_fn *fn)
+void mem_use_huge_pages(struct mem_huge_pages system)
 {
-	on_large = fn;
+	huge = system;
 }
 
 void mem_set_tool_name(const char *name)
@@ -35,22 +32,32 @@ void *mem_alloc(size_t count, size_t size)
 
 	if (!items)
 		out_of_memory();
-	if (count * size >= LARGE_FIXED && on_large)
-		on_large(items, count * size);
+	if (count * size >= MEM_HUGE_PAGE && huge.advise)
+		huge.advise(items, count * size);
 	return items;
+}
+
+void *mem_dense(size_t count, size_t size)
+{
+	void *items = mem_resize(NULL, count, size);
+
+	return memset(items, 0, count * size);
 }
 
 void *mem_resize(void *items, size_t count, size_t size)
 {
-	size_t bytes, large = items ? LARGE_GROWING : LARGE_FIXED;
+	size_t bytes;
+	bool large;
 
 	if (__builtin_mul_overflow(count, size, &bytes))
 		out_of_memory();
-	items = realloc(items, bytes ? bytes : 1);
+	large = huge.advise && bytes >= (items ? LARGE_GROWING : MEM_HUGE_PAGE);
+	items = large && !items ? huge.allocate(bytes)
+				: realloc(items, bytes ? bytes : 1);
 	if (!items)
 		out_of_memory();
-	if (bytes >= large && on_large)
-		on_large(items, bytes);
+	if (large)
+		huge.advise(items, bytes);
 	return items;
 }
 

@@ -7,16 +7,27 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#define MEM_HUGE_PAGE ((size_t)2 << 20)
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The name that starts the out-of-memory message. diag_init sets it. */
 void mem_set_tool_name(const char *name);
-/* Hears of each allocation that is worth huge pages. os_start sets it. */
-typedef void mem_large_fn(void *start, size_t len);
-void mem_on_large(mem_large_fn *fn);
+/* How the system gives huge pages to large allocations. os_start sets it. */
+struct mem_huge_pages {
+	/* As malloc, at the start of such a page. */
+	void *(*allocate)(size_t len);
+	void (*advise)(void *start, size_t len);
+};
+
+void mem_use_huge_pages(struct mem_huge_pages system);
 
 /* `count` zeroed items. */
 void *mem_alloc(size_t count, size_t size);
+/*
+ * The same for an array that will be used all over, as a hash table is. It is
+ * cleared at once: a fresh page that is read before it is written faults twice.
+ */
+void *mem_dense(size_t count, size_t size);
 /* Resizes `items`, which may be NULL. New bytes are not cleared. */
 void *mem_resize(void *items, size_t count, size_t size);
 /* A NUL-terminated copy. */

@@ -47,7 +47,7 @@ static void grow(struct strtab *table)
 {
 	size_t size = table->slots ? table->mask + 1 : 0;
 	size_t mask = size ? 2 * size - 1 : 63;
-	struct strtab_slot *slots = mem_alloc(mask + 1, sizeof *slots);
+	struct strtab_slot *slots = mem_dense(mask + 1, sizeof *slots);
 
 	for (size_t i = 0; i < size; i++) {
 		size_t at = table->slots[i].hash;

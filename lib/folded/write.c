@@ -120,10 +120,8 @@ struct link {
 /* Links the nodes that have weight, or lead to some. */
 static struct link *link_nodes(const struct tree *tree)
 {
-	struct link *links = mem_resize(NULL, tree->node_count, sizeof *links);
+	struct link *links = mem_dense(tree->node_count, sizeof *links);
 
-	/* A fresh page that is read before it is written faults twice. */
-	memset(links, 0, tree->node_count * sizeof *links);
 	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
 		struct link *parent = &links[tree->nodes[i].parent];
 

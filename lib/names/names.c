@@ -53,7 +53,7 @@ static bool take_qualifier(struct span *name)
 	};
 	size_t at = name->len;
 
-	for (size_t i = 0; i < COUNT_OF(words); i++)
+	for (size_t i = 0; !span_ends(*name, ")") && i < COUNT_OF(words); i++)
 		if (span_take_last(name, words[i]))
 			return true;
 	if (!span_ends(*name, "]") && !span_ends(*name, ")"))

@@ -30,25 +30,32 @@ static void widen_pipe(int fd)
 #endif
 }
 
+#ifdef MADV_HUGEPAGE
+static void *allocate_aligned(size_t len)
+{
+	void *start;
+
+	return posix_memalign(&start, MEM_HUGE_PAGE, len) ? NULL : start;
+}
+
 /*
  * One fault for 2 MiB takes a tenth of the time of 512 small ones. The advice
  * covers whole pages: a mapping that it split could not be resized in place.
  */
 static void prefer_huge_pages(void *start, size_t len)
 {
-#ifdef MADV_HUGEPAGE
 	size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
 
 	madvise((char *)start - before, before + len, MADV_HUGEPAGE);
-#else
-	(void)start;
-	(void)len;
-#endif
 }
+#endif
 
 void os_start(void)
 {
-	mem_on_large(prefer_huge_pages);
+#ifdef MADV_HUGEPAGE
+	mem_use_huge_pages(
+		(struct mem_huge_pages){ allocate_aligned, prefer_huge_pages });
+#endif
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	widen_pipe(OS_STDIN);

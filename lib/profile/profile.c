@@ -125,7 +125,7 @@ static void grow_located(struct profile *profile)
 		profile->located_mask = 255;
 	free(profile->located);
 	profile->located =
-		mem_alloc(profile->located_mask + 1, sizeof *profile->located);
+		mem_dense(profile->located_mask + 1, sizeof *profile->located);
 	for (uint32_t i = 0; i < profile->frame_count; i++) {
 		size_t at = hash_located(profile->frames[i]);
 

@@ -28,7 +28,7 @@ void tree_init(struct tree *tree, bool paired)
 {
 	*tree = (struct tree){ .child_mask = 63 };
 	tree->children =
-		mem_alloc(tree->child_mask + 1, sizeof *tree->children);
+		mem_dense(tree->child_mask + 1, sizeof *tree->children);
 	add_node(tree, PROFILE_NONE, PROFILE_NONE);
 	if (paired)
 		tree->before = mem_alloc(tree->node_cap, sizeof *tree->before);
@@ -68,7 +68,7 @@ static void grow_children(struct tree *tree)
 	tree->child_mask = 2 * tree->child_mask + 1;
 	free(tree->children);
 	tree->children =
-		mem_alloc(tree->child_mask + 1, sizeof *tree->children);
+		mem_dense(tree->child_mask + 1, sizeof *tree->children);
 	for (uint32_t i = 1; i < tree->node_count; i++) {
 		size_t at =
 			hash_child(tree->nodes[i].parent, tree->nodes[i].frame);
@@ -211,7 +211,7 @@ bool profile_set_decimals(struct profile *profile, unsigned decimals)
 
 static uint64_t *sum_up(const struct tree *tree, const uint64_t *before)
 {
-	uint64_t *totals = mem_alloc(tree->node_count, sizeof *totals);
+	uint64_t *totals = mem_dense(tree->node_count, sizeof *totals);
 
 	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
 		totals[i] += before ? before[i] : tree->nodes[i].self;
@@ -253,7 +253,7 @@ bool profile_too_deep(const struct profile *profile)
 
 	if (tree->node_count <= PROFILE_MAX_DEPTH)
 		return false;
-	depths = mem_alloc(tree->node_count, sizeof *depths);
+	depths = mem_dense(tree->node_count, sizeof *depths);
 	for (; i < tree->node_count; i++) {
 		depths[i] = depths[tree->nodes[i].parent] + 1;
 		if (depths[i] > PROFILE_MAX_DEPTH)

@@ -128,8 +128,8 @@ static struct links link_children(const struct profile *profile,
 {
 	const struct tree *tree = &profile->tree;
 	struct links links = {
-		mem_alloc(tree->node_count, sizeof *links.child),
-		mem_alloc(tree->node_count, sizeof *links.next),
+		mem_dense(tree->node_count, sizeof *links.child),
+		mem_dense(tree->node_count, sizeof *links.next),
 	};
 
 	for (uint32_t i = tree->node_count - 1; i > 0; i--) {

@@ -1,0 +1,51 @@
+#include "lib/base/memo.h"
+
+#include "lib/base/mem.h"
+
+#include <time.h>
+
+uint64_t memo_secret[MEMO_BLOCK / 8 + 2];
+
+/* The input cannot depend on the time, or on where the system put the stack. */
+static __attribute__((constructor)) void choose_secret(void)
+{
+	uint64_t state = hash_u64((uintptr_t)&state) ^ (uint64_t)time(NULL);
+
+	for (size_t i = 0; i < COUNT_OF(memo_secret); i++)
+		memo_secret[i] = hash_u64(hash_u64(state + i));
+}
+
+void memo_deinit(struct memo *memo)
+{
+	free(memo->slots);
+	*memo = (struct memo){ 0 };
+}
+
+static void place(struct memo *memo, struct memo_slot slot)
+{
+	size_t at = memo_start(slot.high);
+
+	while (memo->slots[at & memo->mask].high)
+		at++;
+	memo->slots[at & memo->mask] = slot;
+}
+
+static void grow(struct memo *memo)
+{
+	struct memo_slot *old = memo->slots;
+	size_t size = old ? memo->mask + 1 : 0;
+
+	memo->mask = size ? 2 * size - 1 : 255;
+	memo->slots = mem_dense(memo->mask + 1, sizeof *old);
+	for (size_t i = 0; i < size; i++)
+		if (old[i].high)
+			place(memo, old[i]);
+	free(old);
+}
+
+void memo_add(struct memo *memo, struct memo_key key, uint32_t value)
+{
+	if (++memo->count > memo->mask / 2)
+		grow(memo);
+	place(memo, (struct memo_slot){ key.high, key.low, value });
+}
