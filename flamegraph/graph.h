@@ -62,3 +62,6 @@ static inline struct span graph_name(const struct graph *graph, uint32_t frame)
 /* Writes the whole document, around what embed_profile made. */
 void page_write(struct writer *writer, const struct graph *graph,
 		struct span embedded);
+/* Writes a part of it, in the encoding that was asked for. */
+void page_emit(struct writer *writer, const struct settings *settings,
+	       struct span part);

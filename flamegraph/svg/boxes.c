@@ -300,12 +300,13 @@ static void write_narrow_runs(struct pen *pen)
 	buf_str(pen->out, "/>\n");
 }
 
-void boxes_write(struct buf *out, const struct graph *graph,
+void boxes_write(struct writer *writer, const struct graph *graph,
 		 struct selection selection, double page_width, double top)
 {
 	const struct layout *layout = &graph->layout;
+	struct buf out = { 0 };
 	struct pen pen = {
-		.out = out,
+		.out = &out,
 		.graph = graph,
 		.selection = selection,
 		.scale = (page_width - 2 * MARGIN) / (double)graph->whole,
@@ -328,7 +329,10 @@ void boxes_write(struct buf *out, const struct graph *graph,
 					? box->depth
 					: UINT32_MAX;
 		write_box(&pen, box, box->depth > separator_depth);
+		page_emit(writer, graph->settings, buf_span(&out));
+		out.len = 0;
 	}
+	buf_deinit(&out);
 	buf_deinit(&pen.name);
 	buf_deinit(&pen.text);
 	buf_deinit(&pen.numbers);

@@ -3,8 +3,8 @@
 
 #include "selection.h"
 
-/* Appends the boxes, in rows that start `top` pixels down the page. */
-void boxes_write(struct buf *out, const struct graph *graph,
+/* Writes the boxes, in rows that start `top` pixels down the page. */
+void boxes_write(struct writer *writer, const struct graph *graph,
 		 struct selection selection, double page_width, double top);
 
 /* A box whose place on the page, in pixels, the caller has worked out. */

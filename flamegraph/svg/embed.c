@@ -22,18 +22,41 @@ struct lines {
 		of_node; /* the index of each node's line; NULL without times */
 };
 
+/* Lines that go into as many elements of one name as they need. */
+struct list {
+	struct buf *out;
+	const char *name;
+	size_t start; /* of the open element's text, in `out`; or 0 */
+};
+
+static void end_list(struct list *list)
+{
+	if (list->start)
+		buf_printf(list->out, "</pep:%s>\n", list->name);
+	list->start = 0;
+}
+
+static void start_line(struct list *list)
+{
+	if (list->out->len - list->start > CHUNK_SIZE)
+		end_list(list);
+	if (!list->start) {
+		buf_printf(list->out, "<pep:%s>\n", list->name);
+		list->start = list->out->len;
+	}
+}
+
 void embed_lines(struct buf *out, const char *name, struct span lines)
 {
-	while (lines.len) {
-		size_t end = span_find_char(span_from(lines, CHUNK_SIZE), '\n');
-		size_t len =
-			end == SPAN_NONE ? lines.len : CHUNK_SIZE + end + 1;
+	struct list list = { out, name, 0 };
+	struct span line;
 
-		buf_printf(out, "<pep:%s>\n", name);
-		buf_add(out, span_head(lines, len));
-		buf_printf(out, "</pep:%s>\n", name);
-		lines = span_from(lines, len);
+	while (span_take_until(&lines, '\n', &line)) {
+		start_line(&list);
+		buf_add(out, line);
+		buf_char(out, '\n');
 	}
+	end_list(&list);
 }
 
 static uint64_t size_of(const struct layout *layout, uint32_t box)
@@ -91,7 +114,7 @@ static struct lines gather_lines(const struct graph *graph,
 	struct lines lines = { .at = mem_alloc(layout->step_count,
 					       sizeof *lines.at) };
 	/* By box: one more than the index of its latest pruned line. */
-	size_t *shared = mem_alloc(layout->box_count, sizeof *shared);
+	size_t *shared = mem_alloc(anchors ? layout->box_count : 0, sizeof *shared);
 
 	if (graph->timing.lane_count)
 		lines.of_node = mem_alloc(graph->profile.tree.node_count,
@@ -152,34 +175,37 @@ static void add_field(struct buf *text, uint64_t value)
 	buf_u64(text, value);
 }
 
-static void write_stacks(struct buf *text, const struct graph *graph,
+static void write_stacks(struct list list, const struct graph *graph,
 			 struct lines lines, const uint32_t *indexes,
 			 uint32_t pruned_frame)
 {
 	const struct box *boxes = graph->layout.boxes;
-	struct ids fresh = { 0 };
-	uint32_t newest = 0;
+	struct buf *out = list.out;
+	uint32_t newest = 0, *fields = NULL;
+	size_t cap = 0;
 
 	for (const struct line *l = lines.at; l < lines.at + lines.len; l++) {
-		uint32_t box = l->box;
+		uint32_t box = l->box, depth = boxes[box].depth, kept = depth;
 
+		fields = mem_grow(fields, &cap, depth + 1u, sizeof *fields);
 		/* Boxes are in preorder, so those up to `newest` are written.
 		 */
 		for (; box > newest; box = boxes[box].parent)
-			ids_push(&fresh, indexes[boxes[box].frame]);
+			fields[kept--] = indexes[boxes[box].frame];
+		fields[kept] = kept;
 		if (l->box > newest)
 			newest = l->box;
-		buf_u64(text, boxes[box].depth);
-		while (fresh.len)
-			add_field(text, fresh.at[--fresh.len]);
+		start_line(&list);
+		buf_numbers(out, fields + kept, depth - kept + 1u);
 		if (l->pruned)
-			add_field(text, indexes[pruned_frame]);
+			add_field(out, indexes[pruned_frame]);
 		if (graph->profile.tree.before)
-			add_field(text, l->weight[BEFORE]);
-		add_field(text, l->weight[AFTER]);
-		buf_char(text, '\n');
+			add_field(out, l->weight[BEFORE]);
+		add_field(out, l->weight[AFTER]);
+		buf_char(out, '\n');
 	}
-	ids_deinit(&fresh);
+	end_list(&list);
+	free(fields);
 }
 
 static void add_unless_zero(struct buf *out, const char *name, uint64_t value)
@@ -221,18 +247,18 @@ void embed_profile(struct buf *out, struct graph *graph, const uint32_t *sorted,
 	uint32_t *anchors = find_anchors(graph);
 	uint32_t *indexes = list_frames(graph, anchors, sorted, pruned_frame);
 	struct lines lines = gather_lines(graph, anchors);
-	struct buf text = { 0 };
+	struct list names = { out, "names", 0 };
 
 	write_start_tag(out, graph);
 	for (size_t i = 0; i < graph->listed.len; i++) {
-		xml_encode(&text, graph_name(graph, graph->listed.at[i]));
-		buf_char(&text, '\n');
+		start_line(&names);
+		xml_encode(out, graph_name(graph, graph->listed.at[i]));
+		buf_char(out, '\n');
 	}
-	embed_lines(out, "names", buf_span(&text));
+	end_list(&names);
 	embed_places(out, graph, indexes);
-	text.len = 0;
-	write_stacks(&text, graph, lines, indexes, pruned_frame);
-	embed_lines(out, "stacks", buf_span(&text));
+	write_stacks((struct list){ out, "stacks", 0 }, graph, lines, indexes,
+		     pruned_frame);
 	if (located.len)
 		buf_add(out, located);
 	else
@@ -240,7 +266,6 @@ void embed_profile(struct buf *out, struct graph *graph, const uint32_t *sorted,
 	embed_records(out, &graph->profile);
 	buf_str(out, "</pep:profile>\n");
 
-	buf_deinit(&text);
 	free(lines.at);
 	free(lines.of_node);
 	free(indexes);
@@ -250,13 +275,11 @@ void embed_profile(struct buf *out, struct graph *graph, const uint32_t *sorted,
 void embed_located(struct buf *out, const struct graph *graph)
 {
 	struct lines lines = gather_lines(graph, NULL);
-	struct buf text = { 0 };
 
-	write_stacks(&text, graph, lines, graph->places.index, PROFILE_NONE);
-	embed_lines(out, "located", buf_span(&text));
+	write_stacks((struct list){ out, "located", 0 }, graph, lines,
+		     graph->places.index, PROFILE_NONE);
 	embed_times(out, graph, lines.of_node, lines.len);
 	embed_source(out, graph);
-	buf_deinit(&text);
 	free(lines.at);
 	free(lines.of_node);
 }

@@ -86,13 +86,18 @@ static void write_scroller(struct buf *out, const struct graph *graph,
 		   rises ? " pep-rises" : "", w, h, w, h);
 }
 
-/* Returns the height of the page. */
-static double write_picture(struct buf *out, const struct graph *graph,
-			    double width)
+/* The static picture up to its rows of boxes, and where those go. */
+struct picture {
+	struct buf text;
+	struct selection selection;
+	double top, height;
+};
+
+static struct picture start_picture(const struct graph *graph, double width)
 {
 	const struct settings *settings = graph->settings;
 	struct selection selection = { 0 };
-	struct buf boxes = { 0 };
+	struct buf text = { 0 }, boxes = { 0 }, *out = &text;
 	double top, bottom, height;
 
 	/* Chromium styles and lays out all that a hidden <g> holds. */
@@ -118,11 +123,8 @@ static double write_picture(struct buf *out, const struct graph *graph,
 	if (settings->label_size != settings->font_size)
 		numbers_attribute(out, "font-size", settings->label_size);
 	buf_str(out, ">\n");
-	if (selection.rows)
-		boxes_write(out, graph, selection, width, top);
 	buf_add(out, buf_span(&boxes));
 	buf_deinit(&boxes);
-	buf_str(out, "</g>\n</g></svg>\n");
 
 	if (selection.too_deep)
 		diag_warn("the static picture stops after %u rows; the viewer "
@@ -132,10 +134,10 @@ static double write_picture(struct buf *out, const struct graph *graph,
 		diag_warn("%lu frames, of which the static picture has %lu",
 			  (unsigned long)graph->layout.box_count - 1,
 			  (unsigned long)selection.count - 1);
-	return height;
+	return (struct picture){ text, selection, top, height };
 }
 
-static void emit(struct writer *writer, const struct settings *settings,
+void page_emit(struct writer *writer, const struct settings *settings,
 		 struct span part)
 {
 	struct buf ascii = { 0 };
@@ -153,8 +155,9 @@ void page_write(struct writer *writer, const struct graph *graph,
 {
 	const struct settings *settings = graph->settings;
 	double width = settings->width ? settings->width : NOMINAL_WIDTH;
-	struct buf picture = { 0 }, text = { 0 }, *out = &text;
-	double height = write_picture(&picture, graph, width);
+	struct picture picture = start_picture(graph, width);
+	struct buf text = { 0 }, *out = &text;
+	double height = picture.height;
 
 	write_start_tag(out, settings, width, height);
 	if (settings->notes) {
@@ -163,8 +166,8 @@ void page_write(struct writer *writer, const struct graph *graph,
 	}
 	write_asset(out, "style", ASSET(page_style));
 	buf_str(out, "<metadata>\n");
-	emit(writer, settings, buf_span(out));
-	emit(writer, settings, embedded);
+	page_emit(writer, settings, buf_span(out));
+	page_emit(writer, settings, embedded);
 	out->len = 0;
 	if (settings->script)
 		embed_viewer(out, graph);
@@ -175,9 +178,12 @@ void page_write(struct writer *writer, const struct graph *graph,
 		write_asset(out, "style", ASSET(viewer_style));
 		write_asset(out, "script", ASSET(viewer_script));
 	}
-	emit(writer, settings, buf_span(out));
-	emit(writer, settings, buf_span(&picture));
-	writer_str(writer, "</svg>\n");
+	page_emit(writer, settings, buf_span(out));
+	page_emit(writer, settings, buf_span(&picture.text));
+	if (picture.selection.rows)
+		boxes_write(writer, graph, picture.selection, width,
+			    picture.top);
+	writer_str(writer, "</g>\n</g></svg>\n</svg>\n");
 	buf_deinit(out);
-	buf_deinit(&picture);
+	buf_deinit(&picture.text);
 }

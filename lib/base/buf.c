@@ -4,6 +4,9 @@
 
 #include <stdio.h>
 
+/* Numbers are written in groups of eight digits. */
+#define GROUP 100000000u
+
 void buf_deinit(struct buf *buf)
 {
 	free(buf->ptr);
@@ -55,18 +58,37 @@ static inline char *put_decimal(char *at, uint32_t value)
 
 void buf_u64(struct buf *buf, uint64_t value)
 {
-	const uint64_t group = 100000000;
 	uint32_t later[2];
 	unsigned count = 0;
 	char *end;
 
-	for (; value >= group; value /= group)
-		later[count++] = (uint32_t)(value % group);
+	for (; value >= GROUP; value /= GROUP)
+		later[count++] = (uint32_t)(value % GROUP);
 	end = put_decimal(buf_reserve(buf, 8), (uint32_t)value);
 	buf->len = (size_t)(end - buf->ptr);
 	while (count--)
 		add_word(buf, spread_decimal(later[count]) + EACH_BYTE * '0',
 			 8);
+}
+
+void buf_numbers(struct buf *buf, const uint32_t *values, size_t count)
+{
+	char *at = buf_reserve(buf, 11 * count);
+
+	for (size_t i = 0; i < count; i++) {
+		uint32_t value = values[i];
+
+		if (value < GROUP) {
+			at = put_decimal(at, value);
+		} else {
+			at = put_decimal(at, value / GROUP);
+			put_word(at, spread_decimal(value % GROUP) +
+					     EACH_BYTE * '0');
+			at += 8;
+		}
+		*at++ = ' ';
+	}
+	buf->len = (size_t)(at - buf->ptr) - 1;
 }
 
 void buf_gaps(struct buf *buf, const uint32_t *values, size_t count)

@@ -45,6 +45,8 @@ static inline void buf_char(struct buf *buf, char c)
 }
 
 void buf_u64(struct buf *buf, uint64_t value);
+/* Appends one or more values, with spaces between them. */
+void buf_numbers(struct buf *buf, const uint32_t *values, size_t count);
 /*
  * Appends the first value, then the gap to each next: "5,1,20" for 5, 6 and 26.
  * There must be at least one, in rising order and below 10^8.

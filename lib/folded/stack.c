@@ -4,10 +4,15 @@
 #include "lib/folded/folded.h"
 #include "lib/names/names.h"
 
+#define BATCH 32
+/* Further frames are parsed each time, which bounds the memo's memory. */
+#define MOST_KNOWN 16000
+
 void stack_walker_deinit(struct stack_walker *walker)
 {
 	buf_deinit(&walker->text);
 	buf_deinit(&walker->name);
+	memo_deinit(&walker->frames);
 	free(walker->steps);
 }
 
@@ -52,13 +57,26 @@ static uint32_t parse_frame(struct stack_walker *walker, struct span text)
 			      profile_module_by_key(profile, key), address);
 }
 
+static uint32_t find_frame(struct stack_walker *walker, struct span text,
+			   struct memo_key key)
+{
+	uint32_t frame;
+
+	if (memo_find(&walker->frames, key, &frame))
+		return frame;
+	frame = parse_frame(walker, text);
+	if (walker->frames.count < MOST_KNOWN)
+		memo_add(&walker->frames, key, frame);
+	return frame;
+}
+
 uint32_t stack_walk_leaf(struct stack_walker *walker, uint32_t parent,
 			 struct span leaf)
 {
 	if (!leaf.len)
 		return parent;
 	return profile_child(walker->profile, parent,
-			     parse_frame(walker, leaf));
+			     find_frame(walker, leaf, memo_key(leaf)));
 }
 
 /* How many frames, from the root, `stack` shares with the last one. */
@@ -72,32 +90,51 @@ static size_t shared_depth(const struct stack_walker *walker, struct span stack)
 	return depth;
 }
 
+/* Frames are looked up in batches, so that the waits for memory overlap. */
+static size_t take_batch(const struct stack_walker *walker, struct span *stack,
+			 struct span *texts, struct memo_key *keys)
+{
+	size_t count = 0, len;
+
+	for (; count < BATCH &&
+	       (len = span_find_char(*stack, ';')) != SPAN_NONE;
+	     count++) {
+		texts[count] = span_head(*stack, len);
+		keys[count] = memo_key(texts[count]);
+		memo_prefetch(&walker->frames, keys[count]);
+		*stack = span_from(*stack, len + 1);
+	}
+	return count;
+}
+
 bool stack_walk_callers(struct stack_walker *walker, struct span *stack,
 			uint32_t *node)
 {
 	struct stack_step step = { 0, PROFILE_ROOT };
-	const char *end;
+	struct span texts[BATCH];
+	struct memo_key keys[BATCH];
+	size_t count;
 
 	walker->depth = shared_depth(walker, *stack);
 	if (walker->depth)
 		step = walker->steps[walker->depth - 1];
-	walker->text.len = step.end;
-	buf_add(&walker->text, span_from(*stack, step.end));
-	while ((end = memchr(stack->ptr + step.end, ';',
-			     stack->len - step.end))) {
-		struct span text = { stack->ptr + step.end,
-				     (size_t)(end - stack->ptr) - step.end };
-
-		if (walker->depth + 1 >= PROFILE_MAX_DEPTH)
-			return false;
-		step.node = profile_child(walker->profile, step.node,
-					  parse_frame(walker, text));
-		step.end += text.len + 1;
-		walker->steps = mem_grow(walker->steps, &walker->cap,
-					 walker->depth + 1, sizeof step);
-		walker->steps[walker->depth++] = step;
-	}
 	*stack = span_from(*stack, step.end);
+	walker->text.len = step.end;
+	buf_add(&walker->text, *stack);
+	do {
+		count = take_batch(walker, stack, texts, keys);
+		if (walker->depth + count >= PROFILE_MAX_DEPTH)
+			return false;
+		walker->steps = mem_grow(walker->steps, &walker->cap,
+					 walker->depth + count, sizeof step);
+		for (size_t i = 0; i < count; i++) {
+			step.node = profile_child(
+				walker->profile, step.node,
+				find_frame(walker, texts[i], keys[i]));
+			step.end += texts[i].len + 1;
+			walker->steps[walker->depth++] = step;
+		}
+	} while (count == BATCH);
 	*node = step.node;
 	return true;
 }

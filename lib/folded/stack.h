@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/base/buf.h"
+#include "lib/base/memo.h"
 #include "lib/profile/profile.h"
 
 struct stack_step {
@@ -15,6 +16,7 @@ struct stack_walker {
 	bool keep_tags;
 	/* Private. */
 	struct buf text, name;
+	struct memo frames; /* by their text */
 	struct stack_step *steps;
 	size_t depth, cap;
 };

@@ -9,30 +9,24 @@
 /* No profiler takes more: larger counts are periods. */
 #define MOST_SAMPLES 100000000
 
-struct named {
-	struct span name;
-	uint32_t frame;
-};
-
-static int compare_names(const void *a, const void *b)
+static int compare_names(uint32_t a, uint32_t b, void *profile)
 {
-	const struct named *x = a, *y = b;
+	return span_compare(profile_name(profile, a), profile_name(profile, b));
+}
 
-	return span_compare(x->name, y->name);
+static uint64_t name_key(uint32_t frame, unsigned level, void *profile)
+{
+	return ids_text_key(profile_name(profile, frame), level);
 }
 
 uint32_t *layout_sort_frames(const struct profile *profile)
 {
 	uint32_t count = profile->frame_count;
-	struct named *names = mem_alloc(count, sizeof *names);
-	uint32_t *sorted = mem_alloc(count, sizeof *sorted);
+	uint32_t *sorted = mem_resize(NULL, count, sizeof *sorted);
 
 	for (uint32_t i = 0; i < count; i++)
-		names[i] = (struct named){ profile_name(profile, i), i };
-	qsort(names, count, sizeof *names, compare_names);
-	for (uint32_t i = 0; i < count; i++)
-		sorted[i] = names[i].frame;
-	free(names);
+		sorted[i] = i;
+	ids_sort_keyed(sorted, count, name_key, compare_names, (void *)profile);
 	return sorted;
 }
 
@@ -275,17 +269,22 @@ double layout_sample_weight(const struct layout *layout,
 	return least;
 }
 
-static int compare_descending(const void *a, const void *b)
+/* Finds it bit by bit, from the highest. */
+uint64_t layout_cutoff(const uint64_t *weights, size_t count, size_t limit)
 {
-	const uint64_t *x = a, *y = b;
+	uint64_t cutoff = 0, bits = 0;
 
-	return (*x < *y) - (*x > *y);
-}
-
-uint64_t layout_cutoff(uint64_t *weights, size_t count, size_t limit)
-{
 	if (count <= limit)
 		return 0;
-	qsort(weights, count, sizeof *weights, compare_descending);
-	return weights[limit];
+	for (size_t i = 0; i < count; i++)
+		bits |= weights[i];
+	for (uint64_t bit = UINT64_C(1) << 63; bit; bit >>= 1) {
+		size_t reaching = 0;
+
+		for (size_t i = 0; (bits & bit) && i < count; i++)
+			reaching += weights[i] >= (cutoff | bit);
+		if (reaching > limit)
+			cutoff |= bit;
+	}
+	return cutoff;
 }

@@ -56,5 +56,5 @@ void layout_deinit(struct layout *layout);
 double layout_sample_weight(const struct layout *layout,
 			    const struct profile *profile, uint64_t whole);
 
-/* The weight of rank `limit` from the largest, or 0. Sorts `weights`. */
-uint64_t layout_cutoff(uint64_t *weights, size_t count, size_t limit);
+/* The weight of rank `limit` from the largest, or 0. */
+uint64_t layout_cutoff(const uint64_t *weights, size_t count, size_t limit);
