@@ -13,8 +13,10 @@ struct known_address {
 struct recent_stack {
 	uint32_t base;
 	uint64_t version;   /* of its space */
-	struct buf callers; /* the user's return addresses, leaf first */
-	struct ids nodes;   /* root first */
+	/* Root first: the user's return addresses, and each frame's node. */
+	uint64_t *callers;
+	uint32_t *nodes;
+	size_t count, cap, node_cap;
 };
 
 void stacks_init(struct data_stacks *stacks, struct collapse *c,
@@ -46,8 +48,8 @@ void stacks_init(struct data_stacks *stacks, struct collapse *c,
 void stacks_deinit(struct data_stacks *stacks)
 {
 	for (size_t i = 0; i < RECENT_COUNT; i++) {
-		buf_deinit(&stacks->recent[i].callers);
-		ids_deinit(&stacks->recent[i].nodes);
+		free(stacks->recent[i].callers);
+		free(stacks->recent[i].nodes);
 	}
 	free(stacks->recent);
 	free(stacks->known);
@@ -168,26 +170,34 @@ static uint32_t thread_node(struct data_stacks *stacks, struct thread *thread,
 	return thread->root;
 }
 
-/* The return addresses that end a chain, if they are the user's. */
-static struct span user_callers(struct span chain)
+/* The word that has `index` others between it and `end`. */
+static inline uint64_t word_before(const char *end, size_t index)
 {
-	size_t at = chain.len;
-
-	while (at && data_u64(chain, at - 8) < CHAIN_MARKERS)
-		at -= 8;
-	return at && data_u64(chain, at - 8) == CHAIN_USER
-		       ? span_from(chain, at + 8)
-		       : SPAN("");
+	return data_u64((struct span){ end - 8 * (index + 1), 8 }, 0);
 }
 
-static size_t common_tail_words(struct span a, struct span b)
+/*
+ * Replaces the recent callers with the user's return addresses that end this
+ * chain. Returns how many stay the same, from the root.
+ */
+static size_t share_callers(struct recent_stack *recent, struct span chain)
 {
-	size_t len = 8;
+	size_t words = chain.len / 8, shared = 0, count;
+	size_t most = words < recent->count ? words : recent->count;
+	const char *end = chain.ptr + chain.len;
+	uint64_t *callers = recent->callers =
+		mem_grow(recent->callers, &recent->cap, words, sizeof *callers);
 
-	while (len <= a.len && len <= b.len &&
-	       memcmp(a.ptr + a.len - len, b.ptr + b.len - len, 8) == 0)
-		len += 8;
-	return len / 8 - 1;
+	while (shared < most && word_before(end, shared) == callers[shared])
+		shared++;
+	for (count = shared; count < words; count++)
+		if ((callers[count] = word_before(end, count)) >= CHAIN_MARKERS)
+			break;
+	/* The first address after the marker is no return address. */
+	recent->count = count && count < words && callers[count] == CHAIN_USER
+				? count - 1
+				: 0;
+	return shared < recent->count ? shared : recent->count;
 }
 
 static uint32_t descend(struct data_stacks *stacks, uint32_t base,
@@ -196,25 +206,24 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 {
 	struct recent_stack *recent =
 		&stacks->recent[sample->tid % RECENT_COUNT];
-	struct span callers = user_callers(sample->chain);
-	size_t shared = 0;
-	uint32_t node;
+	size_t shared, count;
+	uint32_t node, *nodes;
 
-	if (recent->base == base && recent->version == process->space.version)
-		shared = common_tail_words(callers, buf_span(&recent->callers));
-	node = shared ? recent->nodes.at[shared - 1] : base;
+	if (recent->base != base || recent->version != process->space.version)
+		recent->count = 0;
 	recent->base = base;
 	recent->version = process->space.version;
-	recent->nodes.len = shared;
-	recent->callers.len = 0;
-	buf_add(&recent->callers, callers);
+	shared = share_callers(recent, sample->chain);
 	find_frames(stacks, sample,
 		    span_head(sample->chain, sample->chain.len - 8 * shared),
 		    process);
-	for (size_t i = stacks->frames.len; i--;) {
-		node = profile_child(&stacks->tree, node, stacks->frames.at[i]);
-		ids_push(&recent->nodes, node);
-	}
+	count = stacks->frames.len;
+	nodes = recent->nodes = mem_grow(recent->nodes, &recent->node_cap,
+					 shared + count, sizeof *nodes);
+	node = shared ? nodes[shared - 1] : base;
+	for (size_t i = 0; i < count; i++)
+		nodes[shared + i] = node = profile_child(
+			&stacks->tree, node, stacks->frames.at[count - 1 - i]);
 	return node;
 }
 

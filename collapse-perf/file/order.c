@@ -5,6 +5,10 @@
 /* Without round markers, the older half is delivered at this size. */
 #define HELD_MAX ((size_t)256 << 20)
 
+/* How many records ahead are fetched, and how many bytes of each. */
+#define AHEAD 2
+#define PREFETCHED 512
+
 #define LASTING UINT32_MAX
 
 struct held_record {
@@ -75,6 +79,13 @@ static struct span held_bytes(const struct data_order *order,
 			      held->size };
 }
 
+/* A round is larger than the CPU's second cache, so its records have left. */
+static void prefetch(struct span record)
+{
+	for (size_t at = 0; at < PREFETCHED; at += 64)
+		__builtin_prefetch(record.ptr + (at < record.len ? at : 0));
+}
+
 /* Delivers the first `count` records, which must have been sorted. */
 static bool release(struct data_order *order, size_t count)
 {
@@ -85,6 +96,8 @@ static bool release(struct data_order *order, size_t count)
 		struct perf_record record = { held_bytes(order, held),
 					      held->offset, false };
 
+		if (i + AHEAD < count)
+			prefetch(held_bytes(order, held + AHEAD));
 		if (!order->deliver(&record, held->time, order->arg))
 			return false;
 	}

@@ -3,6 +3,7 @@
 
 #include "lib/object/go/go.h"
 #include "lib/object/stripped/xz.h"
+#include "lib/os/os.h"
 
 enum {
 	EM_ARM = 40,
@@ -47,6 +48,8 @@ static void add_table(struct symbols *out, const struct elf_image *image,
 	struct elf_section section = { 0 };
 	unsigned section_index = 0;
 
+	/* The entries for data leave room for those of the PLT. */
+	symbols_reserve(out, table.count);
 	for (size_t i = 1; i < table.count; i++) {
 		struct elf_entry entry = elf_entry(image, &table, i);
 		struct symbol symbol = { .name = entry.name };
@@ -117,6 +120,13 @@ static void add_stripped(struct elf *elf)
 		go_add_symbols(go, &elf->symbols);
 }
 
+/* The tables that were read through would otherwise stay in our memory. */
+static void page_out(const struct elf_image *image)
+{
+	if (image->mapped)
+		os_page_out(image->bytes);
+}
+
 const struct symbols *elf_symbols(struct elf *elf)
 {
 	struct symbols *out = &elf->symbols;
@@ -130,6 +140,8 @@ const struct symbols *elf_symbols(struct elf *elf)
 	    !add_tables(out, &elf->debug, ELF_SHT_SYMTAB, true))
 		add_stripped(elf);
 	elf_add_plt(elf);
+	page_out(&elf->image);
+	page_out(&elf->debug);
 	symbols_finish(out);
 	return out;
 }

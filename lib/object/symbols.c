@@ -16,6 +16,12 @@ void symbols_deinit(struct symbols *table)
 	*table = (struct symbols){ 0 };
 }
 
+void symbols_reserve(struct symbols *table, size_t count)
+{
+	table->at = mem_grow(table->at, &table->cap, table->len + count,
+			     sizeof *table->at);
+}
+
 void symbols_add(struct symbols *table, struct symbol symbol)
 {
 	if (symbol.end <= symbol.start || table->len >= NO_OUTER)

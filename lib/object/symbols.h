@@ -27,6 +27,8 @@ struct symbols {
 };
 
 void symbols_deinit(struct symbols *table);
+/* Makes room for `count` more, which saves growing step by step. */
+void symbols_reserve(struct symbols *table, size_t count);
 void symbols_add(struct symbols *table, struct symbol symbol);
 /* Puts the table in order. Call it once, after the last symbols_add. */
 void symbols_finish(struct symbols *table);
