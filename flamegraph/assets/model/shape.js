@@ -1,6 +1,8 @@
 // The call tree after the reader's edits, without weights. Nodes are in
 // preorder and a parent's index is below its children's, so nothing recurses.
 
+import { once } from "./tree.js";
+
 /** @import { Profile } from "./data.js" */
 
 /**
@@ -164,6 +166,16 @@ function depthsOf(parent) {
 }
 
 /**
+ * By node: how many rows stand on top of it.
+ * @param {Int32Array} parent
+ */
+function heightsOf(parent) {
+	const height = new Int32Array(parent.length);
+	for (let node = parent.length - 1; node > 0; node--) height[parent[node]] = Math.max(height[parent[node]], height[node] + 1);
+	return height;
+}
+
+/**
  * By node: whether no caller is the same function. Recursion must count once.
  * @param {Int32Array} fn
  * @param {Int32Array} frame
@@ -192,6 +204,7 @@ export function buildShape(profile, edits, inOrder) {
 	const leaf = leavesOf(profile.stacks.leaf, moved);
 	return {
 		profile, parent, frame, moved, leaf, size, ...depthsOf(parent),
+		heights: once(() => heightsOf(parent)),
 		outermost: outermostOf(profile.fn, frame, size),
 		extents: inOrder ? extentsOf(parent, leaf) : null,
 	};

@@ -75,13 +75,9 @@ export class View extends Boxes {
 
 	/** @param {Int32Array} calls */
 	deepestAround(calls) {
-		const { depth, size } = this.tree.shape;
-		let deepest = 0;
-		for (const call of calls) {
-			if (this.sources) deepest = Math.max(deepest, depth[call] - 1);
-			else for (let node = call; node < call + size[call]; node++) deepest = Math.max(deepest, depth[node] - depth[call]);
-		}
-		return deepest;
+		const { depth, heights } = this.tree.shape;
+		const rows = this.sources ? depth : heights();
+		return calls.reduce((deepest, call) => Math.max(deepest, rows[call] - (this.sources ? 1 : 0)), 0);
 	}
 
 	/**

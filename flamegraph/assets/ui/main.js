@@ -55,8 +55,12 @@ function start(root) {
 	app.load(false);
 	// Only now do the controls have their full height.
 	if (app.element.classList.contains("pep-short")) app.resize();
-	// The first frame that is pointed at would otherwise wait for these sums.
-	new Later().run(() => app.model.chart || app.model.tree.functions());
+	// The first frame that is pointed at or opened would otherwise wait for these.
+	new Later().run(() => {
+		if (app.model.chart) return;
+		app.model.tree.functions();
+		app.model.shape.heights();
+	});
 
 	document.addEventListener("keydown", (event) => {
 		if (handleKey(app, event)) event.preventDefault();
