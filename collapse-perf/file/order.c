@@ -11,17 +11,23 @@
 
 #define LASTING UINT32_MAX
 
+/*
+ * A round's records are delivered when the next round ends. So two buffers take
+ * turns, and few records outlive theirs.
+ */
 struct held_record {
 	uint64_t time, offset;
-	uint32_t at, size; /* `at` is in `bytes`, or LASTING */
+	uint32_t at; /* in its buffer, or LASTING */
+	uint16_t size;
+	bool buffer;
 };
 
 void order_deinit(struct data_order *order)
 {
 	free(order->held);
 	free(order->merged);
-	buf_deinit(&order->bytes);
-	buf_deinit(&order->kept);
+	buf_deinit(&order->buffers[0]);
+	buf_deinit(&order->buffers[1]);
 }
 
 static size_t run_end(const struct data_order *order, size_t at)
@@ -75,7 +81,7 @@ static struct span held_bytes(const struct data_order *order,
 			      const struct held_record *held)
 {
 	return (struct span){ held->at == LASTING ? order->whole + held->offset
-						  : order->bytes.ptr + held->at,
+						  : order->buffers[held->buffer].ptr + held->at,
 			      held->size };
 }
 
@@ -89,7 +95,7 @@ static void prefetch(struct span record)
 /* Delivers the first `count` records, which must have been sorted. */
 static bool release(struct data_order *order, size_t count)
 {
-	struct buf kept;
+	struct buf *latest = &order->buffers[order->filling];
 
 	for (size_t i = 0; i < count; i++) {
 		const struct held_record *held = &order->held[i];
@@ -103,26 +109,30 @@ static bool release(struct data_order *order, size_t count)
 	}
 	if (!count)
 		return true;
-	kept = order->kept;
-	kept.len = 0;
+	order->copied = 0;
 	for (size_t i = count; i < order->len; i++) {
 		struct held_record *held = &order->held[i - count];
 
 		*held = order->held[i];
 		if (held->at == LASTING)
 			continue;
-		buf_add(&kept, held_bytes(order, held));
-		held->at = (uint32_t)(kept.len - held->size);
+		order->copied += held->size;
+		if (held->buffer == order->filling)
+			continue;
+		buf_add(latest, held_bytes(order, held));
+		held->at = (uint32_t)(latest->len - held->size);
+		held->buffer = order->filling;
 	}
 	order->len -= count;
-	order->kept = order->bytes;
-	order->bytes = kept;
+	order->filling = !order->filling;
+	order->buffers[order->filling].len = 0;
 	return true;
 }
 
 bool order_add(struct data_order *order, const struct perf_record *record,
 	       uint64_t time, struct span unused)
 {
+	struct buf *latest = &order->buffers[order->filling];
 	struct span bytes = record->bytes;
 	size_t kept = unused.len ? (size_t)(unused.ptr - bytes.ptr) : bytes.len;
 
@@ -133,17 +143,20 @@ bool order_add(struct data_order *order, const struct perf_record *record,
 	order->held[order->len++] = (struct held_record){
 		.time = time,
 		.offset = record->offset,
-		.at = record->lasting ? LASTING : (uint32_t)order->bytes.len,
-		.size = (uint32_t)(bytes.len -
+		.at = record->lasting ? LASTING : (uint32_t)latest->len,
+		.buffer = order->filling,
+		.size = (uint16_t)(bytes.len -
 				   (record->lasting ? 0 : unused.len)),
 	};
-	if (!record->lasting)
-		buf_add(&order->bytes, span_head(bytes, kept));
+	if (!record->lasting) {
+		buf_add(latest, span_head(bytes, kept));
+		order->copied += bytes.len - unused.len;
+	}
 	if (!record->lasting && unused.len)
-		buf_add(&order->bytes, span_from(bytes, kept + unused.len));
+		buf_add(latest, span_from(bytes, kept + unused.len));
 	if (time > order->latest)
 		order->latest = time;
-	if (order->bytes.len + order->len * sizeof *order->held < HELD_MAX)
+	if (order->copied + order->len * sizeof *order->held < HELD_MAX)
 		return true;
 	sort(order);
 	return release(order, (order->len + 1) / 2);

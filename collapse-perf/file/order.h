@@ -24,7 +24,9 @@ struct data_order {
 	/* Private. */
 	struct held_record *held, *merged;
 	size_t len, held_cap, merged_cap;
-	struct buf bytes, kept;
+	struct buf buffers[2];
+	bool filling;  /* the buffer that new records go to */
+	size_t copied; /* the bytes of the held records that lie in them */
 	uint64_t latest, settled;
 };
 

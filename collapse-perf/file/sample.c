@@ -155,15 +155,18 @@ const char *sample_parse(const struct data_events *events, struct span record,
 		return "a sample is too short for its fields";
 	task = type & SAMPLE_TID ? sample_word(head, type & BEFORE_TID)
 				 : UINT64_MAX;
-	*sample = (struct data_sample){
-		.event = (uint32_t)(event - events->at),
-		.pid = (uint32_t)task,
-		.tid = (uint32_t)(task >> 32),
-		.mode = record_mode(record),
-		.has_ip = type & SAMPLE_IP,
-		.ip = sample_word(head, type & SAMPLE_IDENTIFIER),
-		.period = event->period ? event->period : 1,
-	};
+	/* For a literal, gcc would first clear it with a slow "rep stos". */
+	sample->chain = sample->counters = SPAN("");
+	sample->registers = sample->stack = SPAN("");
+	sample->time = sample->abi = sample->stack_room = sample->tail_at = 0;
+	sample->middle_at = sample->registers_at = 0;
+	sample->event = (uint32_t)(event - events->at);
+	sample->pid = (uint32_t)task;
+	sample->tid = (uint32_t)(task >> 32);
+	sample->mode = record_mode(record);
+	sample->has_ip = type & SAMPLE_IP;
+	sample->ip = sample_word(head, type & SAMPLE_IDENTIFIER);
+	sample->period = event->period ? event->period : 1;
 	if (type & SAMPLE_PERIOD)
 		sample->period = data_u64(head, head.len - 8);
 	if (type & SAMPLE_TIME)

@@ -15,18 +15,14 @@ static inline struct span bytes_slice(struct span all, uint64_t at,
 /* A little-endian number of up to 8 bytes; 0 when it is not all there. */
 static inline uint64_t bytes_little(struct span all, uint64_t at, unsigned size)
 {
-	const unsigned char *p;
-	unsigned char b[8] = { 0 };
+	uint64_t word = 0;
 
 	if (at > all.len || size > all.len - at)
 		return 0;
-	p = (const unsigned char *)all.ptr + at;
-	memcpy(b, p, size);
-	/* Compilers turn this into one load. */
-	return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 |
-	       (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
-	       (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
-	       (uint64_t)b[7] << 56;
+	memcpy(&word, all.ptr + at, size);
+	return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+		       ? word
+		       : __builtin_bswap64(word);
 }
 
 /* The same for a big-endian one. */
