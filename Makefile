@@ -73,7 +73,7 @@ endif
 
 ifneq ($(filter Windows MINGW% UCRT%,$(SYSTEM)),)
 EXE = .exe
-OTHER_SYSTEM = lib/os/file.c lib/os/lock.c lib/os/process.c lib/os/thread.c lib/os/utf16.c
+OTHER_SYSTEM = lib/os/file.c lib/os/lock.c lib/os/pipe.c lib/os/process.c lib/os/thread.c lib/os/utf16.c
 SYSTEM_CPPFLAGS = -D__USE_MINGW_ANSI_STDIO -DXML_STATIC -DPCRE2_STATIC \
 	-DUTF8PROC_STATIC
 # The demanglers recurse; this is the stack that other systems give.

@@ -6,6 +6,7 @@
 #include "lib/os/os.h"
 
 #include "lib/base/mem.h"
+#include "lib/os/pipe.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -19,16 +20,6 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-/* Enlarges a pipe's buffer, which saves most context switches. */
-static void widen_pipe(int fd)
-{
-#ifdef F_SETPIPE_SZ
-	fcntl(fd, F_SETPIPE_SZ, 1 << 20);
-#else
-	(void)fd;
-#endif
-}
 
 #ifdef MADV_HUGEPAGE
 static void *allocate_aligned(size_t len)
@@ -58,7 +49,7 @@ void os_start(void)
 #endif
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	widen_pipe(OS_STDIN);
+	pipe_widen(OS_STDIN);
 }
 
 bool os_is_terminal(int fd)
@@ -150,42 +141,9 @@ static size_t one_transfer(size_t len)
 	return len < 1u << 30 ? len : 1u << 30;
 }
 
-/*
- * While Linux copies from a pipe, its writer spins on the pipe's lock. Moving
- * the pages to a pipe of our own, and copying from there, saves a third of the
- * CPU time of both. Returns 0 where a plain read has to be tried.
- */
-static ssize_t read_through_relay(char *to, size_t len)
-{
-#ifdef SPLICE_F_MOVE
-	static int relay[2];
-	static bool tried, usable;
-	struct stat status;
-	ssize_t moved;
-
-	if (!tried) {
-		tried = true;
-		usable = fstat(OS_STDIN, &status) == 0 &&
-			 S_ISFIFO(status.st_mode) &&
-			 pipe2(relay, O_CLOEXEC) == 0;
-		if (usable)
-			widen_pipe(relay[1]);
-	}
-	moved = usable ? splice(OS_STDIN, NULL, relay[1], NULL, len, 0) : 0;
-	for (ssize_t done = 0, got; done < moved; done += got)
-		if ((got = read(relay[0], to + done, (size_t)(moved - done))) < 0)
-			return -1;
-	return moved > 0 ? moved : 0;
-#else
-	(void)to;
-	(void)len;
-	return 0;
-#endif
-}
-
 ptrdiff_t os_read(int fd, void *to, size_t len)
 {
-	ssize_t got = fd == OS_STDIN ? read_through_relay(to, len) : 0;
+	ssize_t got = fd == OS_STDIN ? pipe_read_input(to, len) : 0;
 
 	if (got)
 		return got;
@@ -197,6 +155,8 @@ ptrdiff_t os_read(int fd, void *to, size_t len)
 
 bool os_write(int fd, struct span bytes)
 {
+	if (fd == OS_STDOUT)
+		bytes = pipe_give_output(bytes);
 	while (bytes.len) {
 		ssize_t put = write(fd, bytes.ptr, one_transfer(bytes.len));
 
