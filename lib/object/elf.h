@@ -103,6 +103,17 @@ uint64_t elf_code_hash(const struct elf *elf);
  * until elf_close.
  */
 const struct symbols *elf_symbols(struct elf *elf);
+
+/* The .symtab that elf_symbols reads, if there is one. */
+struct elf_symtab {
+	const char *path; /* of the file itself, or of its debug file */
+	size_t count;
+	struct span names;
+};
+
+struct elf_symtab elf_symtab(struct elf *elf);
+/* Spares elf_symbols its work, given what symbols_save made of its result. */
+bool elf_restore_symbols(struct elf *elf, struct span saved);
 /*
  * Finds the start of the function that holds `vaddr` in the unwind tables,
  * which stripping leaves in place. False where they describe no function.

@@ -78,18 +78,26 @@ static void add_table(struct symbols *out, const struct elf_image *image,
 	}
 }
 
-static bool add_tables(struct symbols *out, const struct elf_image *image,
-		       uint32_t type, bool complete)
+/* The first such section with contents; 0 if there is none. */
+static uint32_t find_table(const struct elf_image *image, uint32_t type)
 {
 	for (uint32_t i = 1; i < image->section_count; i++) {
 		struct elf_section section = elf_section(image, i);
 
-		if (section.type == type && section.bytes.len) {
-			add_table(out, image, i, complete);
-			return true;
-		}
+		if (section.type == type && section.bytes.len)
+			return i;
 	}
-	return false;
+	return 0;
+}
+
+static bool add_tables(struct symbols *out, const struct elf_image *image,
+		       uint32_t type, bool complete)
+{
+	uint32_t index = find_table(image, type);
+
+	if (index)
+		add_table(out, image, index, complete);
+	return index;
 }
 
 /*
@@ -127,6 +135,37 @@ static void page_out(const struct elf_image *image)
 		os_page_out(image->bytes);
 }
 
+/* The file whose .symtab is used, if either has one. */
+static const struct elf_image *symtab_image(struct elf *elf)
+{
+	if (!elf_section_named(&elf->image, ".symtab").bytes.len)
+		elf_seek_debug(elf);
+	return find_table(&elf->image, ELF_SHT_SYMTAB) ? &elf->image
+						       : &elf->debug;
+}
+
+struct elf_symtab elf_symtab(struct elf *elf)
+{
+	const struct elf_image *image = symtab_image(elf);
+	uint32_t index = find_table(image, ELF_SHT_SYMTAB);
+	struct elf_table table =
+		index ? elf_table(image, index) : (struct elf_table){ 0 };
+
+	return (struct elf_symtab){
+		buf_string(image == &elf->image ? &elf->path : &elf->debug_path),
+		table.count, table.names
+	};
+}
+
+bool elf_restore_symbols(struct elf *elf, struct span saved)
+{
+	if (!elf->symbols_read)
+		elf->symbols_read =
+			symbols_restore(&elf->symbols, saved,
+					elf_symtab(elf).names, &elf->made_names);
+	return elf->symbols_read;
+}
+
 const struct symbols *elf_symbols(struct elf *elf)
 {
 	struct symbols *out = &elf->symbols;
@@ -134,10 +173,7 @@ const struct symbols *elf_symbols(struct elf *elf)
 	if (elf->symbols_read)
 		return out;
 	elf->symbols_read = true;
-	if (!elf_section_named(&elf->image, ".symtab").bytes.len)
-		elf_seek_debug(elf);
-	if (!add_tables(out, &elf->image, ELF_SHT_SYMTAB, true) &&
-	    !add_tables(out, &elf->debug, ELF_SHT_SYMTAB, true))
+	if (!add_tables(out, symtab_image(elf), ELF_SHT_SYMTAB, true))
 		add_stripped(elf);
 	elf_add_plt(elf);
 	page_out(&elf->image);

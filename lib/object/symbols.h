@@ -1,7 +1,8 @@
 /* A table of functions, looked up by address. Zeroed, it is empty. */
 #pragma once
 
-#include "lib/base/span.h"
+#include "lib/base/buf.h"
+#include "lib/base/strtab.h"
 
 /* Of several names for one address, a later binding is preferred. */
 enum binding {
@@ -32,6 +33,16 @@ void symbols_reserve(struct symbols *table, size_t count);
 void symbols_add(struct symbols *table, struct symbol symbol);
 /* Puts the table in order. Call it once, after the last symbols_add. */
 void symbols_finish(struct symbols *table);
+
+/*
+ * Appends a finished table, for a later run on this machine. Most of its names
+ * lie in `strings`, which must end in a NUL. False if it is too large.
+ */
+bool symbols_save(struct buf *out, const struct symbols *table,
+		  struct span strings);
+/* Fills an empty table from that. `names` keeps the other names. */
+bool symbols_restore(struct symbols *table, struct span bytes,
+		     struct span strings, struct strtab *names);
 
 /* The innermost function that holds `address`, by its best name; or NULL. */
 const struct symbol *symbols_find(const struct symbols *table,

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Output is given by the page after this much, in pieces of that much. */
-#define GIVE_AFTER ((size_t)1 << 20)
+#define GIVE_AFTER ((size_t)4 << 20)
 #define LEAST_GIVEN ((size_t)1 << 15)
 
 static bool is_pipe(int fd)

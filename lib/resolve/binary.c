@@ -1,8 +1,12 @@
 #include "lib/resolve/binary.h"
 
+#include "lib/resolve/debug/cache.h"
 #include "lib/resolve/debug/debug.h"
 
 #include "lib/os/os.h"
+
+/* A smaller table is sorted about as fast as its entry is found and checked. */
+#define LEAST_CACHED_SYMBOLS 5000
 
 void binary_close(struct binary *binary)
 {
@@ -45,6 +49,31 @@ bool binary_candidate(const struct target *target, size_t index,
 const struct symbols *binary_symbols(struct binary *binary)
 {
 	return binary->is_elf ? elf_symbols(&binary->elf) : &binary->symbols;
+}
+
+const struct symbols *binary_cached_symbols(struct binary *binary,
+					    const char *folder)
+{
+	struct elf *elf = &binary->elf;
+	struct buf key = { 0 }, value = { 0 };
+	struct cache_entry entry;
+	struct elf_symtab symtab;
+
+	if (!folder || !binary->is_elf || !elf->build_id.len ||
+	    (symtab = elf_symtab(elf)).count < LEAST_CACHED_SYMBOLS)
+		return binary_symbols(binary);
+	cache_start_key(&key, "symbols");
+	cache_add_file(&key, binary_path(binary));
+	cache_add_file(&key, symtab.path);
+	buf_add(&key, buf_span(&elf->build_id));
+	if (!(cache_open(&entry, folder, buf_span(&key)) &&
+	      elf_restore_symbols(elf, entry.value)) &&
+	    symbols_save(&value, elf_symbols(elf), symtab.names))
+		cache_store(folder, buf_span(&key), buf_span(&value));
+	cache_close(&entry);
+	buf_deinit(&key);
+	buf_deinit(&value);
+	return elf_symbols(elf);
 }
 
 /*

@@ -46,6 +46,9 @@ void binary_close(struct binary *binary);
 bool binary_candidate(const struct target *target, size_t index,
 		      struct buf *path);
 const struct symbols *binary_symbols(struct binary *binary);
+/* The same, through the cache in that folder if the table is a large one. */
+const struct symbols *binary_cached_symbols(struct binary *binary,
+					    const char *folder);
 /* Names the sites that are placed, from symbols and debug info. */
 void binary_name_sites(struct binary *binary, struct target *target);
 /* Sets the made name of the placed sites that are still open. */

@@ -135,7 +135,7 @@ static enum problem check_contents(struct binary *binary,
 			all[count++] = witness_of(&target->sites[i]);
 	verdict = identity_by_contents(target->module,
 				       binary->is_elf ? &binary->elf : NULL,
-				       binary_symbols(binary), all, count);
+				       binary_cached_symbols(binary, target->options->cache_folder), all, count);
 	free(all);
 	return problem_of(verdict);
 }

@@ -1,10 +1,16 @@
 #include "lib/resolve/kallsyms.h"
 
+#include "lib/os/os.h"
+
 /* The text gives no sizes. This is how far a module's last function reaches. */
 #define LAST_FUNCTION_SIZE 8192
 
 /* More than one, as arm64's "$x" and "$d" stand between the names. */
 #define LINES_AROUND 4
+
+/* In bytes of the text. */
+#define FIRST_STEP 512
+#define MOST_HELD ((size_t)1 << 20)
 
 struct entry {
 	uint64_t address;
@@ -137,8 +143,10 @@ static size_t first_line_past(struct span sorted, size_t low, uint64_t address)
 {
 	size_t high = sorted.len;
 
-	while (low < high) {
-		size_t middle = line_before(sorted, low + (high - low) / 2 + 1);
+	/* Steps that double keep the search among the pages near `low`. */
+	for (size_t step = FIRST_STEP; low < high; step += step < high ? step : 0) {
+		size_t half = (high - low) / 2;
+		size_t middle = line_before(sorted, low + (half < step ? half : step) + 1);
 		struct span line = span_from(sorted, middle);
 		uint64_t found = 0;
 
@@ -154,10 +162,11 @@ static size_t first_line_past(struct span sorted, size_t low, uint64_t address)
 
 /* The same for whole lines in order, of which it reads those near a site. */
 static void search_neighbours(const struct target *target, struct span sorted,
-			      uint64_t slide, struct neighbours *near)
+			      const struct kallsyms_query *query, struct neighbours *near)
 {
+	uint64_t slide = query->slide;
 	uint64_t next = 0; /* the address of the line at `at` */
-	size_t at = 0;
+	size_t at = 0, held = 0; /* the pages before `held` were given back */
 
 	for (size_t i = 0; i < target->site_count; i++) {
 		struct span line;
@@ -168,6 +177,8 @@ static void search_neighbours(const struct target *target, struct span sorted,
 		if (address < next)
 			continue;
 		from = to = at = first_line_past(sorted, at, address);
+		if (query->mapped && at - held > MOST_HELD)
+			os_page_out(span_head(sorted, held = at));
 		line = span_from(sorted, at);
 		span_take_hex(&line, &next);
 		for (int n = 0; n < LINES_AROUND; n++) {
@@ -221,7 +232,7 @@ void kallsyms_name_sites(struct target *target, struct span text,
 	struct neighbours *near = mem_alloc(count, sizeof *near);
 	struct span sorted = query->sorted ? kallsyms_own_part(text) : SPAN("");
 
-	search_neighbours(target, sorted, query->slide, near);
+	search_neighbours(target, sorted, query, near);
 	find_neighbours(target, span_from(text, sorted.len), query->slide,
 			near);
 	for (size_t i = count; i-- > 1;) {
