@@ -138,11 +138,19 @@ static bool add_weights(struct parser *p, const uint32_t *to)
 		}
 		return ok;
 	}
-	for (size_t i = 0; ok && i < stacks->samples_len; i++)
-		if (stacks->samples[i] && to[i] != PROFILE_NONE)
+	for (size_t i = 0; i < stacks->sampled.len; i++) {
+		struct tally tally = stacks->tallies[stacks->sampled.at[i]];
+
+		if (to[tally.node] != PROFILE_NONE)
+			profile_add_sampling(
+				&p->c->profile,
+				(struct sampling){ .samples = tally.samples -
+							      tally.outside });
+	}
+	for (uint32_t i = 1; ok && i < tree->node_count; i++)
+		if (tree->nodes[i].self && to[i] != PROFILE_NONE)
 			ok = collapse_add_samples(p->c, to[i],
-						  tree->nodes[i].self,
-						  stacks->samples[i]);
+						  tree->nodes[i].self, 0);
 	if (whole) {
 		profile_keep_times(&p->c->profile, tree->step);
 		tree_take_samples(&p->c->profile.tree, tree);

@@ -53,7 +53,6 @@ void stacks_deinit(struct data_stacks *stacks)
 	}
 	free(stacks->recent);
 	free(stacks->known);
-	free(stacks->samples);
 	free(stacks->tallies);
 	ids_deinit(&stacks->sampled);
 	ids_deinit(&stacks->frames);
@@ -227,18 +226,6 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 	return node;
 }
 
-/* Grows an array to `need` items, of which the new ones are zero. */
-static void *extend(void *items, size_t *len, size_t *cap, size_t need,
-		    size_t size)
-{
-	if (need <= *len)
-		return items;
-	items = mem_grow(items, cap, need, size);
-	memset((char *)items + *len * size, 0, (need - *len) * size);
-	*len = need;
-	return items;
-}
-
 static struct tally *tally_of(struct data_stacks *stacks,
 			      const struct data_sample *sample)
 {
@@ -247,9 +234,11 @@ static struct tally *tally_of(struct data_stacks *stacks,
 
 	if (!stacks->sampled.len && !stacks->first_time)
 		stacks->first_time = sample->time;
-	stacks->tallies =
-		extend(stacks->tallies, &stacks->tally_len, &stacks->tally_cap,
-		       (size_t)sample->event + 1, sizeof *tally);
+	while (stacks->tally_len <= sample->event) {
+		stacks->tallies = mem_grow(stacks->tallies, &stacks->tally_cap,
+					   stacks->tally_len + 1, sizeof *tally);
+		stacks->tallies[stacks->tally_len++] = (struct tally){ 0 };
+	}
 	tally = &stacks->tallies[sample->event];
 	if (!tally->node) {
 		tally->node = profile_child(
@@ -303,10 +292,6 @@ bool stacks_weigh(struct data_stacks *stacks, const struct data_sample *sample,
 		added.thread =
 			tasks_thread(stacks->tasks, sample->pid, sample->tid)
 				->in_profile;
-	stacks->samples = extend(
-		stacks->samples, &stacks->samples_len, &stacks->samples_cap,
-		stacks->tree.tree.node_count, sizeof(uint64_t));
-	stacks->samples[added.node]++;
 	return profile_add_sample(&stacks->tree, added);
 }
 

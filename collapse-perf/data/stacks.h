@@ -34,7 +34,6 @@ struct data_stacks {
 	uint32_t caller, truncated;
 	uint32_t start_up; /* stands for the frames that CHAIN_START_UP lacks */
 	uint64_t placed;   /* how many samples have been given a node */
-	uint64_t *samples; /* for each node */
 	struct tally *tallies;
 	struct ids sampled;  /* events, in the order of their first samples */
 	uint64_t first_time; /* the first sample's, unless it was set before */
@@ -44,7 +43,7 @@ struct data_stacks {
 	const struct data_events *events;
 	struct data_tasks *tasks;
 	uint32_t leaf;
-	size_t samples_len, samples_cap, tally_len, tally_cap;
+	size_t tally_len, tally_cap;
 	struct known_address *known;
 	struct recent_stack *recent;
 	struct ids frames;

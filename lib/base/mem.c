@@ -7,6 +7,9 @@
 /* An array that grows leaves part of its last huge page unused. */
 #define LARGE_GROWING (4 * MEM_HUGE_PAGE)
 
+/* Smaller blocks mostly reuse pages that the heap already has. */
+#define LEAST_POPULATED ((size_t)128 << 10)
+
 static const char *tool_name = "pep-profile";
 static struct mem_huge_pages huge;
 
@@ -41,6 +44,9 @@ void *mem_dense(size_t count, size_t size)
 {
 	void *items = mem_resize(NULL, count, size);
 
+	if (huge.populate && count * size >= LEAST_POPULATED &&
+	    count * size < MEM_HUGE_PAGE)
+		huge.populate(items, count * size);
 	return memset(items, 0, count * size);
 }
 

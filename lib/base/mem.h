@@ -17,6 +17,8 @@ struct mem_huge_pages {
 	/* As malloc, at the start of such a page. */
 	void *(*allocate)(size_t len);
 	void (*advise)(void *start, size_t len);
+	/* For a block too small for one: maps all its pages in one call. */
+	void (*populate)(void *start, size_t len);
 };
 
 void mem_use_huge_pages(struct mem_huge_pages system);

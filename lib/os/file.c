@@ -22,6 +22,9 @@
 #include <unistd.h>
 
 #ifdef MADV_HUGEPAGE
+/* MADV_POPULATE_WRITE, which older headers lack. */
+#define POPULATE_WRITE 23
+
 static void *allocate_aligned(size_t len)
 {
 	void *start;
@@ -29,15 +32,24 @@ static void *allocate_aligned(size_t len)
 	return posix_memalign(&start, MEM_HUGE_PAGE, len) ? NULL : start;
 }
 
-/*
- * One fault for 2 MiB takes a tenth of the time of 512 small ones. The advice
- * covers whole pages: a mapping that it split could not be resized in place.
- */
-static void prefer_huge_pages(void *start, size_t len)
+/* It covers whole pages: a mapping that it split could not grow in place. */
+static void advise(void *start, size_t len, int advice)
 {
 	size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
 
-	madvise((char *)start - before, before + len, MADV_HUGEPAGE);
+	madvise((char *)start - before, before + len, advice);
+}
+
+/* One fault for 2 MiB takes a tenth of the time of 512 small ones. */
+static void prefer_huge_pages(void *start, size_t len)
+{
+	advise(start, len, MADV_HUGEPAGE);
+}
+
+/* Takes half the time of a fault for each page. Linux has it since 5.14. */
+static void populate(void *start, size_t len)
+{
+	advise(start, len, POPULATE_WRITE);
 }
 #endif
 
@@ -45,7 +57,7 @@ void os_start(void)
 {
 #ifdef MADV_HUGEPAGE
 	mem_use_huge_pages(
-		(struct mem_huge_pages){ allocate_aligned, prefer_huge_pages });
+		(struct mem_huge_pages){ allocate_aligned, prefer_huge_pages, populate });
 #endif
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
