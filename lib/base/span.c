@@ -107,35 +107,25 @@ bool span_take_hex(struct span *s, uint64_t *value)
 	return true;
 }
 
-static struct span take_digits(struct span *s)
-{
-	size_t len = 0;
-	struct span digits;
-
-	while (len < s->len && char_is_digit(s->ptr[len]))
-		len++;
-	digits = span_head(*s, len);
-	*s = span_from(*s, len);
-	return digits;
-}
-
 bool span_take_fixed(struct span *s, unsigned decimals, uint64_t *value)
 {
-	struct span rest = *s, whole = take_digits(&rest), part = { "", 0 };
+	struct span rest = *s, part = { "", 0 };
 	uint64_t sum = 0;
+	bool whole = span_take_u64(&rest, &sum);
 
-	if (span_take(&rest, "."))
-		part = take_digits(&rest);
-	if (!whole.len && !part.len)
-		return false;
-	if (whole.len && !span_to_u64(whole, &sum))
+	if (span_take(&rest, ".")) {
+		part.ptr = rest.ptr;
+		while (part.len < rest.len && char_is_digit(part.ptr[part.len]))
+			part.len++;
+	}
+	if (!whole && !part.len)
 		return false;
 	for (size_t i = 0; i < decimals; i++)
 		if (!push_digit(&sum, (char)(i < part.len ? part.ptr[i] : '0')))
 			return false;
 	if (part.len > decimals && part.ptr[decimals] >= '5' && ++sum == 0)
 		return false;
-	*s = rest;
+	*s = span_from(rest, part.len);
 	*value = sum;
 	return true;
 }
