@@ -9,6 +9,7 @@
 
 /* Smaller blocks mostly reuse pages that the heap already has. */
 #define LEAST_POPULATED ((size_t)128 << 10)
+#define POPULATED_STEP ((size_t)64 << 10)
 
 static const char *tool_name = "pep-profile";
 static struct mem_huge_pages huge;
@@ -76,10 +77,30 @@ char *mem_string(const char *bytes, size_t len)
 	return copy;
 }
 
+/*
+ * The block still doubles, but the array learns of its room step by step, and
+ * each step's pages are mapped in one call.
+ */
+static void *grow_by_step(char *items, size_t *cap, size_t size)
+{
+	size_t old = *cap * size, block = LEAST_POPULATED;
+
+	*cap += POPULATED_STEP / size;
+	while (block < *cap * size)
+		block *= 2;
+	items = mem_resize(items, block, 1);
+	huge.populate(items + old, *cap * size - old);
+	return items;
+}
+
 void *mem_grow_slow(void *items, size_t *cap, size_t need, size_t size)
 {
 	size_t grown = *cap < 8 ? 16 : *cap * 2;
 
+	if (huge.populate && items && *cap * size >= LEAST_POPULATED &&
+	    *cap * size < LARGE_GROWING / 2 &&
+	    need - *cap <= POPULATED_STEP / size)
+		return grow_by_step(items, cap, size);
 	*cap = grown < need ? need : grown;
 	return mem_resize(items, *cap, size);
 }
