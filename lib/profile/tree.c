@@ -65,7 +65,9 @@ static inline uint32_t *probe(const struct tree *tree, uint32_t parent,
 
 static void grow_children(struct tree *tree)
 {
-	tree->child_mask = 2 * tree->child_mask + 1;
+	/* Each time reads all the nodes, so a small table grows faster. */
+	tree->child_mask =
+		(tree->child_mask < 0x4000 ? 4 : 2) * (tree->child_mask + 1) - 1;
 	free(tree->children);
 	tree->children =
 		mem_dense(tree->child_mask + 1, sizeof *tree->children);

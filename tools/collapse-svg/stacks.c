@@ -194,17 +194,22 @@ static bool take_count(struct span *line, uint64_t *count)
 	return span_take_last_word(line, &word) && span_to_u64(word, count);
 }
 
-/* Takes a number that a single space and more text follow, as most are. */
-static bool take_short(struct span *text, uint64_t *number)
+/* Takes a word, and the number that it is; or UINT64_MAX if it is none. */
+static bool take_index(struct span *text, struct span *word, uint64_t *index)
 {
-	unsigned count;
+	unsigned count = text->len > DIGITS_WORD + 1 && text->ptr[0] == ' '
+				 ? digits_read(text->ptr + 1, index)
+				 : 0;
 
-	if (text->len <= DIGITS_WORD)
+	if (count && text->ptr[count + 1] == ' ') {
+		*word = (struct span){ text->ptr + 1, count };
+		*text = span_from(*text, count + 1);
+		return true;
+	}
+	if (!span_take_word(text, word))
 		return false;
-	count = digits_read(text->ptr, number);
-	if (!count || text->ptr[count] != ' ')
-		return false;
-	*text = span_from(*text, count + 1);
+	if (!span_to_u64(*word, index))
+		*index = UINT64_MAX;
 	return true;
 }
 
@@ -214,18 +219,10 @@ static bool push_frames(struct embedded *e, struct span indexes)
 	struct span word;
 	uint64_t index;
 
-	for (indexes = span_trim(indexes); indexes.len;
-	     indexes = span_trim_left(indexes)) {
-		struct span rest = indexes;
-
-		if (!(take_short(&indexes, &index) ||
-		      (span_take_word(&indexes, &word) &&
-		       span_to_u64(word, &index))) ||
-		    index >= frames->len) {
-			span_take_word(&rest, &word);
+	while (take_index(&indexes, &word, &index)) {
+		if (index >= frames->len)
 			return reader_fail(e->in, "there is no name %.*s",
 					   SPAN_ARG(word));
-		}
 		if (e->path.len > PROFILE_MAX_DEPTH)
 			return stack_too_deep(e->in);
 		ids_push(&e->path, profile_child(&e->c->profile,
