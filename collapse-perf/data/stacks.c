@@ -13,7 +13,7 @@ struct known_address {
 struct recent_stack {
 	uint32_t base;
 	uint64_t version;   /* of its space */
-	/* Root first: the user's return addresses, and each frame's node. */
+	/* Root first: the user's return addresses, and their nodes. */
 	uint64_t *callers;
 	uint32_t *nodes;
 	size_t count, cap, node_cap;
@@ -82,7 +82,7 @@ static uint32_t make_frame(struct data_stacks *stacks,
 			      dso + 1, address);
 }
 
-static uint32_t frame_at(struct data_stacks *stacks, const struct space *space,
+static inline uint32_t frame_at(struct data_stacks *stacks, const struct space *space,
 			 uint64_t address, bool caller)
 {
 	struct known_address *known;
@@ -205,7 +205,7 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 {
 	struct recent_stack *recent =
 		&stacks->recent[sample->tid % RECENT_COUNT];
-	size_t shared, count;
+	size_t shared;
 	uint32_t node, *nodes;
 
 	if (recent->base != base || recent->version != process->space.version)
@@ -213,16 +213,20 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 	recent->base = base;
 	recent->version = process->space.version;
 	shared = share_callers(recent, sample->chain);
-	find_frames(stacks, sample,
-		    span_head(sample->chain, sample->chain.len - 8 * shared),
-		    process);
-	count = stacks->frames.len;
 	nodes = recent->nodes = mem_grow(recent->nodes, &recent->node_cap,
-					 shared + count, sizeof *nodes);
+					 recent->count, sizeof *nodes);
 	node = shared ? nodes[shared - 1] : base;
-	for (size_t i = 0; i < count; i++)
-		nodes[shared + i] = node = profile_child(
-			&stacks->tree, node, stacks->frames.at[count - 1 - i]);
+	for (size_t i = shared; i < recent->count; i++)
+		nodes[i] = node = profile_child(
+			&stacks->tree, node,
+			frame_at(stacks, &process->space, recent->callers[i],
+				 true));
+	find_frames(stacks, sample,
+		    span_head(sample->chain,
+			      sample->chain.len - 8 * recent->count),
+		    process);
+	for (size_t i = stacks->frames.len; i--;)
+		node = profile_child(&stacks->tree, node, stacks->frames.at[i]);
 	return node;
 }
 
