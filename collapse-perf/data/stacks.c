@@ -12,7 +12,7 @@ struct known_address {
 /* A thread's previous stack; the next mostly has the same outer frames. */
 struct recent_stack {
 	uint32_t base;
-	uint64_t version;   /* of its space */
+	uint64_t version; /* of its space */
 	/* Root first: the user's return addresses, and their nodes. */
 	uint64_t *callers;
 	uint32_t *nodes;
@@ -82,8 +82,9 @@ static uint32_t make_frame(struct data_stacks *stacks,
 			      dso + 1, address);
 }
 
-static inline uint32_t frame_at(struct data_stacks *stacks, const struct space *space,
-			 uint64_t address, bool caller)
+static inline uint32_t frame_at(struct data_stacks *stacks,
+				const struct space *space, uint64_t address,
+				bool caller)
 {
 	struct known_address *known;
 
@@ -217,14 +218,14 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 					 recent->count, sizeof *nodes);
 	node = shared ? nodes[shared - 1] : base;
 	for (size_t i = shared; i < recent->count; i++)
-		nodes[i] = node = profile_child(
-			&stacks->tree, node,
-			frame_at(stacks, &process->space, recent->callers[i],
-				 true));
-	find_frames(stacks, sample,
-		    span_head(sample->chain,
-			      sample->chain.len - 8 * recent->count),
-		    process);
+		nodes[i] = node =
+			profile_child(&stacks->tree, node,
+				      frame_at(stacks, &process->space,
+					       recent->callers[i], true));
+	find_frames(
+		stacks, sample,
+		span_head(sample->chain, sample->chain.len - 8 * recent->count),
+		process);
 	for (size_t i = stacks->frames.len; i--;)
 		node = profile_child(&stacks->tree, node, stacks->frames.at[i]);
 	return node;
@@ -239,8 +240,9 @@ static struct tally *tally_of(struct data_stacks *stacks,
 	if (!stacks->sampled.len && !stacks->first_time)
 		stacks->first_time = sample->time;
 	while (stacks->tally_len <= sample->event) {
-		stacks->tallies = mem_grow(stacks->tallies, &stacks->tally_cap,
-					   stacks->tally_len + 1, sizeof *tally);
+		stacks->tallies =
+			mem_grow(stacks->tallies, &stacks->tally_cap,
+				 stacks->tally_len + 1, sizeof *tally);
 		stacks->tallies[stacks->tally_len++] = (struct tally){ 0 };
 	}
 	tally = &stacks->tallies[sample->event];

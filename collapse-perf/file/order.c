@@ -80,8 +80,10 @@ static void sort(struct data_order *order)
 static struct span held_bytes(const struct data_order *order,
 			      const struct held_record *held)
 {
-	return (struct span){ held->at == LASTING ? order->whole + held->offset
-						  : order->buffers[held->buffer].ptr + held->at,
+	return (struct span){ held->at == LASTING
+				      ? order->whole + held->offset
+				      : order->buffers[held->buffer].ptr +
+						held->at,
 			      held->size };
 }
 

@@ -18,7 +18,8 @@ struct text_shapes {
 };
 
 void text_shapes_deinit(struct text_shapes *shapes);
-/* `header` was parsed from `line`. It is kept if it has a time and no payload. */
+/* `header` was parsed from `line`. It is kept if it has a time and no payload.
+ */
 void text_shapes_add(struct text_shapes *shapes, struct span line,
 		     const struct text_header *header);
 /* As text_parse_header, for a line of a known shape. False for any other. */

@@ -114,7 +114,8 @@ static struct lines gather_lines(const struct graph *graph,
 	struct lines lines = { .at = mem_alloc(layout->step_count,
 					       sizeof *lines.at) };
 	/* By box: one more than the index of its latest pruned line. */
-	size_t *shared = mem_alloc(anchors ? layout->box_count : 0, sizeof *shared);
+	size_t *shared =
+		mem_alloc(anchors ? layout->box_count : 0, sizeof *shared);
 
 	if (graph->timing.lane_count)
 		lines.of_node = mem_alloc(graph->profile.tree.node_count,

@@ -138,7 +138,7 @@ static struct picture start_picture(const struct graph *graph, double width)
 }
 
 void page_emit(struct writer *writer, const struct settings *settings,
-		 struct span part)
+	       struct span part)
 {
 	struct buf ascii = { 0 };
 

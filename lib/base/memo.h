@@ -66,7 +66,8 @@ static inline struct memo_key memo_key(struct span text)
 		sum = memo_term(words[0], words[1] << 8 | text.len, 0);
 	} else {
 		for (size_t at = 0; at < text.len; at += MEMO_BLOCK)
-			sum = memo_term((uint64_t)sum, (uint64_t)(sum >> 64), 4) +
+			sum = memo_term((uint64_t)sum, (uint64_t)(sum >> 64),
+					4) +
 			      memo_pair(text.ptr, at, text.len - 16, 0) +
 			      memo_pair(text.ptr, at, text.len - 16, 1) +
 			      memo_pair(text.ptr, at, text.len - 16, 2) +

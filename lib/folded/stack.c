@@ -97,8 +97,8 @@ static size_t take_batch(const struct stack_walker *walker, struct span *stack,
 {
 	size_t count = 0, len;
 
-	for (; count < BATCH &&
-	       (len = span_find_char(*stack, ';')) != SPAN_NONE;
+	for (;
+	     count < BATCH && (len = span_find_char(*stack, ';')) != SPAN_NONE;
 	     count++) {
 		texts[count] = span_head(*stack, len);
 		keys[count] = memo_key(texts[count]);

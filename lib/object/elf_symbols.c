@@ -151,18 +151,18 @@ struct elf_symtab elf_symtab(struct elf *elf)
 	struct elf_table table =
 		index ? elf_table(image, index) : (struct elf_table){ 0 };
 
-	return (struct elf_symtab){
-		buf_string(image == &elf->image ? &elf->path : &elf->debug_path),
-		table.count, table.names
-	};
+	return (struct elf_symtab){ buf_string(image == &elf->image
+						       ? &elf->path
+						       : &elf->debug_path),
+				    table.count, table.names };
 }
 
 bool elf_restore_symbols(struct elf *elf, struct span saved)
 {
 	if (!elf->symbols_read)
-		elf->symbols_read =
-			symbols_restore(&elf->symbols, saved,
-					elf_symtab(elf).names, &elf->made_names);
+		elf->symbols_read = symbols_restore(&elf->symbols, saved,
+						    elf_symtab(elf).names,
+						    &elf->made_names);
 	return elf->symbols_read;
 }
 

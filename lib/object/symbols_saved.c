@@ -33,7 +33,8 @@ bool symbols_save(struct buf *out, const struct symbols *table,
 		}
 		saved = (struct saved){ s->start,     s->end,  (uint32_t)name,
 					s->outer + 1, s->open, s->binding };
-		buf_add(out, (struct span){ (const char *)&saved, sizeof saved });
+		buf_add(out,
+			(struct span){ (const char *)&saved, sizeof saved });
 	}
 	buf_add(out, buf_span(&others));
 	fits = count >> 29 == 0 && strings.len + others.len <= UINT32_MAX;
@@ -61,8 +62,10 @@ bool symbols_restore(struct symbols *table, struct span bytes,
 		memcpy(&saved, bytes.ptr + i * sizeof saved, sizeof saved);
 		if (saved.outer_plus_one > i)
 			return false;
-		*s = (struct symbol){ saved.start, saved.end, NULL, saved.open,
-				      saved.binding, saved.outer_plus_one - 1u };
+		*s = (struct symbol){
+			saved.start, saved.end,	    NULL,
+			saved.open,  saved.binding, saved.outer_plus_one - 1u
+		};
 		if (saved.name < strings.len) {
 			s->name = strings.ptr + saved.name;
 		} else {

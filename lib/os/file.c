@@ -56,8 +56,8 @@ static void populate(void *start, size_t len)
 void os_start(void)
 {
 #ifdef MADV_HUGEPAGE
-	mem_use_huge_pages(
-		(struct mem_huge_pages){ allocate_aligned, prefer_huge_pages, populate });
+	mem_use_huge_pages((struct mem_huge_pages){
+		allocate_aligned, prefer_huge_pages, populate });
 #endif
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);

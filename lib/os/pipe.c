@@ -46,7 +46,8 @@ ptrdiff_t pipe_read_input(char *to, size_t len)
 	}
 	moved = usable ? splice(OS_STDIN, NULL, relay[1], NULL, len, 0) : 0;
 	for (ssize_t done = 0, got; done < moved; done += got)
-		if ((got = read(relay[0], to + done, (size_t)(moved - done))) < 0)
+		if ((got = read(relay[0], to + done, (size_t)(moved - done))) <
+		    0)
 			return -1;
 	return moved > 0 ? moved : 0;
 }
@@ -99,9 +100,9 @@ struct span pipe_give_output(struct span bytes)
 
 		if (part.len) {
 			memcpy(page + used, part.ptr, part.len);
-			given = vmsplice(OS_STDOUT,
-					 &(struct iovec){ page + used, part.len },
-					 1, 0);
+			given = vmsplice(
+				OS_STDOUT,
+				&(struct iovec){ page + used, part.len }, 1, 0);
 		} else if (renew(page)) {
 			used = 0;
 			continue;

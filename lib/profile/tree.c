@@ -67,7 +67,8 @@ static void grow_children(struct tree *tree)
 {
 	/* Each time reads all the nodes, so a small table grows faster. */
 	tree->child_mask =
-		(tree->child_mask < 0x4000 ? 4 : 2) * (tree->child_mask + 1) - 1;
+		(tree->child_mask < 0x4000 ? 4 : 2) * (tree->child_mask + 1) -
+		1;
 	free(tree->children);
 	tree->children =
 		mem_dense(tree->child_mask + 1, sizeof *tree->children);

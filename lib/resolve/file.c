@@ -133,9 +133,10 @@ static enum problem check_contents(struct binary *binary,
 	for (size_t i = 0; i < target->site_count; i++)
 		if (site_is_open(&target->sites[i]))
 			all[count++] = witness_of(&target->sites[i]);
-	verdict = identity_by_contents(target->module,
-				       binary->is_elf ? &binary->elf : NULL,
-				       binary_cached_symbols(binary, target->options->cache_folder), all, count);
+	verdict = identity_by_contents(
+		target->module, binary->is_elf ? &binary->elf : NULL,
+		binary_cached_symbols(binary, target->options->cache_folder),
+		all, count);
 	free(all);
 	return problem_of(verdict);
 }

@@ -144,9 +144,11 @@ static size_t first_line_past(struct span sorted, size_t low, uint64_t address)
 	size_t high = sorted.len;
 
 	/* Steps that double keep the search among the pages near `low`. */
-	for (size_t step = FIRST_STEP; low < high; step += step < high ? step : 0) {
+	for (size_t step = FIRST_STEP; low < high;
+	     step += step < high ? step : 0) {
 		size_t half = (high - low) / 2;
-		size_t middle = line_before(sorted, low + (half < step ? half : step) + 1);
+		size_t middle = line_before(
+			sorted, low + (half < step ? half : step) + 1);
 		struct span line = span_from(sorted, middle);
 		uint64_t found = 0;
 
@@ -162,10 +164,11 @@ static size_t first_line_past(struct span sorted, size_t low, uint64_t address)
 
 /* The same for whole lines in order, of which it reads those near a site. */
 static void search_neighbours(const struct target *target, struct span sorted,
-			      const struct kallsyms_query *query, struct neighbours *near)
+			      const struct kallsyms_query *query,
+			      struct neighbours *near)
 {
 	uint64_t slide = query->slide;
-	uint64_t next = 0; /* the address of the line at `at` */
+	uint64_t next = 0;	 /* the address of the line at `at` */
 	size_t at = 0, held = 0; /* the pages before `held` were given back */
 
 	for (size_t i = 0; i < target->site_count; i++) {

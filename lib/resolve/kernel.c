@@ -187,7 +187,9 @@ static bool use_image(const struct lookup *l)
 static bool use_saved_copy(const struct lookup *l)
 {
 	const struct strings *dirs = &l->target->options->dirs;
-	struct kallsyms_query query = { .owner = SPAN(""), .mapped = true, .sorted = true };
+	struct kallsyms_query query = { .owner = SPAN(""),
+					.mapped = true,
+					.sorted = true };
 	struct buf path = { 0 };
 	struct span text;
 	bool found = false;

@@ -39,3 +39,8 @@ build() {
 	build "$BATS_TEST_DIRNAME/digits.c" "$ROOT"/lib/base/{buf,mem}.c
 	./check
 }
+
+@test "a memo tells apart texts that differ in one bit, in length or in order" {
+	build "$BATS_TEST_DIRNAME/memo.c" "$ROOT"/lib/base/{memo,mem}.c
+	./check
+}

@@ -38,6 +38,20 @@ static bool check_gaps(struct buf *got, uint32_t first, uint32_t gap)
 	return false;
 }
 
+static bool check_list(struct buf *got, uint32_t first, uint32_t second)
+{
+	const uint32_t values[] = { first, second };
+	char want[64];
+
+	snprintf(want, sizeof want, "%" PRIu32 " %" PRIu32, first, second);
+	got->len = 0;
+	buf_numbers(got, values, 2);
+	if (span_is(buf_span(got), want))
+		return true;
+	fprintf(stderr, "wrote %s for %s\n", buf_string(got), want);
+	return false;
+}
+
 /* The number is followed by any byte that is no digit, and then by noise. */
 static bool check_reading(uint64_t value, uint64_t noise)
 {
@@ -66,7 +80,8 @@ int main(void)
 	for (uint64_t group = 0; ok && group < 10000; group++)
 		ok = check(&got, group) && check(&got, group * 10001);
 	for (unsigned i = 0; ok && i < 20; i++, power *= 10)
-		ok = check(&got, power - 1) && check(&got, power);
+		ok = check(&got, power - 1) && check(&got, power) &&
+		     check_list(&got, (uint32_t)power - 1, (uint32_t)power);
 	for (unsigned i = 0; ok && i < 100000; i++) {
 		seed = seed * 6364136223846793005 + 1442695040888963407;
 		ok = check(&got, seed >> i % 64) &&

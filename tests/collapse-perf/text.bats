@@ -312,6 +312,18 @@ many() {
 	has "$output" 'overflow'
 }
 
+@test "headers that differ only in their digits each keep their own fields" {
+	{
+		sample 'w1 17/18 [001] 10.000000: 15 cycles:' 'f+0x1 (/a)'
+		sample 'w2 27/28 [002] 10.500000: 25 cycles:' 'f+0x2 (/a)'
+		sample 'w1 17/19 [001] 12.000000: 35 cycles:' 'f+0x1 ([kernel.kallsyms])'
+	} >text
+	same "$(collapse-perf --no-meta --tid --kernel text)" $'w1-17/18;f 15\nw1-17/19;f_[k] 35\nw2-27/28;f 25'
+	same "$(collapse-perf -q --no-meta --from 0.4 --to 1 text)" 'w2;f 25'
+	run -1 collapse-perf <(sample 'a 7 1.000000: 00000000000000000001 cycles:' && sample 'a 7 1.000000: 18446744073709551616 cycles:')
+	has "$output" ':3: the period overflows'
+}
+
 @test "takes a stack of 100,000 frames and refuses one past the limit" {
 	deep() { echo "$HEAD" && awk -v n="$1" 'BEGIN { while (n--) printf "\t%16x f (/a)\n", 1 }'; }
 	same "$(deep 100000 | collapse-perf | tr -cd ';' | wc -c)" 100000

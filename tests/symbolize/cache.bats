@@ -65,6 +65,40 @@ asks() {
 	XDG_CACHE_HOME=$PWD/app/cache gives "$WITH_LINES" -l in
 }
 
+# large PREFIX: a program whose symbols are enough to be cached; every other one is
+# a label inside a function. `many` has a stack for some, and for a stub of the PLT.
+large() {
+	awk -v p="$1" 'BEGIN {
+		for (i = 0; i < 6000; i++) {
+			printf "%s%d:\n.zero 8\n", p, i
+			if (i % 2) printf ".type %s%d, @function\n.size %s%d, 16\n", p, i, p, i
+		}
+		print ".zero 16\n.section .note.GNU-stack"
+	}' >large.s
+	echo 'int puts(const char *); int main(void) { return puts(""); }' >large.c
+	clang -Wl,--build-id=0x1234 large.c large.s -o large
+	echo "# module 0000000a addr=relative build-id=1234 path=$PWD/large 0" >many
+	objdump -d large | sed -n 's/^0*\([0-9a-f]*\) <\(puts@plt\|[a-z]*5*[0-9]\)>:$/[large]@0000000a+0x\1 1/p' >>many
+}
+
+@test "a large symbol table is cached, and gives the same names" {
+	need objdump
+	large old
+	symbolize --no-cache many >want
+	has "$(cat want)" 'old5551 2'
+	has "$(cat want)" 'puts@plt 1'
+	symbolize many | cmp - want
+	entry=$(grep -l 'symbols [0-9]' "$CACHE"/*)
+	before=$(ls -i "$entry")
+	symbolize many | cmp - want
+	same "$(ls -i "$entry")" "$before"
+	printf damage | dd of="$entry" bs=1 seek=5000 conv=notrunc 2>/dev/null
+	symbolize many | cmp - want
+	large newer
+	symbolize many >out
+	has "$(cat out)" 'newer5551 2'
+}
+
 @test "runs at once all give the right stacks" {
 	objcopy --compress-debug-sections app
 	all_of app outer main >all

@@ -48,6 +48,6 @@ ROWS = [
         # Links, as a run replaces the entries that it adds to.
         f'cp -al "$INPUT.cache" cache && {COLD}',
         {"an empty cache": COLD, "llvm-symbolizer": 'symbolize --no-cache --symbolizer llvm-symbolizer "$INPUT"'},
-        [at_most(1 / 3, "wall", "an empty cache")],
+        [at_most(1 / 3, "wall", "llvm-symbolizer")],
     ),
 ]
