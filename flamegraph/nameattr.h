@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/buf.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 
 struct frame_attributes {
 	struct buf title; /* plain text; empty for the usual tooltip */

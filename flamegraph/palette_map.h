@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/base/buf.h"
+#include "lib/base/hash/strtab.h"
 #include "lib/base/ids.h"
-#include "lib/base/strtab.h"
 
 /* A zeroed map is empty. */
 struct palette_map {

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/mem.h"
 #include "lib/os/os.h"
 

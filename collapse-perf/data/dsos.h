@@ -7,7 +7,7 @@
 #include "collapse-perf/file/record.h"
 
 #include "lib/base/buf.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 
 struct elf;
 

@@ -1,6 +1,6 @@
 #include "samples.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 
 /* A thread's samples that await the user frames of a deferred call chain. */
 struct waiting {

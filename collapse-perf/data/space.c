@@ -4,7 +4,7 @@
  */
 #include "space.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/mem.h"
 
 struct space_node {

@@ -4,7 +4,7 @@
 #include "dsos.h"
 #include "space.h"
 
-#include "lib/base/map64.h"
+#include "lib/base/hash/map64.h"
 
 /*
  * Each change gives an address space a new version, so equal versions mean

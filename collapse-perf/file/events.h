@@ -3,8 +3,8 @@
 
 #include "record.h"
 
-#include "lib/base/map64.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/map64.h"
+#include "lib/base/hash/strtab.h"
 #include "lib/object/cfi/cfi.h"
 
 /* The size of the first perf_event_attr, and so the least. */

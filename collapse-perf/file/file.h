@@ -6,7 +6,7 @@
 
 #include "events.h"
 
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 #include "lib/io/reader.h"
 
 struct ZSTD_DCtx_s;

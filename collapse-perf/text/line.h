@@ -18,7 +18,7 @@ struct text_row {
 struct text_header {
 	struct span comm, pid, tid, event, payload;
 	uint64_t time, period;
-	struct span time_text, period_text; /* for text_shapes_add */
+	struct span time_text, period_text; /* for text_stencils_add */
 	bool has_time, has_period, period_overflows;
 };
 

@@ -1,6 +1,6 @@
 #include "locator.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/names/names.h"
 #include "lib/profile/source.h"
 

@@ -20,7 +20,7 @@ void text_parser_deinit(struct text_parser *p)
 {
 	perf_others_deinit(&p->others);
 	memo_deinit(&p->functions);
-	text_shapes_deinit(&p->shapes);
+	text_stencils_deinit(&p->stencils);
 	memo_deinit(&p->rows);
 	map64_deinit(&p->threads);
 	ids_deinit(&p->named);
@@ -207,7 +207,7 @@ static void add_text(struct text_parser *p, struct span raw, struct span line)
 	} else if (is_header &&
 		   (header.has_time || !is_row || !is_rather_row(p, &row))) {
 		if (!(is_row && row.padded))
-			text_shapes_add(&p->shapes, line, &header);
+			text_stencils_add(&p->stencils, line, &header);
 		add_header(p, raw, &header);
 	} else if (is_row && (row.padded || (bare ? tabbed : row.has_module))) {
 		add_row(p, raw, &row);
@@ -257,7 +257,7 @@ static void add_line(struct text_parser *p, struct span raw)
 	if (!span_ends(raw, "\n") && is_cut(p, line)) {
 		p->cut_short = in_sample(p) && !p->own_row;
 		skip(p, "the input ends within this line");
-	} else if (text_shapes_parse(&p->shapes, line, &header)) {
+	} else if (text_stencils_parse(&p->stencils, line, &header)) {
 		add_header(p, raw, &header);
 	} else {
 		add_text(p, raw, line);

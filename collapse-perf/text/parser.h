@@ -6,7 +6,7 @@
 
 #include "line.h"
 #include "locator.h"
-#include "shapes.h"
+#include "stencils.h"
 
 /* What the parsers of one input share. Threads start once it is `settled`. */
 struct text_job {
@@ -77,7 +77,7 @@ struct text_parser {
 	/* The meaning of each frame line that was parsed, with its line end. */
 	struct memo rows;
 	struct memo functions; /* the frame of each symbol with its module */
-	struct text_shapes shapes;
+	struct text_stencils stencils;
 	struct ids groups; /* of the lines that are several frames */
 	struct buf name;
 };

@@ -2,8 +2,8 @@
  * Keys that an object repeats. JSON allows them and the last value counts, as
  * in JavaScript; but where that would discard a table, the file is refused.
  */
+#include "lib/base/hash/strtab.h"
 #include "lib/base/ids.h"
-#include "lib/base/strtab.h"
 #include "lib/codec/json_feed.h"
 
 struct scan {

@@ -2,7 +2,7 @@
 
 #include "lib/base/bytes.h"
 #include "lib/base/digits.h"
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/text.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/buf.h"
-#include "lib/base/memo.h"
+#include "lib/base/hash/memo.h"
 #include "lib/profile/profile.h"
 
 struct stack_step {

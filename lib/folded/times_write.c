@@ -1,5 +1,5 @@
 /* The ids of stacks, and the writing of "# times" records. */
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/units.h"
 #include "lib/folded/times.h"
 #include "lib/profile/times.h"

@@ -1,7 +1,7 @@
 /* Addresses in an ELF file. */
 #include "lib/object/elf_image.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/mem.h"
 
 bool elf_init_memory(struct elf *elf, struct span bytes)

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "lib/base/buf.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 #include "lib/object/object.h"
 #include "lib/object/symbols.h"
 

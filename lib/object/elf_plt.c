@@ -5,7 +5,7 @@
  */
 #include "lib/object/elf_image.h"
 
-#include "lib/base/map64.h"
+#include "lib/base/hash/map64.h"
 
 enum {
 	R_X86_64_IRELATIVE = 37,

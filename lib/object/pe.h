@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/buf.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 #include "lib/object/symbols.h"
 
 struct pe {

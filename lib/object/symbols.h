@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/buf.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 
 /* Of several names for one address, a later binding is preferred. */
 enum binding {

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 
 /* What the addresses of a module's frames are. */
 enum address_kind {

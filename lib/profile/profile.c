@@ -2,7 +2,7 @@
 #include "lib/profile/profile.h"
 
 #include "lib/base/buf.h"
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/profile/times.h"
 #include "lib/profile/tree.h"
 

@@ -8,8 +8,8 @@
  */
 #pragma once
 
+#include "lib/base/hash/map64.h"
 #include "lib/base/ids.h"
-#include "lib/base/map64.h"
 #include "lib/profile/module.h"
 
 #define PROFILE_ROOT 0u

@@ -1,7 +1,7 @@
 /* A profile's stacks and weights. */
 #include "lib/profile/tree.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/units.h"
 #include "lib/profile/times.h"
 

@@ -4,7 +4,7 @@
  */
 #include "lib/resolve/sources.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/folded/notes.h"
 #include "lib/names/names.h"
 #include "lib/profile/code.h"

@@ -1,6 +1,6 @@
 #include "lib/view/palette.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/mem.h"
 #include "lib/names/names.h"
 #include "lib/view/color.h"

@@ -41,6 +41,6 @@ build() {
 }
 
 @test "a memo tells apart texts that differ in one bit, in length or in order" {
-	build "$BATS_TEST_DIRNAME/memo.c" "$ROOT"/lib/base/{memo,mem}.c
+	build "$BATS_TEST_DIRNAME/memo.c" "$ROOT"/lib/base/{hash/memo,mem}.c
 	./check
 }

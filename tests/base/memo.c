@@ -1,5 +1,5 @@
 /* Seeded checks that a memo tells texts apart, and finds what it was given. */
-#include "lib/base/memo.h"
+#include "lib/base/hash/memo.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -35,7 +35,7 @@ setup() {
 }
 
 @test "a reader that leaves late ends the tool quietly" {
-	run --separate-stderr bash -c 'folded-filter in.folded | head -c 8000000 | wc -c; exit "${PIPESTATUS[0]}"'
+	run --separate-stderr bash -o pipefail -c 'folded-filter in.folded | head -c 8000000 | wc -c'
 	same "$status $((output))" '1 8000000'
 	empty "$stderr"
 }

@@ -10,8 +10,8 @@
 
 #include "keymap.h"
 #include "lib/base/buf.h"
-#include "lib/base/map64.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/map64.h"
+#include "lib/base/hash/strtab.h"
 #include "lib/io/reader.h"
 
 #define CHUNK_HEADER 68

@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "lib/base/hash/map64.h"
 #include "lib/base/ids.h"
-#include "lib/base/map64.h"
 
 struct keymap {
 	struct ids small; /* by key: its value plus 1, or 0 */

@@ -1,6 +1,6 @@
 #include "pieces.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/profile/stack.h"
 
 #define PIECE_BYTES 32

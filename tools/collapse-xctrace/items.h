@@ -1,7 +1,7 @@
 /* The elements that an export has defined so far, by their ids. */
 #pragma once
 
-#include "lib/base/map64.h"
+#include "lib/base/hash/map64.h"
 
 enum element_kind {
 	ELEMENT_OTHER,

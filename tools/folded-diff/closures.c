@@ -1,6 +1,6 @@
 #include "closures.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/names/closure.h"
 #include "lib/profile/functions.h"
 

@@ -1,7 +1,7 @@
 /* Critical values of Student's t distribution. */
 #pragma once
 
-#include "lib/base/map64.h"
+#include "lib/base/hash/map64.h"
 
 /* Remembers the values that were asked for. Zeroed, it is empty. */
 struct student {

@@ -3,8 +3,8 @@
 
 #include "runtime.h"
 
+#include "lib/base/hash/map64.h"
 #include "lib/base/ids.h"
-#include "lib/base/map64.h"
 #include "lib/os/job/job.h"
 
 struct member {

@@ -13,7 +13,7 @@
  */
 #include "unwind.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 
 #define KEPT 16384
 

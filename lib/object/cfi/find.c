@@ -1,7 +1,7 @@
 /* Chooses the rule for an address, and keeps it. */
 #include "lib/object/cfi/private.h"
 
-#include "lib/base/map64.h"
+#include "lib/base/hash/map64.h"
 #include "lib/base/mem.h"
 #include "lib/object/elf_image.h"
 #include "lib/object/go/go.h"

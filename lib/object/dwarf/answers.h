@@ -5,8 +5,8 @@
 #pragma once
 
 #include "lib/base/buf.h"
-#include "lib/base/map64.h"
-#include "lib/base/strtab.h"
+#include "lib/base/hash/map64.h"
+#include "lib/base/hash/strtab.h"
 
 /* The deepest inlining that is accepted. */
 #define MAX_INLINED 512

@@ -1,9 +1,9 @@
 #include "lib/resolve/debug/cache.h"
 
 #include "lib/base/bytes.h"
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
+#include "lib/base/hash/strtab.h"
 #include "lib/base/ids.h"
-#include "lib/base/strtab.h"
 #include "lib/os/os.h"
 #include "lib/os/unix/private.h"
 

@@ -1,6 +1,6 @@
-#include "lib/base/map64.h"
+#include "lib/base/hash/map64.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/mem.h"
 
 struct map64_slot {

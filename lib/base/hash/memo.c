@@ -1,4 +1,4 @@
-#include "lib/base/memo.h"
+#include "lib/base/hash/memo.h"
 
 #include "lib/base/mem.h"
 

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 
 #define MEMO_BLOCK 64
 

@@ -1,6 +1,6 @@
-#include "lib/base/strtab.h"
+#include "lib/base/hash/strtab.h"
 
-#include "lib/base/hash.h"
+#include "lib/base/hash/hash.h"
 #include "lib/base/ids.h"
 
 #define SMALL_BLOCK ((size_t)1 << 10)
