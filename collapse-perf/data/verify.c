@@ -12,8 +12,8 @@
 
 static struct os_stamp inode_of(const struct dso *dso)
 {
-	return (struct os_stamp){ dso->identity.inode, dso->identity.generation,
-				  0 };
+	return (struct os_stamp){ .inode = dso->identity.inode,
+				  .generation = dso->identity.generation };
 }
 
 static void find_ambiguous(struct data_verifier *verifier)

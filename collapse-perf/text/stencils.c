@@ -40,12 +40,25 @@ static struct span text_of(struct span line, struct field field)
 	return (struct span){ line.ptr + field.at, field.len };
 }
 
+/* With other digits, an earlier word that ends in ":" could be the time. */
+static bool has_rival_time(struct span line, const struct text_header *header)
+{
+	struct span word;
+
+	line.len = (size_t)(header->time_text.ptr - line.ptr);
+	while (span_take_word(&line, &word))
+		if (span_ends(word, ":"))
+			return true;
+	return false;
+}
+
 void text_stencils_add(struct text_stencils *stencils, struct span line,
 		       const struct text_header *header)
 {
 	uint32_t index = (uint32_t)stencils->indexes.count;
 
-	if (line.len > LONGEST || !header->has_time || header->payload.len ||
+	if (line.len > LONGEST || !header->has_time ||
+	    has_rival_time(line, header) || header->payload.len ||
 	    index == MOST_STENCILS ||
 	    memo_find(&stencils->indexes, key_of(line), &index))
 		return;

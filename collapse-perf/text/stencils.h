@@ -18,8 +18,7 @@ struct text_stencils {
 };
 
 void text_stencils_deinit(struct text_stencils *stencils);
-/* `header` was parsed from `line`. It is kept if it has a time and no payload.
- */
+/* Keeps the header of `line`, if it has a time and no payload. */
 void text_stencils_add(struct text_stencils *stencils, struct span line,
 		       const struct text_header *header);
 /* As text_parse_header, for a line of a known stencil. False for any other. */

@@ -229,6 +229,7 @@ static bool check_line_ends(struct parser *p, struct span line)
 
 static bool add_line(struct parser *p, struct span line)
 {
+	uint32_t known_frames = p->profile->frame_count;
 	size_t waiting = p->waiting_count;
 	struct span text;
 
@@ -243,11 +244,11 @@ static bool add_line(struct parser *p, struct span line)
 		reader_skip(p->in, "a shell prompt");
 		return true;
 	}
-	p->walker.saw_return = false;
 	if (!add_stack(p, line))
 		return false;
-	/* A line that waits has not had its last frame parsed. */
-	return (!p->walker.saw_return && waiting == p->waiting_count) ||
+	/* Such a line always adds a frame, so other lines need no search. */
+	return (known_frames == p->profile->frame_count &&
+		waiting == p->waiting_count) ||
 	       check_line_ends(p, line);
 }
 

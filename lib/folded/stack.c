@@ -65,7 +65,6 @@ static uint32_t find_frame(struct stack_walker *walker, struct span text,
 	if (memo_find(&walker->frames, key, &frame))
 		return frame;
 	frame = parse_frame(walker, text);
-	walker->saw_return |= span_find_char(text, '\r') != SPAN_NONE;
 	if (walker->frames.count < MOST_KNOWN)
 		memo_add(&walker->frames, key, frame);
 	return frame;

@@ -14,7 +14,6 @@ struct stack_step {
 struct stack_walker {
 	struct profile *profile;
 	bool keep_tags;
-	bool saw_return; /* a new frame held a CR; the owner may clear it */
 	/* Private. */
 	struct buf text, name;
 	struct memo frames; /* by their text */

@@ -48,7 +48,7 @@ static void add_table(struct symbols *out, const struct elf_image *image,
 	struct elf_section section = { 0 };
 	unsigned section_index = 0;
 
-	/* The entries for data leave room for those of the PLT. */
+	/* Not all are functions, which leaves room for the PLT's stubs. */
 	symbols_reserve(out, table.count);
 	for (size_t i = 1; i < table.count; i++) {
 		struct elf_entry entry = elf_entry(image, &table, i);

@@ -41,6 +41,8 @@ ptrdiff_t pipe_read_input(char *to, size_t len)
 	if (!tried) {
 		tried = true;
 		usable = is_pipe(OS_STDIN) && pipe2(relay, O_CLOEXEC) == 0;
+		/* Messages for a closed stream must not come back as input. */
+		usable = usable && relay[1] > OS_STDERR;
 		if (usable)
 			pipe_widen(relay[1]);
 	}

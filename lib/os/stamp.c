@@ -35,6 +35,7 @@ bool os_file_stamp(int fd, struct os_stamp *stamp)
 	*stamp = (struct os_stamp){
 		.inode = status.st_ino,
 		.modified = (uint64_t)status.st_mtime * BILLION,
+		.changed = (uint64_t)status.st_ctime * BILLION,
 	};
 #ifdef __linux__
 	/* Declared as a long, though most file systems store an int. */
@@ -46,6 +47,7 @@ bool os_file_stamp(int fd, struct os_stamp *stamp)
 	if (ioctl(fd, FS_IOC_GETVERSION, &generation) == 0)
 		stamp->generation = generation.value;
 	stamp->modified += (uint64_t)status.st_mtim.tv_nsec;
+	stamp->changed += (uint64_t)status.st_ctim.tv_nsec;
 #endif
 	return true;
 }

@@ -13,8 +13,8 @@ struct kallsyms_query {
 	/* With the kernel's own: also code made at run time, such as BPF. */
 	bool generated;
 	/* The kernel wrote the text, so its own lines are in order. */
-	bool mapped; /* the text is a file from os_map */
 	bool sorted;
+	bool mapped; /* the text is a file from os_map */
 };
 
 /* Names the open sites that lie in functions of that owner. */

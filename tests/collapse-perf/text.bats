@@ -322,6 +322,8 @@ many() {
 	same "$(collapse-perf -q --no-meta --from 0.4 --to 1 text)" 'w2;f 25'
 	run -1 collapse-perf <(sample 'a 7 1.000000: 00000000000000000001 cycles:' && sample 'a 7 1.000000: 18446744073709551616 cycles:')
 	has "$output" ':3: the period overflows'
+	for n in 99999999999 00000000001; do sample "a $n.000000: 7 1.000000: 5 cycles:"; done >text
+	same "$(collapse-perf -q --no-meta text | total)" 5
 }
 
 @test "takes a stack of 100,000 frames and refuses one past the limit" {

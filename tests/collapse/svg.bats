@@ -109,6 +109,9 @@ refused() {
 	cat damaged.svg whole.svg >joined.svg
 	run -1 --separate-stderr collapse-svg joined.svg
 	has "$stderr" 'the XML is damaged'
+	sed '/<pep:profile/,/<\/pep:profile/s/.*/</' whole.svg | cat whole.svg - >joined.svg
+	run -1 --separate-stderr collapse-svg joined.svg
+	has "$stderr" 'the XML is damaged'
 }
 
 @test "refuses a graph that is cut short or damaged" {

@@ -156,6 +156,8 @@ refuses() {
 @test "lines that end in CR among lines that end in LF are not joined" {
 	run -1 folded-filter < <(printf 'x 4\na;b 1\ra;c 2\rd 3\n')
 	has "$output" 'standard input:2: some lines end in CR and others in LF'
+	run -1 folded-filter < <(printf 'x 1\na 1\r5\n')
+	has "$output" 'some lines end in CR'
 	run -1 flamegraph < <(printf 'a 1 2\rb 3 4\n')
 	has "$output" 'some lines end in CR'
 	same "$(printf 'a\rb 1\n' | folded-filter)" 'a b 1'

@@ -94,6 +94,13 @@ large() {
 	same "$(ls -i "$entry")" "$before"
 	printf damage | dd of="$entry" bs=1 seek=5000 conv=notrunc 2>/dev/null
 	symbolize many | cmp - want
+	objcopy large before
+	objcopy --redefine-sym old1=o1 --redefine-sym old3=older3 large after
+	for version in before after; do
+		cat "$version" >large
+		touch -r large.c large
+		symbolize many | cmp - <(symbolize --no-cache many)
+	done
 	large newer
 	symbolize many >out
 	has "$(cat out)" 'newer5551 2'

@@ -134,15 +134,16 @@ static size_t next_size(struct parser *p, uint64_t fed)
 }
 
 /*
- * Eats the rest of the input if no profile can start in it, from `from` on.
- * That leaves the script and the picture, whose XML is half of the work.
+ * Eats the rest of the input if no profile or document can start in it, from
+ * `from` on. That leaves the script and the picture, whose XML is half of the
+ * work.
  */
 static bool skip_picture(struct reader *in, size_t from)
 {
 	struct span all = reader_peek(in, from + LOOKAHEAD);
 	struct span rest = span_from(all, from);
 
-	if (rest.len >= LOOKAHEAD)
+	if (rest.len >= LOOKAHEAD || span_has(rest, "?xml"))
 		return false;
 	for (size_t at; (at = span_find(rest, "profile")) != SPAN_NONE;
 	     rest = span_from(rest, at + 1))

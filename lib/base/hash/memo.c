@@ -6,7 +6,7 @@
 
 uint64_t memo_secret[MEMO_BLOCK / 8 + 2];
 
-/* The input cannot depend on the time, or on where the system put the stack. */
+/* From the time, and from where the system has put the stack. */
 static __attribute__((constructor)) void choose_secret(void)
 {
 	uint64_t state = hash_u64((uintptr_t)&state) ^ (uint64_t)time(NULL);

@@ -4,8 +4,9 @@
  *
  * It holds a fingerprint of 96 bits in place of the text, so a lookup reads one
  * line of the CPU's cache, however long the text is. The fingerprint is NH, the
- * universal hash of UMAC, with random keys for each run: whatever the input,
- * two texts of n bytes agree with a chance of about n in 2^70.
+ * universal hash of UMAC, with keys that change from run to run. Two texts that
+ * were made without knowing the keys agree with a chance of about 1 in 2^64 for
+ * each 64 bytes of their length.
  */
 #pragma once
 

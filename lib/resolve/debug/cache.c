@@ -51,9 +51,10 @@ void cache_add_file(struct buf *key, const char *path)
 	uint64_t size = 0;
 
 	describe(path, &size, &stamp);
-	buf_printf(key, "%s %llu %llu %llu\n", path, (unsigned long long)size,
-		   (unsigned long long)stamp.inode,
-		   (unsigned long long)stamp.modified);
+	buf_printf(key, "%s %llu %llu %llu %llu\n", path,
+		   (unsigned long long)size, (unsigned long long)stamp.inode,
+		   (unsigned long long)stamp.modified,
+		   (unsigned long long)stamp.changed);
 }
 
 static const char *entry_path(struct buf *path, const char *folder,

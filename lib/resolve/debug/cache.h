@@ -13,7 +13,7 @@
 bool cache_find(struct buf *folder);
 /* Starts a key: what kind of value it is, and which release made it. */
 void cache_start_key(struct buf *key, const char *kind);
-/* Adds a file's path, size, inode and time to a key. */
+/* Adds a file's path, size, inode and times to a key. */
 void cache_add_file(struct buf *key, const char *path);
 
 struct cache_entry {
