@@ -167,8 +167,6 @@ ptrdiff_t os_read(int fd, void *to, size_t len)
 
 bool os_write(int fd, struct span bytes)
 {
-	if (fd == OS_STDOUT)
-		bytes = pipe_give_output(bytes);
 	while (bytes.len) {
 		ssize_t put = write(fd, bytes.ptr, one_transfer(bytes.len));
 

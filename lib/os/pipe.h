@@ -1,6 +1,6 @@
 /*
- * Private to file.c: cheaper ways through a pipe on Linux. Folded stacks repeat
- * their callers, so much of a pipeline's time is the kernel's copying.
+ * Private to file.c: a cheaper way to read a pipe on Linux. Folded stacks
+ * repeat their callers, so much of a pipeline's time is the kernel's copying.
  */
 #pragma once
 
@@ -10,5 +10,3 @@
 void pipe_widen(int fd);
 /* As read, on standard input. Returns 0 where a plain read has to be tried. */
 ptrdiff_t pipe_read_input(char *to, size_t len);
-/* Writes to standard output. Returns the bytes that need a plain write. */
-struct span pipe_give_output(struct span bytes);
