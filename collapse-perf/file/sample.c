@@ -156,8 +156,10 @@ const char *sample_parse(const struct data_events *events, struct span record,
 	task = type & SAMPLE_TID ? sample_word(head, type & BEFORE_TID)
 				 : UINT64_MAX;
 	/* For a literal, gcc would first clear it with a slow "rep stos". */
-	sample->chain = sample->counters = SPAN("");
-	sample->registers = sample->stack = SPAN("");
+	sample->chain = SPAN("");
+	sample->counters = SPAN("");
+	sample->registers = SPAN("");
+	sample->stack = SPAN("");
 	sample->time = sample->abi = sample->stack_room = sample->tail_at = 0;
 	sample->middle_at = sample->registers_at = 0;
 	sample->event = (uint32_t)(event - events->at);
