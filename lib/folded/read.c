@@ -22,6 +22,8 @@ struct folded_inputs {
 	struct profile *profile;
 	unsigned flags;
 	struct pending_times times;
+	struct stack_walker
+		walker; /* files of one program share their frames */
 	size_t count;
 	struct buf name; /* of them all, for messages */
 };
@@ -31,7 +33,7 @@ struct parser {
 	struct reader *in;
 	unsigned flags;
 	struct folded_header header;
-	struct stack_walker walker;
+	struct stack_walker *walker;
 	struct waiting *waiting;
 	size_t waiting_count, waiting_cap;
 	struct strtab texts;
@@ -88,7 +90,7 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 	    (paired && !to_weight(p, before, &earlier)))
 		return false;
 	return profile_add_pair(p->profile,
-				stack_walk_leaf(&p->walker, parent, text),
+				stack_walk_leaf(p->walker, parent, text),
 				earlier, weight) ||
 	       overflow(p);
 }
@@ -184,7 +186,7 @@ static bool add_stack(struct parser *p, struct span line)
 	p->paired_stacks += paired;
 	if (stack.len)
 		line = span_trim_left(line);
-	if (!stack_walk_callers(&p->walker, &line, &parent))
+	if (!stack_walk_callers(p->walker, &line, &parent))
 		return stack_too_deep(p->in);
 	if (!p->first_single && (!paired || p->header.one_count)) {
 		p->first_single = p->in->line;
@@ -324,6 +326,10 @@ struct folded_inputs *folded_inputs_open(struct profile *profile,
 	inputs->flags = flags;
 	if (flags & FOLDED_FOLLOW_ORDER)
 		inputs->flags |= FOLDED_TIMES;
+	inputs->walker.profile = profile;
+	/* The ids of times cover the tags. */
+	inputs->walker.keep_tags =
+		inputs->flags & (FOLDED_LOCATIONS | FOLDED_TIMES);
 	return inputs;
 }
 
@@ -336,6 +342,7 @@ void folded_inputs_close(struct folded_inputs *inputs, bool ok)
 	    !(inputs->flags & FOLDED_LOCATIONS))
 		profile_drop_locations(inputs->profile);
 	times_discard(&inputs->times);
+	stack_walker_deinit(&inputs->walker);
 	buf_deinit(&inputs->name);
 	free(inputs);
 }
@@ -344,15 +351,12 @@ bool folded_inputs_read(struct folded_inputs *inputs, struct reader *in)
 {
 	struct profile *profile = inputs->profile;
 	unsigned flags = inputs->flags;
-	/* The ids of times cover the tags. */
 	struct parser p = {
 		.profile = profile,
 		.in = in,
 		.flags = flags,
 		.header.times = flags & FOLDED_TIMES ? &inputs->times : NULL,
-		.walker = { .profile = profile,
-			    .keep_tags =
-				    flags & (FOLDED_LOCATIONS | FOLDED_TIMES) },
+		.walker = &inputs->walker,
 	};
 	uint64_t earlier = profile->tree.total;
 	unsigned decimals = profile->decimals;
@@ -360,6 +364,7 @@ bool folded_inputs_read(struct folded_inputs *inputs, struct reader *in)
 	bool ok = format_expect(in, FORMAT_FOLDED);
 	struct span line;
 
+	stack_walker_restart(p.walker);
 	while (ok && reader_next(in, &line))
 		ok = add_line(&p, line);
 	ok = ok && !in->failed && finish(&p);
@@ -371,7 +376,6 @@ bool folded_inputs_read(struct folded_inputs *inputs, struct reader *in)
 	}
 	inputs->name.len = 0;
 	buf_str(&inputs->name, inputs->count++ ? "the input files" : in->name);
-	stack_walker_deinit(&p.walker);
 	strtab_deinit(&p.texts);
 	buf_deinit(&p.expanded);
 	free(p.waiting);

@@ -16,6 +16,11 @@ void stack_walker_deinit(struct stack_walker *walker)
 	free(walker->steps);
 }
 
+void stack_walker_restart(struct stack_walker *walker)
+{
+	walker->depth = walker->text.len = 0;
+}
+
 /* "work@735b3751+0x1173" */
 static bool take_tag(struct span *name, uint32_t *key, uint64_t *address)
 {

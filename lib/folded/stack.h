@@ -22,6 +22,8 @@ struct stack_walker {
 };
 
 void stack_walker_deinit(struct stack_walker *walker);
+/* Forgets the last stack, as the tree may have been rebuilt since. */
+void stack_walker_restart(struct stack_walker *walker);
 /*
  * Finds the node for the frames that are followed by ";", and leaves the rest
  * in *stack. False when they are PROFILE_MAX_DEPTH or more.
