@@ -2,6 +2,7 @@
 
 #include "scheme.h"
 
+#include "lib/base/hash/memo.h"
 #include "lib/profile/stack.h"
 
 #include <inttypes.h>
@@ -35,10 +36,9 @@ struct parser {
 	struct collapse *c;
 	struct scheme scheme;
 	bool hide_kernel;
-	struct strtab printed;
-	struct ids frames; /* by printed name; PROFILE_NONE if it is hidden */
-	struct ids sample; /* innermost first */
-	struct ids nodes;  /* of the previous sample, root first */
+	struct memo frames; /* by printed name; PROFILE_NONE if it is hidden */
+	struct ids sample;  /* innermost first */
+	struct ids nodes;   /* of the previous sample, root first */
 	uint64_t samples;
 	struct buf name;
 };
@@ -55,12 +55,13 @@ static uint32_t make_frame(struct parser *p, struct span printed)
 
 static bool add_frame(struct parser *p, struct span printed)
 {
-	uint32_t id = strtab_intern(&p->printed, printed);
+	struct memo_key key = memo_key(printed);
+	uint32_t frame;
 
-	if (id == p->frames.len)
-		ids_push(&p->frames, make_frame(p, printed));
-	return p->frames.at[id] == PROFILE_NONE ||
-	       stack_push(p->scheme.in, &p->sample, p->frames.at[id]);
+	if (!memo_find(&p->frames, key, &frame))
+		memo_add(&p->frames, key, frame = make_frame(p, printed));
+	return frame == PROFILE_NONE ||
+	       stack_push(p->scheme.in, &p->sample, frame);
 }
 
 static bool add_sample(struct parser *p)
@@ -132,8 +133,7 @@ bool gxprof_parse(struct collapse *c, struct reader *in, void *arg)
 
 	in->line = 1;
 	ok = collapse_unit(c, "samples") && read_lists(&p);
-	strtab_deinit(&p.printed);
-	ids_deinit(&p.frames);
+	memo_deinit(&p.frames);
 	ids_deinit(&p.sample);
 	ids_deinit(&p.nodes);
 	buf_deinit(&p.name);

@@ -115,20 +115,33 @@ struct path {
 	bool truncated; /* the unwinder says that it missed the root */
 };
 
-static struct path extend(struct path path, struct span name, bool entry)
-{
-	char mark = name_mark(name);
+/* What a frame's name says of a stack. */
+struct traits {
+	bool entry, starter, label, truncated;
+	char mark;
+};
 
-	if (is_label(name)) {
-		path.truncated |= span_is(name, "[truncated]");
+static struct traits traits_of(struct span name)
+{
+	return (struct traits){
+		.entry = is_entry(name_unmarked(name)),
+		.starter = ANY(span_starts, name, thread_starters),
+		.label = is_label(name),
+		.truncated = span_is(name, "[truncated]"),
+		.mark = name_mark(name),
+	};
+}
+
+static struct path extend(struct path path, struct traits frame)
+{
+	path.truncated |= frame.truncated;
+	if (frame.label)
 		return path;
-	}
-	path.rooted |= entry || path.from_starter;
+	path.rooted |= frame.entry || path.from_starter;
 	/* The name of a process may come first. */
-	path.from_starter =
-		path.depth < 2 && ANY(span_starts, name, thread_starters);
-	path.depth += mark != 'i';
-	path.user |= mark != 'k';
+	path.from_starter = path.depth < 2 && frame.starter;
+	path.depth += frame.mark != 'i';
+	path.user |= frame.mark != 'k';
 	return path;
 }
 
@@ -136,11 +149,11 @@ static void measure_roots(const struct profile *profile,
 			  struct health_options options, struct health *health)
 {
 	const struct tree *tree = &profile->tree;
-	struct path *paths = mem_alloc(tree->node_count, sizeof *paths);
-	bool *entries = mem_alloc(profile->frame_count, sizeof *entries);
+	struct path *paths = mem_dense(tree->node_count, sizeof *paths);
+	struct traits *traits = mem_alloc(profile->frame_count, sizeof *traits);
 
 	for (uint32_t f = 0; f < profile->frame_count; f++)
-		entries[f] = is_entry(name_unmarked(profile_name(profile, f)));
+		traits[f] = traits_of(profile_name(profile, f));
 	for (uint32_t i = 1; i < tree->node_count; i++) {
 		const struct node *node = &tree->nodes[i];
 
@@ -150,10 +163,9 @@ static void measure_roots(const struct profile *profile,
 			continue;
 		}
 		if (!options.threads || node->parent != PROFILE_ROOT ||
-		    is_label(profile_name(profile, node->frame)))
+		    traits[node->frame].label)
 			paths[i] = extend(paths[node->parent],
-					  profile_name(profile, node->frame),
-					  entries[node->frame]);
+					  traits[node->frame]);
 		if (paths[i].depth <= 1)
 			health->single += node->self;
 		if (paths[i].truncated)
@@ -166,7 +178,7 @@ static void measure_roots(const struct profile *profile,
 		if (paths[i].depth >= PERF_MAX_STACK)
 			health->too_deep += node->self;
 	}
-	free(entries);
+	free(traits);
 	free(paths);
 }
 
