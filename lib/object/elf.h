@@ -104,7 +104,7 @@ uint64_t elf_code_hash(const struct elf *elf);
  */
 const struct symbols *elf_symbols(struct elf *elf);
 
-/* The .symtab that elf_symbols reads, if there is one. */
+/* The table that elf_symbols reads; empty unless it needs just one. */
 struct elf_symtab {
 	const char *path; /* of the file itself, or of its debug file */
 	size_t count;

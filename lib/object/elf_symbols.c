@@ -148,9 +148,15 @@ struct elf_symtab elf_symtab(struct elf *elf)
 {
 	const struct elf_image *image = symtab_image(elf);
 	uint32_t index = find_table(image, ELF_SHT_SYMTAB);
-	struct elf_table table =
-		index ? elf_table(image, index) : (struct elf_table){ 0 };
+	struct elf_table table = { 0 };
 
+	if (!index && !elf_go_table(elf) &&
+	    !elf_section_named(&elf->image, ".gnu_debugdata").bytes.len) {
+		image = &elf->image;
+		index = find_table(image, ELF_SHT_DYNSYM);
+	}
+	if (index)
+		table = elf_table(image, index);
 	return (struct elf_symtab){ buf_string(image == &elf->image
 						       ? &elf->path
 						       : &elf->debug_path),

@@ -106,6 +106,17 @@ large() {
 	has "$(cat out)" 'newer5551 2'
 }
 
+@test "so are the exported symbols of a stripped library" {
+	need objdump strip
+	large old
+	sed 's/^old[0-9]*:$/.globl &\n&/' large.s | sed '/^.globl/s/://' >exported.s
+	clang -shared -Wl,--build-id=0x1234 exported.s -o whole
+	strip whole -o large
+	objdump -d whole | sed -n 's/^0*\([0-9a-f]*\) <old5551>:$/[large]@0000000a+0x\1 1/p' | cat <(head -n 1 many) - >one
+	for _ in 1 2; do gives 'old5551 1' one; done
+	grep -q 'symbols [0-9]' "$CACHE"/*
+}
+
 @test "runs at once all give the right stacks" {
 	objcopy --compress-debug-sections app
 	all_of app outer main >all
