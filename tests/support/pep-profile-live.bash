@@ -34,7 +34,8 @@ survives() {
 	run -0 profile -q "$SUBJECT" --portable kept -- spin 100 exit 7 secret
 	same "$output" 'pep-profile: subject failed with status 7'
 	has "$(warnings_of kept)" 'kind=failed text=subject failed with status 7'
-	run -1 grep -e secret -e "$(uname -n)" kept
+	run -1 grep secret kept
+	run -1 grep -Fw "$(uname -n)" kept
 	run -7 profile -q --exit-status "$SUBJECT" -- spin 100 exit 7
 	rm subject.svg
 	run -0 profile -q "$SUBJECT" spin 100 crash
