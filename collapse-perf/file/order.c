@@ -87,7 +87,7 @@ static struct span held_bytes(const struct data_order *order,
 			      held->size };
 }
 
-/* A round is larger than the CPU's second cache, so its records have left. */
+/* A round is larger than the L2 cache, so a held record is no longer in it. */
 static void prefetch(struct span record)
 {
 	for (size_t at = 0; at < PREFETCHED; at += 64)

@@ -22,8 +22,8 @@ struct folded_inputs {
 	struct profile *profile;
 	unsigned flags;
 	struct pending_times times;
-	struct stack_walker
-		walker; /* files of one program share their frames */
+	/* One for all the files, as those of a program share their frames. */
+	struct stack_walker walker;
 	size_t count;
 	struct buf name; /* of them all, for messages */
 };

@@ -40,8 +40,8 @@ bool os_file_size(int fd, uint64_t *size);
 struct os_stamp {
 	uint64_t inode, generation;
 	uint64_t modified; /* nanoseconds since 1970 */
-	uint64_t
-		changed; /* the same for its status, which no program can set */
+	/* The same for the status-change time, which no program can set. */
+	uint64_t changed;
 };
 
 /* False for anything but a regular file. */
