@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016,SC2154 # $p is for jq; bats sets $stderr.
 
 load ../support/helpers
-load ../support/refuses
+load ../support/formats
 
 DATA=$FIXTURES/cpuprofile
 

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016,SC2154 # Backquotes are in frames; bats sets $stderr.
 
 load ../support/helpers
-load ../support/refuses
+load ../support/formats
 
 APP=$FIXTURES/sample/app.txt
 

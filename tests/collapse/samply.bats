@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016 # $t is for jq.
 
 load ../support/helpers
-load ../support/refuses
+load ../support/formats
 load ../support/samply
 
 DATA=$FIXTURES/samply

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2154 # bats sets $stderr.
 
 load ../support/helpers
-load ../support/refuses
+load ../support/formats
 
 DATA=$FIXTURES/speedscope
 

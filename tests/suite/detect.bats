@@ -83,5 +83,5 @@ is() {
 }
 
 @test "a first line past the limit is refused by that name" {
-	head -c 134218000 /dev/zero | tr '\0' a | refuses '128 MiB' collapse-guess || [ "${PIPESTATUS[2]}" = 0 ]
+	head -c 134218000 /dev/zero | tr '\0' a | refuses '128 MiB' collapse-guess
 }

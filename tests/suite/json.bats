@@ -2,7 +2,7 @@
 # The JSON reader in lib/, through collapse-speedscope.
 
 load ../support/helpers
-load ../support/refuses
+load ../support/formats
 
 # document [NAME [WEIGHT [EXTRA-MEMBER]]]: one sample of one frame.
 document() {

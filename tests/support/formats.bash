@@ -23,10 +23,13 @@ saved_ways() {
 }
 
 # refuses TEXT COMMAND...: it exits with 1, writes nothing and says TEXT.
+# What it left in a pipe is read away, or else the pipe's writer would fail
+# whenever it is the slower of the two.
 refuses() {
 	local text=$1 status=0
 	shift
 	"$@" >refused.out 2>refused.err || status=$?
+	[ ! -p /dev/stdin ] || cat >/dev/null
 	has "$(cat refused.err)" "$text" && same "$status" 1 && empty "$(cat refused.out)"
 }
 

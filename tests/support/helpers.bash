@@ -20,6 +20,7 @@ export ROOT BIN FIXTURES PATH ASAN_OPTIONS UBSAN_OPTIONS LC_ALL XDG_CACHE_HOME
 # A file with a setup of its own calls this first.
 enter_scratch() {
 	set -o pipefail
+	exec </dev/null
 	mkdir "$BATS_TEST_TMPDIR/work"
 	cd "$BATS_TEST_TMPDIR/work" || return
 }
