@@ -51,8 +51,8 @@ static void count_gap(struct replay *r, struct span record)
 		saver_add_record(&r->saver, record);
 }
 
-static const char *deliver_other(struct replay *r, struct span record,
-				 uint64_t time)
+static NOT_INLINED const char *deliver_other(struct replay *r,
+					     struct span record, uint64_t time)
 {
 	uint32_t type = record_type(record);
 	const char *problem = tasks_apply(&r->tasks, record, time);

@@ -67,27 +67,31 @@ static bool complete(struct data_samples *samples, struct waiting *waiting,
 	return true;
 }
 
-static bool add_or_hold(struct data_samples *samples,
-			const struct data_sample *sample)
+static NOT_INLINED bool hold(struct data_samples *samples,
+			     const struct data_sample *sample)
 {
-	size_t len = sample->chain.len;
-	struct waiting *waiting;
-	struct data_sample held;
-	uint64_t cookie;
+	uint64_t cookie = data_u64(sample->chain, sample->chain.len - 8);
+	struct waiting *waiting = waiting_of(samples, sample->tid);
+	struct data_sample held = *sample;
 
-	if (len < 16 || data_u64(sample->chain, len - 16) != CHAIN_DEFERRED)
-		return add_whole(samples, sample);
-	cookie = data_u64(sample->chain, len - 8);
-	waiting = waiting_of(samples, sample->tid);
 	if (waiting->cookie != cookie && !complete(samples, waiting, NULL))
 		return false;
 	waiting->cookie = cookie;
-	held = *sample;
 	held.chain.len -= 16;
 	buf_add(&waiting->held,
 		(struct span){ (const char *)&held, sizeof held });
 	buf_add(&waiting->held, held.chain);
 	return true;
+}
+
+static inline bool add_or_hold(struct data_samples *samples,
+			       const struct data_sample *sample)
+{
+	size_t len = sample->chain.len;
+
+	return len >= 16 && data_u64(sample->chain, len - 16) == CHAIN_DEFERRED
+		       ? hold(samples, sample)
+		       : add_whole(samples, sample);
 }
 
 /* cookie @8, count @16, addresses @24 */
@@ -124,8 +128,8 @@ static uint64_t advance(struct data_samples *samples, uint64_t key,
 	return count >= before ? count - before : count;
 }
 
-static const char *add_group(struct data_samples *samples,
-			     struct data_sample leader)
+static NOT_INLINED const char *add_group(struct data_samples *samples,
+					 struct data_sample leader)
 {
 	const struct data_events *events = samples->events;
 	uint64_t id, count;

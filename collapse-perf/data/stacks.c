@@ -143,17 +143,15 @@ static void find_frames(struct data_stacks *stacks,
 		ids_push(frames, frame_at(stacks, sampled, sample->ip, false));
 }
 
-/* The node of a thread's labels, below that of its event. */
-static uint32_t thread_node(struct data_stacks *stacks, struct thread *thread,
-			    uint32_t event_node)
+/* Makes the node of a thread's labels, below that of its event. */
+static NOT_INLINED void label_thread(struct data_stacks *stacks,
+				     struct thread *thread, uint32_t event_node)
 {
 	const struct strtab *comms = &stacks->tasks->comms;
 	uint32_t program = stacks->tasks->processes[thread->process].program;
 	struct buf pid = { 0 }, tid = { 0 }, name = { 0 };
 	struct perf_task task = { .comm = strtab_get(comms, thread->comm) };
 
-	if (thread->root && thread->root_event == event_node)
-		return thread->root;
 	buf_printf(&pid, "%d", (int)thread->pid);
 	buf_printf(&tid, "%d", (int)thread->tid);
 	task.program = program ? strtab_get(comms, program) : task.comm;
@@ -167,7 +165,6 @@ static uint32_t thread_node(struct data_stacks *stacks, struct thread *thread,
 	buf_deinit(&pid);
 	buf_deinit(&tid);
 	buf_deinit(&name);
-	return thread->root;
 }
 
 /* The word that has `index` others between it and `end`. */
@@ -231,8 +228,8 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 	return node;
 }
 
-static struct tally *tally_of(struct data_stacks *stacks,
-			      const struct data_sample *sample)
+static NOT_INLINED struct tally *start_tally(struct data_stacks *stacks,
+					     const struct data_sample *sample)
 {
 	const struct data_event *event = &stacks->events->at[sample->event];
 	struct tally *tally;
@@ -246,19 +243,24 @@ static struct tally *tally_of(struct data_stacks *stacks,
 		stacks->tallies[stacks->tally_len++] = (struct tally){ 0 };
 	}
 	tally = &stacks->tallies[sample->event];
-	if (!tally->node) {
-		tally->node = profile_child(
-			&stacks->tree, PROFILE_ROOT,
-			profile_locate(&stacks->tree, stacks->leaf, UINT32_MAX,
-				       sample->event));
-		ids_push(&stacks->sampled, sample->event);
-		tally->first_time = sample->time;
-		tally->counts_samples =
-			!event_has_periods(event) ||
-			perf_event_counts_samples(stacks->c,
-						  buf_span(&event->name));
-	}
+	tally->node = profile_child(&stacks->tree, PROFILE_ROOT,
+				    profile_locate(&stacks->tree, stacks->leaf,
+						   UINT32_MAX, sample->event));
+	ids_push(&stacks->sampled, sample->event);
+	tally->first_time = sample->time;
+	tally->counts_samples =
+		!event_has_periods(event) ||
+		perf_event_counts_samples(stacks->c, buf_span(&event->name));
 	return tally;
+}
+
+static inline struct tally *tally_of(struct data_stacks *stacks,
+				     const struct data_sample *sample)
+{
+	return sample->event < stacks->tally_len &&
+			       stacks->tallies[sample->event].node
+		       ? &stacks->tallies[sample->event]
+		       : start_tally(stacks, sample);
 }
 
 uint32_t stacks_node(struct data_stacks *stacks,
@@ -271,8 +273,9 @@ uint32_t stacks_node(struct data_stacks *stacks,
 
 	process->samples++;
 	stacks->placed++;
-	return descend(stacks, thread_node(stacks, thread, node), sample,
-		       process);
+	if (!thread->root || thread->root_event != node)
+		label_thread(stacks, thread, node);
+	return descend(stacks, thread->root, sample, process);
 }
 
 /* Without a node, it is found only for a sample that --from and --to keep. */

@@ -98,6 +98,8 @@ void events_add(struct data_events *events, struct span attr, struct span ids)
 		.user_registers = data_u64(attr, ATTR_USER_REGISTERS),
 	};
 
+	event.layout = sample_layout(event.sample_type);
+	event.copies = (event.sample_type & SAMPLE_COPIES) == SAMPLE_COPIES;
 	if (event.flags & FLAG_FREQUENCY) {
 		event.frequency = event.period;
 		event.period = 0;
@@ -188,11 +190,6 @@ bool event_has_periods(const struct data_event *event)
 bool event_is_inherited(const struct data_event *event)
 {
 	return event->flags & FLAG_INHERIT;
-}
-
-bool event_has_copies(const struct data_event *event)
-{
-	return (event->sample_type & SAMPLE_COPIES) == SAMPLE_COPIES;
 }
 
 static bool is_software(const struct data_event *event, uint64_t config)

@@ -10,9 +10,16 @@
 /* The size of the first perf_event_attr, and so the least. */
 #define ATTR_MIN_SIZE 64
 
+/* Where the fixed fields of an event's samples lie; 0 if they lack one. */
+struct sample_layout {
+	uint8_t ip_at, task_at, time_at, period_at;
+	uint8_t end; /* of those fields */
+};
+
 struct data_event {
 	struct buf name;
 	uint64_t sample_type, read_format, flags;
+	struct sample_layout layout;
 	uint64_t period;	 /* 0 unless it is fixed */
 	uint64_t frequency;	 /* 0 if the period is fixed */
 	uint64_t user_registers; /* a bit for each that its samples hold */
@@ -24,6 +31,7 @@ struct data_event {
 	 */
 	uint32_t partner; /* its own index if there is none */
 	bool helper;
+	bool copies; /* private: see event_has_copies */
 };
 
 /* Zeroed, it is empty. */
@@ -71,7 +79,10 @@ bool event_has_periods(const struct data_event *event);
 /* True when the kernel was told to leave user frames out of call chains. */
 bool event_omits_user_frames(const struct data_event *event);
 /* True when its samples hold the user's registers and a copy of the stack. */
-bool event_has_copies(const struct data_event *event);
+static inline bool event_has_copies(const struct data_event *event)
+{
+	return event->copies;
+}
 /* cpu-clock or task-clock, whose periods are nanoseconds. */
 bool event_is_clock(const struct data_event *event);
 /* context-switches or sched:sched_switch, with a sample of every switch. */
@@ -90,12 +101,35 @@ bool attr_has_user_chains(struct span attr);
 /* What the attr records that only perf can turn into stacks, or NULL. */
 const char *attr_needs_perf(struct span attr);
 
+struct sample_layout sample_layout(uint64_t sample_type);
+
+/* Private. */
+const struct data_event *events_by_record_id(const struct data_events *events,
+					     struct span record);
+uint64_t event_trailing_time(const struct data_event *event,
+			     struct span record);
+
 /* The event of one of the kernel's records; NULL if it names none of them. */
-const struct data_event *events_of_record(const struct data_events *events,
-					  struct span record);
+static inline const struct data_event *
+events_of_record(const struct data_events *events, struct span record)
+{
+	return events->len < 2 ? events->at
+			       : events_by_record_id(events, record);
+}
+
 /* When one of the kernel's records was written; 0 if it does not say. */
-uint64_t events_record_time(const struct data_events *events,
-			    struct span record);
+static inline uint64_t events_record_time(const struct data_events *events,
+					  struct span record)
+{
+	const struct data_event *event = events_of_record(events, record);
+
+	if (!event || !event->layout.time_at)
+		return 0;
+	return record_type(record) == RECORD_SAMPLE
+		       ? data_u64(record, event->layout.time_at)
+		       : event_trailing_time(event, record);
+}
+
 /* Who caused a record other than a sample: pid | tid << 32, or 0. */
 uint64_t events_record_task(const struct data_events *events,
 			    struct span record);

@@ -90,8 +90,9 @@ static struct span held_bytes(const struct data_order *order,
 /* A round is larger than the L2 cache, so a held record is no longer in it. */
 static void prefetch(struct span record)
 {
+#pragma GCC unroll 8
 	for (size_t at = 0; at < PREFETCHED; at += 64)
-		__builtin_prefetch(record.ptr + (at < record.len ? at : 0));
+		__builtin_prefetch((const void *)((uintptr_t)record.ptr + at));
 }
 
 /* Delivers the first `count` records, which must have been sorted. */
@@ -131,33 +132,40 @@ static bool release(struct data_order *order, size_t count)
 	return true;
 }
 
+static NOT_INLINED void add_without(struct buf *out, struct span bytes,
+				    struct span part)
+{
+	size_t before = (size_t)(part.ptr - bytes.ptr);
+
+	buf_add(out, span_head(bytes, before));
+	buf_add(out, span_from(bytes, before + part.len));
+}
+
 bool order_add(struct data_order *order, const struct perf_record *record,
 	       uint64_t time, struct span unused)
 {
 	struct buf *latest = &order->buffers[order->filling];
-	struct span bytes = record->bytes;
-	size_t kept = unused.len ? (size_t)(unused.ptr - bytes.ptr) : bytes.len;
+	struct held_record *held;
 
 	if (!time || time == UINT64_MAX)
 		return order->deliver(record, 0, order->arg);
-	order->held = mem_grow(order->held, &order->held_cap, order->len + 1,
-			       sizeof *order->held);
-	order->held[order->len++] = (struct held_record){
-		.time = time,
-		.offset = record->offset,
-		.at = record->lasting ? LASTING : (uint32_t)latest->len,
-		.buffer = order->filling,
-		.size = (uint16_t)(bytes.len -
-				   (record->lasting ? 0 : unused.len)),
-	};
-	if (!record->lasting) {
-		buf_add(latest, span_head(bytes, kept));
-		order->copied += bytes.len - unused.len;
-	}
-	if (!record->lasting && unused.len)
-		buf_add(latest, span_from(bytes, kept + unused.len));
 	if (time > order->latest)
 		order->latest = time;
+	order->held = mem_grow(order->held, &order->held_cap, order->len + 1,
+			       sizeof *order->held);
+	held = &order->held[order->len++];
+	*held = (struct held_record){ time, record->offset, LASTING,
+				      (uint16_t)record->bytes.len,
+				      order->filling };
+	if (!record->lasting) {
+		held->at = (uint32_t)latest->len;
+		held->size -= (uint16_t)unused.len;
+		order->copied += held->size;
+		if (unused.len)
+			add_without(latest, record->bytes, unused);
+		else
+			buf_add(latest, record->bytes);
+	}
 	if (order->copied + order->len * sizeof *order->held < HELD_MAX)
 		return true;
 	sort(order);

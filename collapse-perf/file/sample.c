@@ -26,16 +26,32 @@ static uint64_t sample_word(struct span record, uint64_t before)
 	return data_u64(record, RECORD_HEADER_SIZE + words(before));
 }
 
-/* Finds a record's event. Its id is at the same place for all events. */
-const struct data_event *events_of_record(const struct data_events *events,
-					  struct span record)
+static uint8_t field_at(uint64_t type, uint64_t field, uint64_t before)
 {
-	uint64_t type, id = 0;
+	return type & field
+		       ? (uint8_t)(RECORD_HEADER_SIZE + words(type & before))
+		       : 0;
+}
+
+struct sample_layout sample_layout(uint64_t type)
+{
+	return (struct sample_layout){
+		.ip_at = field_at(type, SAMPLE_IP, SAMPLE_IDENTIFIER),
+		.task_at = field_at(type, SAMPLE_TID, BEFORE_TID),
+		.time_at = field_at(type, SAMPLE_TIME, BEFORE_TIME),
+		.period_at = field_at(type, SAMPLE_PERIOD, BEFORE_PERIOD),
+		.end = (uint8_t)(RECORD_HEADER_SIZE +
+				 words(type & BEFORE_READ)),
+	};
+}
+
+/* The id is at the same place for all events. */
+const struct data_event *events_by_record_id(const struct data_events *events,
+					     struct span record)
+{
+	uint64_t type = events->at->sample_type, id = 0;
 	bool sample = record_type(record) == RECORD_SAMPLE;
 
-	if (events->len < 2)
-		return events->at;
-	type = events->at->sample_type;
 	if (type & SAMPLE_IDENTIFIER)
 		id = sample ? sample_word(record, 0)
 			    : trailing_word(record, SAMPLE_IDENTIFIER);
@@ -45,15 +61,8 @@ const struct data_event *events_of_record(const struct data_events *events,
 	return id ? events_find(events, id) : events->at;
 }
 
-uint64_t events_record_time(const struct data_events *events,
-			    struct span record)
+uint64_t event_trailing_time(const struct data_event *event, struct span record)
 {
-	const struct data_event *event = events_of_record(events, record);
-
-	if (!event || !(event->sample_type & SAMPLE_TIME))
-		return 0;
-	if (record_type(record) == RECORD_SAMPLE)
-		return sample_word(record, event->sample_type & BEFORE_TIME);
 	return event->flags & FLAG_SAMPLE_ID_ALL
 		       ? trailing_word(record, event->sample_type & FROM_TIME)
 		       : 0;
@@ -76,7 +85,7 @@ static size_t counter_size(uint64_t format)
 	       (format & READ_GROUP ? 0 : words(format & READ_TIMES));
 }
 
-static struct span take_counters(struct cursor *in, uint64_t format)
+static NOT_INLINED struct span take_counters(struct cursor *in, uint64_t format)
 {
 	uint64_t count = 1;
 
@@ -111,8 +120,10 @@ static void skip_branches(struct cursor *in, uint64_t kinds)
 }
 
 /* The fields from the end of the chain to the end of the stack's copy. */
-static const char *take_copy(struct cursor *in, const struct data_event *event,
-			     struct span record, struct data_sample *sample)
+static NOT_INLINED const char *take_copy(struct cursor *in,
+					 const struct data_event *event,
+					 struct span record,
+					 struct data_sample *sample)
 {
 	uint64_t size, trimmed = record_size(record) - record.len;
 
@@ -138,52 +149,60 @@ static const char *take_copy(struct cursor *in, const struct data_event *event,
 	return NULL;
 }
 
-const char *sample_parse(const struct data_events *events, struct span record,
-			 struct data_sample *sample)
+/* The fields after the fixed ones. */
+static const char *take_rest(const struct data_event *event, struct span record,
+			     struct data_sample *sample)
 {
-	const struct data_event *event = events_of_record(events, record);
-	struct cursor in = cursor_at(record, 0);
-	struct span head;
-	uint64_t type, task;
+	struct cursor in = cursor_at(record, event->layout.end);
 
-	if (!event)
-		return "a sample belongs to no event";
-	type = event->sample_type;
-	head = cursor_bytes(&in,
-			    RECORD_HEADER_SIZE + words(type & BEFORE_READ));
-	if (in.failed)
-		return "a sample is too short for its fields";
-	task = type & SAMPLE_TID ? sample_word(head, type & BEFORE_TID)
-				 : UINT64_MAX;
-	/* For a literal, gcc would first clear it with a slow "rep stos". */
-	sample->chain = SPAN("");
-	sample->counters = SPAN("");
-	sample->registers = SPAN("");
-	sample->stack = SPAN("");
-	sample->time = sample->abi = sample->stack_room = sample->tail_at = 0;
-	sample->middle_at = sample->registers_at = 0;
-	sample->event = (uint32_t)(event - events->at);
-	sample->pid = (uint32_t)task;
-	sample->tid = (uint32_t)(task >> 32);
-	sample->mode = record_mode(record);
-	sample->has_ip = type & SAMPLE_IP;
-	sample->ip = sample_word(head, type & SAMPLE_IDENTIFIER);
-	sample->period = event->period ? event->period : 1;
-	if (type & SAMPLE_PERIOD)
-		sample->period = data_u64(head, head.len - 8);
-	if (type & SAMPLE_TIME)
-		sample->time = sample_word(head, type & BEFORE_TIME);
-	if (type & SAMPLE_READ)
+	if (event->sample_type & SAMPLE_READ)
 		sample->counters = take_counters(&in, event->read_format);
 	if (in.failed)
 		return "a sample is too short for its counters";
 	if (!(event->read_format & READ_ID))
 		sample->counters.len = 0;
 	sample->chain_at = (uint16_t)(record.len - in.rest.len);
-	if (type & SAMPLE_CALLCHAIN)
+	if (event->sample_type & SAMPLE_CALLCHAIN)
 		sample->chain = cursor_array(&in, cursor_u64(&in), 8);
 	if (in.failed)
 		return "a call chain is longer than its sample";
 	return event_has_copies(event) ? take_copy(&in, event, record, sample)
 				       : NULL;
+}
+
+static inline uint64_t field(struct span record, size_t at, uint64_t absent)
+{
+	return at ? data_u64((struct span){ record.ptr + at, 8 }, 0) : absent;
+}
+
+const char *sample_parse(const struct data_events *events, struct span record,
+			 struct data_sample *sample)
+{
+	const struct data_event *event = events_of_record(events, record);
+	const struct sample_layout *layout;
+	uint64_t task;
+
+	if (!event)
+		return "a sample belongs to no event";
+	layout = &event->layout;
+	if (record.len < layout->end)
+		return "a sample is too short for its fields";
+	task = field(record, layout->task_at, UINT64_MAX);
+	/* For a literal, gcc would first clear it with a slow "rep stos". */
+	sample->chain = SPAN("");
+	sample->counters = SPAN("");
+	sample->registers = SPAN("");
+	sample->stack = SPAN("");
+	sample->abi = sample->stack_room = sample->tail_at = 0;
+	sample->middle_at = sample->registers_at = 0;
+	sample->event = (uint32_t)(event - events->at);
+	sample->pid = (uint32_t)task;
+	sample->tid = (uint32_t)(task >> 32);
+	sample->mode = record_mode(record);
+	sample->has_ip = layout->ip_at;
+	sample->ip = field(record, layout->ip_at, 0);
+	sample->time = field(record, layout->time_at, 0);
+	sample->period = field(record, layout->period_at,
+			       event->period ? event->period : 1);
+	return take_rest(event, record, sample);
 }

@@ -182,7 +182,8 @@ static bool absorb(struct data_file *file, const struct perf_record *record)
 	return data_file_skip(file, extra);
 }
 
-bool data_file_next(struct data_file *file, struct perf_record *record)
+static NOT_INLINED bool next_any(struct data_file *file,
+				 struct perf_record *record)
 {
 	if (!file->offset)
 		data_file_skip(file, file->start);
@@ -207,4 +208,25 @@ bool data_file_next(struct data_file *file, struct perf_record *record)
 		if (!absorb(file, record))
 			return false;
 	}
+}
+
+/* Nearly every record is a sample that lies whole in the reader's buffer. */
+bool data_file_next(struct data_file *file, struct perf_record *record)
+{
+	struct span bytes;
+	size_t size;
+
+	if (!file->in_round || file->zstd || file->whole.len || file->cut ||
+	    file->offset == file->end)
+		return next_any(file, record);
+	bytes = reader_peek(file->in, RECORD_HEADER_SIZE);
+	size = record_size(bytes);
+	if (record_type(bytes) != RECORD_SAMPLE || size < RECORD_HEADER_SIZE ||
+	    size > bytes.len || size > file->end - file->offset)
+		return next_any(file, record);
+	*record = (struct perf_record){ { bytes.ptr, size },
+					file->offset,
+					false };
+	data_file_consume(file, size);
+	return true;
 }

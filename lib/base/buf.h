@@ -8,6 +8,9 @@
 #define PRINTF_LIKE(format_at, args_at)                                        \
 	__attribute__((format(printf, format_at, args_at)))
 
+/* For the rare part of a hot function, which would slow its common part. */
+#define NOT_INLINED __attribute__((noinline))
+
 struct buf {
 	char *ptr;
 	size_t len, cap;

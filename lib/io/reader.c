@@ -128,17 +128,11 @@ static bool fill(struct reader *in)
 	return got > 0;
 }
 
-struct span reader_peek(struct reader *in, size_t want)
+struct span reader_peek_slow(struct reader *in, size_t want)
 {
 	while (ahead(in).len < want && fill(in))
 		;
 	return in->failed ? SPAN("") : ahead(in);
-}
-
-void reader_consume(struct reader *in, size_t len)
-{
-	in->at += len;
-	in->offset += len;
 }
 
 size_t reader_read(struct reader *in, char *to, size_t len)

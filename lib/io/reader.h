@@ -66,13 +66,29 @@ bool reader_close(struct reader *in);
 bool reader_next(struct reader *in, struct span *line);
 /* The same with a space for each no-break space, as web pages indent with. */
 bool reader_next_spaced(struct reader *in, struct span *line);
+/* Private. */
+struct span reader_peek_slow(struct reader *in, size_t want);
+
 /*
  * Shows the bytes ahead without eating them: at least `want` unless the input
  * ends first, and often more. They last until a call that reads or peeks.
  */
-struct span reader_peek(struct reader *in, size_t want);
+static inline struct span reader_peek(struct reader *in, size_t want)
+{
+	size_t len = in->data.len - in->at;
+
+	return len > want && !in->failed
+		       ? (struct span){ in->data.ptr + in->at, len }
+		       : reader_peek_slow(in, want);
+}
+
 /* Eats bytes that reader_peek has shown. */
-void reader_consume(struct reader *in, size_t len);
+static inline void reader_consume(struct reader *in, size_t len)
+{
+	in->at += len;
+	in->offset += len;
+}
+
 /* Fills `to` unless the input ends first; returns how many bytes it got. */
 size_t reader_read(struct reader *in, char *to, size_t len);
 /*
