@@ -46,14 +46,25 @@ static inline uint64_t spread_decimal(uint32_t value)
 	return (twos << 8) - tens * (10 * 0x100 - 1);
 }
 
+/*
+ * How many digits a value below 10^8 has. Counting the zeros that
+ * spread_decimal gives would make each next number wait for this one.
+ */
+static inline unsigned decimal_length(uint32_t value)
+{
+	if (value > 99999)
+		return 6u + (value > 999999) + (value > 9999999);
+	return 1u + (value > 9) + (value > 99) + (value > 999) + (value > 9999);
+}
+
 /* Writes a value below 10^8 without its leading zeros, and returns its end. */
 static inline char *put_decimal(char *at, uint32_t value)
 {
-	uint64_t digits = spread_decimal(value);
-	unsigned zeros = (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8;
+	unsigned length = decimal_length(value);
 
-	put_word(at, (digits + EACH_BYTE * '0') >> 8 * zeros);
-	return at + 8 - zeros;
+	put_word(at,
+		 (spread_decimal(value) + EACH_BYTE * '0') >> (64 - 8 * length));
+	return at + length;
 }
 
 void buf_u64(struct buf *buf, uint64_t value)

@@ -1,21 +1,13 @@
 #include "lib/base/span.h"
 
+#include "lib/base/word.h"
+
 int span_compare(struct span a, struct span b)
 {
 	size_t common = a.len < b.len ? a.len : b.len;
 	int order = common ? memcmp(a.ptr, b.ptr, common) : 0;
 
 	return order ? order : (a.len > b.len) - (a.len < b.len);
-}
-
-/* Whether one of the 8 bytes at `p` is `c`. */
-static inline bool word_has(const char *p, char c)
-{
-	uint64_t word;
-
-	memcpy(&word, p, sizeof word);
-	word ^= EACH_BYTE * (unsigned char)c;
-	return (word - EACH_BYTE) & ~word & EACH_BYTE * 0x80;
 }
 
 size_t span_find_bytes(struct span s, const char *needle, size_t len)
@@ -39,7 +31,7 @@ size_t span_find_last(struct span s, char c)
 {
 	size_t i = s.len;
 
-	while (i >= 8 && !word_has(s.ptr + i - 8, c))
+	while (i >= 8 && !word_equal(word_at(s.ptr + i - 8), c))
 		i -= 8;
 	while (i--)
 		if (s.ptr[i] == c)

@@ -1,5 +1,7 @@
 #include "lib/base/text.h"
 
+#include "lib/base/word.h"
+
 size_t text_decode(struct span text, uint32_t *code)
 {
 	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
@@ -61,15 +63,10 @@ static size_t printable_length(struct span text)
 {
 	size_t at = 0;
 
-	while (at < text.len) {
+	while ((at = word_find(text, at, word_unprintable)) < text.len) {
 		uint32_t code;
-		size_t len;
+		size_t len = text_decode(span_from(text, at), &code);
 
-		if (text.ptr[at] >= ' ' && text.ptr[at] <= '~') {
-			at++;
-			continue;
-		}
-		len = text_decode(span_from(text, at), &code);
 		if (!len || !is_printable(code))
 			break;
 		at += len;

@@ -1,6 +1,7 @@
 #include "lib/codec/xml.h"
 
 #include "lib/base/text.h"
+#include "lib/base/word.h"
 
 static const char *entity_of(char c)
 {
@@ -18,18 +19,20 @@ static const char *entity_of(char c)
 	}
 }
 
+/* Marks what has an entity: one bit tells < from >, and one " from &. */
+static inline uint64_t markup(uint64_t word)
+{
+	return word_equal(word | EACH_BYTE * ('<' ^ '>'), '>') |
+	       word_equal(word | EACH_BYTE * ('"' ^ '&'), '&');
+}
+
 void xml_text(struct buf *out, struct span text)
 {
-	size_t done = 0;
+	size_t done = 0, at;
 
-	for (size_t i = 0; i < text.len; i++) {
-		const char *entity = entity_of(text.ptr[i]);
-
-		if (!entity)
-			continue;
-		text_clean(out, span_from(span_head(text, i), done));
-		buf_str(out, entity);
-		done = i + 1;
+	for (; (at = word_find(text, done, markup)) < text.len; done = at + 1) {
+		text_clean(out, span_from(span_head(text, at), done));
+		buf_str(out, entity_of(text.ptr[at]));
 	}
 	text_clean(out, span_from(text, done));
 }
@@ -87,9 +90,9 @@ void xml_to_ascii(struct buf *out, struct span document)
 	}
 }
 
-static bool is_plain(char c)
+static inline uint64_t not_plain(uint64_t word)
 {
-	return c >= ' ' && c <= '~' && c != '%' && !entity_of(c);
+	return word_unprintable(word) | markup(word) | word_equal(word, '%');
 }
 
 /* Appends a first character that is past ASCII and safe; returns its size. */
@@ -109,20 +112,20 @@ static size_t add_if_clean(struct buf *out, struct span bytes)
 
 void xml_encode(struct buf *out, struct span bytes)
 {
-	size_t end = span_ends(bytes, " ") ? bytes.len - 1 : bytes.len;
+	bool ends_in_space = span_take_last(&bytes, " ");
 
+	if (span_take(&bytes, " "))
+		text_percent_encode(out, ' ');
 	for (size_t at = 0, len; at < bytes.len; at += len) {
-		unsigned char byte = (unsigned char)bytes.ptr[at];
-
-		len = 0;
-		if (at || byte != ' ')
-			while (at + len < end && is_plain(bytes.ptr[at + len]))
-				len++;
-		if (len) {
-			buf_add(out, (struct span){ bytes.ptr + at, len });
-		} else if (!(len = add_if_clean(out, span_from(bytes, at)))) {
-			text_percent_encode(out, (char)byte);
+		len = word_find(bytes, at, not_plain) - at;
+		buf_add(out, (struct span){ bytes.ptr + at, len });
+		at += len;
+		if (at < bytes.len &&
+		    !(len = add_if_clean(out, span_from(bytes, at)))) {
+			text_percent_encode(out, bytes.ptr[at]);
 			len = 1;
 		}
 	}
+	if (ends_in_space)
+		text_percent_encode(out, ' ');
 }

@@ -3,6 +3,7 @@
 
 #include "lib/base/mem.h"
 #include "lib/base/text.h"
+#include "lib/base/word.h"
 
 #include <utf8proc.h>
 
@@ -55,9 +56,9 @@ static size_t measure(struct span text, size_t at, size_t *columns)
 
 size_t name_columns(struct span name)
 {
-	size_t columns = 0;
+	size_t columns = word_find(name, 0, word_unprintable);
 
-	for (size_t at = 0; at < name.len;)
+	for (size_t at = columns; at < name.len;)
 		at += measure(name, at, &columns);
 	return columns;
 }
