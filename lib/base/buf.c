@@ -62,8 +62,8 @@ static inline char *put_decimal(char *at, uint32_t value)
 {
 	unsigned length = decimal_length(value);
 
-	put_word(at,
-		 (spread_decimal(value) + EACH_BYTE * '0') >> (64 - 8 * length));
+	put_word(at, (spread_decimal(value) + EACH_BYTE * '0') >>
+			     (64 - 8 * length));
 	return at + length;
 }
 

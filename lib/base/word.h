@@ -53,7 +53,8 @@ static inline size_t word_find(struct span text, size_t at,
 	if (at < text.len && text.len >= 8) {
 		unsigned rest = (unsigned)(text.len - at);
 
-		marks = test(word_at(text.ptr + text.len - 8) >> (64 - 8 * rest));
+		marks = test(word_at(text.ptr + text.len - 8) >>
+			     (64 - 8 * rest));
 		return at + word_first(marks | UINT64_C(0x80) << 8 * rest);
 	}
 	while (at < text.len && !(test((unsigned char)text.ptr[at]) & 0x80))

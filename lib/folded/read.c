@@ -83,12 +83,15 @@ static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
 	folded_take_count(&text, &count);
 	if (paired)
 		folded_take_count(&text, &before);
-	if (!folded_fit_decimals(p->profile, count) ||
-	    !folded_fit_decimals(p->profile, before))
-		return overflow(p);
-	if (!to_weight(p, count, &weight) ||
-	    (paired && !to_weight(p, before, &earlier)))
-		return false;
+	/* One whole number is the usual case, and needs no scaling. */
+	if (paired || p->profile->decimals || !span_to_u64(count, &weight)) {
+		if (!folded_fit_decimals(p->profile, count) ||
+		    !folded_fit_decimals(p->profile, before))
+			return overflow(p);
+		if (!to_weight(p, count, &weight) ||
+		    (paired && !to_weight(p, before, &earlier)))
+			return false;
+	}
 	return profile_add_pair(p->profile,
 				stack_walk_leaf(p->walker, parent, text),
 				earlier, weight) ||
@@ -172,14 +175,16 @@ static struct span without_exponents(struct parser *p, struct span line)
 /* "main;work 533" */
 static bool add_stack(struct parser *p, struct span line)
 {
-	struct span stack, count;
+	struct span stack = line, count;
 	uint32_t parent;
 	bool paired;
 
-	stack = line = without_exponents(p, line);
-	if (!folded_take_count(&stack, &count)) {
-		skip(p, line);
-		return true;
+	if (!p->first_single || !folded_take_count(&stack, &count)) {
+		stack = line = without_exponents(p, line);
+		if (!folded_take_count(&stack, &count)) {
+			skip(p, line);
+			return true;
+		}
 	}
 	paired = folded_take_count(&stack, &count);
 	p->stacks++;

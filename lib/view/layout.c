@@ -30,7 +30,8 @@ uint32_t *layout_sort_frames(const struct profile *profile)
 	return sorted;
 }
 
-static uint32_t add_box(struct layout *layout, uint32_t parent, uint32_t frame)
+static inline uint32_t add_box(struct layout *layout, uint32_t parent,
+			       uint32_t frame)
 {
 	layout->boxes = mem_grow(layout->boxes, &layout->box_cap,
 				 layout->box_count + 1, sizeof *layout->boxes);
@@ -43,8 +44,8 @@ static uint32_t add_box(struct layout *layout, uint32_t parent, uint32_t frame)
 	return layout->box_count++;
 }
 
-static void add_step(struct layout *layout, uint32_t box, uint32_t node,
-		     uint64_t after, uint64_t before)
+static inline void add_step(struct layout *layout, uint32_t box, uint32_t node,
+			    uint64_t after, uint64_t before)
 {
 	size_t count = layout->step_count;
 
@@ -86,34 +87,18 @@ static int compare_ranks(uint32_t a, uint32_t b, void *arg)
 									 : 1;
 }
 
-/* Most nodes have one child or none, so few lists need sorting. */
-static void sort_children(struct links links, const struct profile *profile,
-			  const uint32_t *sorted)
+static void sort_siblings(uint32_t *first, uint32_t *next,
+			  struct ranking *ranking, struct ids *scratch)
 {
-	struct ranking ranking = { profile->tree.nodes,
-				   mem_alloc(profile->frame_count,
-					     sizeof *ranking.ranks) };
-	struct ids children = { 0 };
+	for (; *first; *first = next[*first])
+		ids_push(scratch, *first);
+	ids_sort(scratch->at, scratch->len, compare_ranks, ranking);
+	while (scratch->len) {
+		uint32_t node = scratch->at[--scratch->len];
 
-	for (uint32_t rank = 0; rank < profile->frame_count; rank++)
-		ranking.ranks[sorted[rank]] = rank;
-	for (uint32_t node = 0; node < profile->tree.node_count; node++) {
-		uint32_t *first = &links.child[node];
-
-		if (!links.next[*first])
-			continue;
-		for (; *first; *first = links.next[*first])
-			ids_push(&children, *first);
-		ids_sort(children.at, children.len, compare_ranks, &ranking);
-		while (children.len) {
-			uint32_t child = children.at[--children.len];
-
-			links.next[child] = *first;
-			*first = child;
-		}
+		next[node] = *first;
+		*first = node;
 	}
-	ids_deinit(&children);
-	free(ranking.ranks);
 }
 
 /* Links the children that have weight, in order of name. */
@@ -125,17 +110,34 @@ static struct links link_children(const struct profile *profile,
 		mem_dense(tree->node_count, sizeof *links.child),
 		mem_dense(tree->node_count, sizeof *links.next),
 	};
+	struct ranking ranking = { tree->nodes,
+				   mem_alloc(profile->frame_count,
+					     sizeof *ranking.ranks) };
+	/* By node. Input is mostly sorted, so few lists of children are not. */
+	bool *unsorted = mem_alloc(tree->node_count, sizeof *unsorted);
+	struct ids scratch = { 0 };
 
-	for (uint32_t i = tree->node_count - 1; i > 0; i--) {
+	for (uint32_t rank = 0; rank < profile->frame_count; rank++)
+		ranking.ranks[sorted[rank]] = rank;
+	/* A node comes after its parent, so its own list is complete here. */
+	for (uint32_t i = tree->node_count; i--;) {
 		const struct node *node = &tree->nodes[i];
+		uint32_t sibling;
 
-		if (!links.child[i] && !node->self &&
-		    !(tree->before && tree->before[i]))
+		if (unsorted[i])
+			sort_siblings(&links.child[i], links.next, &ranking,
+				      &scratch);
+		if (!i || (!links.child[i] && !node->self &&
+			   !(tree->before && tree->before[i])))
 			continue;
-		links.next[i] = links.child[node->parent];
+		sibling = links.next[i] = links.child[node->parent];
 		links.child[node->parent] = i;
+		if (sibling && compare_ranks(i, sibling, &ranking) > 0)
+			unsorted[node->parent] = true;
 	}
-	sort_children(links, profile, sorted);
+	ids_deinit(&scratch);
+	free(unsorted);
+	free(ranking.ranks);
 	return links;
 }
 

@@ -15,6 +15,36 @@ static __attribute__((constructor)) void choose_secret(void)
 		memo_secret[i] = hash_u64(hash_u64(state + i));
 }
 
+static memo_sum sum_short(struct span text)
+{
+	uint64_t first = 0;
+
+	if (text.len >= 8)
+		return memo_term(hash_load(text.ptr),
+				 hash_load(text.ptr + text.len - 8), 0);
+	for (size_t i = 0; i < text.len; i++)
+		first = first << 8 | (uint8_t)text.ptr[i];
+	return memo_term(first, 0, 0);
+}
+
+static inline memo_sum add_block(memo_sum sum, struct span text, size_t at)
+{
+	return memo_term((uint64_t)sum, (uint64_t)(sum >> 64), 4) +
+	       memo_block(text, at);
+}
+
+memo_sum memo_other(struct span text)
+{
+	memo_sum sum;
+
+	if (text.len <= MEMO_BLOCK)
+		return sum_short(text);
+	sum = add_block(memo_block(text, 0), text, MEMO_BLOCK);
+	for (size_t at = 2 * MEMO_BLOCK; at < text.len; at += MEMO_BLOCK)
+		sum = add_block(sum, text, at);
+	return sum;
+}
+
 void memo_deinit(struct memo *memo)
 {
 	free(memo->slots);

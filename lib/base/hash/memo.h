@@ -54,27 +54,25 @@ static inline memo_sum memo_pair(const char *text, size_t at, size_t last,
 	return memo_term(hash_load(text), hash_load(text + 8), pair);
 }
 
-static inline struct memo_key memo_key(struct span text)
+static inline memo_sum memo_block(struct span text, size_t at)
 {
-	memo_sum sum = text.len;
-	uint64_t mixed;
+	return memo_pair(text.ptr, at, text.len - 16, 0) +
+	       memo_pair(text.ptr, at, text.len - 16, 1) +
+	       memo_pair(text.ptr, at, text.len - 16, 2) +
+	       memo_pair(text.ptr, at, text.len - 16, 3);
+}
 
-	if (text.len < 16) {
-		uint64_t words[2] = { 0 };
+/* The sum of a text that is under 16 bytes, or over one block. */
+memo_sum memo_other(struct span text);
 
-		for (size_t i = 0; i < text.len; i++)
-			words[i / 8] = words[i / 8] << 8 | (uint8_t)text.ptr[i];
-		sum = memo_term(words[0], words[1] << 8 | text.len, 0);
-	} else {
-		for (size_t at = 0; at < text.len; at += MEMO_BLOCK)
-			sum = memo_term((uint64_t)sum, (uint64_t)(sum >> 64),
-					4) +
-			      memo_pair(text.ptr, at, text.len - 16, 0) +
-			      memo_pair(text.ptr, at, text.len - 16, 1) +
-			      memo_pair(text.ptr, at, text.len - 16, 2) +
-			      memo_pair(text.ptr, at, text.len - 16, 3);
-	}
-	mixed = hash_u64((uint64_t)sum);
+static inline __attribute__((always_inline)) struct memo_key
+memo_key(struct span text)
+{
+	memo_sum sum = text.len + (text.len >= 16 && text.len <= MEMO_BLOCK
+					   ? memo_block(text, 0)
+					   : memo_other(text));
+	uint64_t mixed = hash_u64((uint64_t)sum);
+
 	return (struct memo_key){ ((uint64_t)(sum >> 64) ^ mixed) | 1,
 				  (uint32_t)(mixed >> 32) };
 }
