@@ -1,5 +1,8 @@
 #include "stacks.h"
 
+#include "lib/base/hash/memo.h"
+
+#define CHAIN_COUNT 16384
 #define KNOWN_COUNT 8192
 #define RECENT_COUNT 16
 
@@ -29,6 +32,7 @@ void stacks_init(struct data_stacks *stacks, struct collapse *c,
 		.events = events,
 		.tasks = tasks,
 		.known = mem_alloc(KNOWN_COUNT, sizeof *stacks->known),
+		.chains = mem_dense(CHAIN_COUNT, sizeof *stacks->chains),
 		.recent = mem_alloc(RECENT_COUNT, sizeof *stacks->recent),
 	};
 	profile_init(&stacks->tree);
@@ -53,6 +57,7 @@ void stacks_deinit(struct data_stacks *stacks)
 	}
 	free(stacks->recent);
 	free(stacks->known);
+	free(stacks->chains);
 	free(stacks->tallies);
 	ids_deinit(&stacks->sampled);
 	ids_deinit(&stacks->frames);
@@ -197,7 +202,7 @@ static size_t share_callers(struct recent_stack *recent, struct span chain)
 	return shared < recent->count ? shared : recent->count;
 }
 
-static uint32_t descend(struct data_stacks *stacks, uint32_t base,
+static NOT_INLINED uint32_t descend(struct data_stacks *stacks, uint32_t base,
 			const struct data_sample *sample,
 			const struct process *process)
 {
@@ -226,6 +231,36 @@ static uint32_t descend(struct data_stacks *stacks, uint32_t base,
 	for (size_t i = stacks->frames.len; i--;)
 		node = profile_child(&stacks->tree, node, stacks->frames.at[i]);
 	return node;
+}
+
+/*
+ * Most samples repeat an earlier call chain, so its node is cached. The key
+ * covers all else that descend reads, but for the sample's own address, which
+ * counts only where the chain holds nothing but markers.
+ */
+static uint32_t recall_or_descend(struct data_stacks *stacks, uint32_t base,
+				  const struct data_sample *sample,
+				  const struct process *process)
+{
+	struct span chain = sample->chain;
+	uint64_t state = hash_u64((uint64_t)base << 32 | sample->mode);
+	struct memo_slot *slot;
+	struct memo_key key;
+
+	if (!chain.len || word_before(chain.ptr + chain.len, 0) >= CHAIN_MARKERS)
+		return descend(stacks, base, sample, process);
+	state = hash_u64(state + process->space.version);
+	state = hash_u64(state + process->former.version);
+	state = hash_u64(state + stacks->tasks->kernel.version);
+	key = memo_key(chain);
+	key.high ^= state << 1;
+	slot = &stacks->chains[memo_start(key.high) % CHAIN_COUNT];
+	if (slot->high != key.high || slot->low != key.low)
+		*slot = (struct memo_slot){
+			key.high, key.low,
+			descend(stacks, base, sample, process)
+		};
+	return slot->value;
 }
 
 static NOT_INLINED struct tally *start_tally(struct data_stacks *stacks,
@@ -275,7 +310,7 @@ uint32_t stacks_node(struct data_stacks *stacks,
 	stacks->placed++;
 	if (!thread->root || thread->root_event != node)
 		label_thread(stacks, thread, node);
-	return descend(stacks, thread->root, sample, process);
+	return recall_or_descend(stacks, thread->root, sample, process);
 }
 
 /* Without a node, it is found only for a sample that --from and --to keep. */

@@ -46,6 +46,7 @@ struct data_stacks {
 	size_t tally_len, tally_cap;
 	struct known_address *known;
 	struct recent_stack *recent;
+	struct memo_slot *chains;
 	struct ids frames;
 };
 
