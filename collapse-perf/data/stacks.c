@@ -203,8 +203,8 @@ static size_t share_callers(struct recent_stack *recent, struct span chain)
 }
 
 static NOT_INLINED uint32_t descend(struct data_stacks *stacks, uint32_t base,
-			const struct data_sample *sample,
-			const struct process *process)
+				    const struct data_sample *sample,
+				    const struct process *process)
 {
 	struct recent_stack *recent =
 		&stacks->recent[sample->tid % RECENT_COUNT];
@@ -247,7 +247,8 @@ static uint32_t recall_or_descend(struct data_stacks *stacks, uint32_t base,
 	struct memo_slot *slot;
 	struct memo_key key;
 
-	if (!chain.len || word_before(chain.ptr + chain.len, 0) >= CHAIN_MARKERS)
+	if (!chain.len ||
+	    word_before(chain.ptr + chain.len, 0) >= CHAIN_MARKERS)
 		return descend(stacks, base, sample, process);
 	state = hash_u64(state + process->space.version);
 	state = hash_u64(state + process->former.version);
@@ -256,10 +257,9 @@ static uint32_t recall_or_descend(struct data_stacks *stacks, uint32_t base,
 	key.high ^= state << 1;
 	slot = &stacks->chains[memo_start(key.high) % CHAIN_COUNT];
 	if (slot->high != key.high || slot->low != key.low)
-		*slot = (struct memo_slot){
-			key.high, key.low,
-			descend(stacks, base, sample, process)
-		};
+		*slot = (struct memo_slot){ key.high, key.low,
+					    descend(stacks, base, sample,
+						    process) };
 	return slot->value;
 }
 

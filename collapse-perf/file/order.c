@@ -87,7 +87,10 @@ static struct span held_bytes(const struct data_order *order,
 			      held->size };
 }
 
-/* A round is larger than the L2 cache, so a held record is no longer in it. */
+/*
+ * A round is larger than the L2 cache, so a held record is no longer in it. The
+ * addresses may lie past the buffer, so they are made as integers.
+ */
 static void prefetch(struct span record)
 {
 #pragma GCC unroll 8

@@ -13,6 +13,13 @@ static int by_location(uint32_t a, uint32_t b, void *arg)
 	       (frames[a].address < frames[b].address);
 }
 
+static uint64_t location_key(uint32_t frame, unsigned level, void *arg)
+{
+	const struct frame *frames = arg;
+
+	return level ? frames[frame].address : frames[frame].module;
+}
+
 static void target_init(struct target *target, const struct module *module,
 			const struct resolve_options *options,
 			struct site *sites)
@@ -66,7 +73,8 @@ void targets_init(struct targets *targets, const struct profile *profile,
 	for (uint32_t i = 0; i < profile->frame_count; i++)
 		if (frame_has_site(profile, i))
 			ids_push(&located, i);
-	ids_sort(located.at, located.len, by_location, profile->frames);
+	ids_sort_keyed(located.at, located.len, location_key, by_location,
+		       profile->frames);
 	*targets = (struct targets){
 		.at = mem_alloc(profile->module_count, sizeof *targets->at),
 		.count = profile->module_count,

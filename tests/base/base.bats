@@ -40,6 +40,11 @@ build() {
 	./check
 }
 
+@test "escapes that scan a word at a time find every byte in every place" {
+	build "$BATS_TEST_DIRNAME/word.c" "$ROOT"/lib/base/{buf,mem,span,text}.c "$ROOT/lib/codec/xml.c"
+	./check
+}
+
 @test "a memo tells apart texts that differ in one bit, in length or in order" {
 	build "$BATS_TEST_DIRNAME/memo.c" "$ROOT"/lib/base/{hash/memo,mem}.c
 	./check

@@ -63,6 +63,32 @@ START='comm(1, "app"), mmap(2, 0x1000, "/no/a.so")'
 		'new;[a.so <1>];bpf_prog_1 1' 'new;[unknown <1002>] 1'
 }
 
+@test "a-repeated-chain-follows-what-changed-since" {
+	local call='KERNEL, 0x9000, USER, 0x1001'
+	gives "pipe($START, sample(3, $call), sample(4, $call), mmap(5, 0x1000, '/no/b.so'), sample(6, $call),
+		ksymbol(7, 0x9000, 'k'), sample(8, $call), comm(9, 'renamed'), sample(10, $call))" \
+		'app;[a.so <1>];[[kernel.kallsyms] <9000>] 2' 'app;[b.so <1>];[[kernel.kallsyms] <9000>] 1' \
+		'app;[b.so <1>];k 1' 'renamed;[b.so <1>];k 1'
+}
+
+@test "one-chain-in-two-execs-has-each-ones-caller" {
+	local call='KERNEL, 0x9000, USER, 0x1001'
+	gives "pipe($START, ksymbol(2, 0x9000, 'k'), comm(3, 'new', is_exec=True), sample(4, $call),
+		mmap(5, 0x1000, '/no/b.so'), comm(6, 'new', is_exec=True), sample(7, $call))" \
+		'new;[a.so <1>];k 1' 'new;[b.so <1>];k 1'
+}
+
+@test "a-chain-of-markers-alone-gives-each-sample-its-own-address" {
+	local rest='trailer(3) + words(1, 2, USER, USER), 2'
+	gives "pipe($START, record(9, words(0x1001) + $rest), record(9, words(0x1002) + $rest))" \
+		'app;[a.so <1>] 1' 'app;[a.so <2>] 1'
+}
+
+@test "a-chain-with-no-marker-follows-the-samples-mode" {
+	local body='words(0x1001) + trailer(3) + words(1, 1, 0x1001)'
+	gives "pipe($START, ksymbol(2, 0x1000, 'k'), record(9, $body, 1), record(9, $body, 2))" 'app;[a.so <1>] 1' 'app;k 1'
+}
+
 @test "unnamed-threads-and-guests" {
 	gives "pipe($START, sample(3, GUEST, 0x1001), sample(4, 0x10, pid=0), sample(5, 0x10, pid=9))" \
 		':9;[unknown <10>] 1' 'app;[unknown <1001>] 1' 'swapper;[unknown <10>] 1'

@@ -62,7 +62,7 @@ static inline memo_sum memo_block(struct span text, size_t at)
 	       memo_pair(text.ptr, at, text.len - 16, 3);
 }
 
-/* The sum of a text that is under 16 bytes, or over one block. */
+/* Private: the sum of a text that is under 16 bytes, or over one block. */
 memo_sum memo_other(struct span text);
 
 static inline __attribute__((always_inline)) struct memo_key
