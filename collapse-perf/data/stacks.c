@@ -235,8 +235,9 @@ static NOT_INLINED uint32_t descend(struct data_stacks *stacks, uint32_t base,
 
 /*
  * Most samples repeat an earlier call chain, so its node is cached. The key
- * covers all else that descend reads, but for the sample's own address, which
- * counts only where the chain holds nothing but markers.
+ * covers all that decides the node except sample->ip, which is used only when
+ * the chain has no address. So a chain that is empty or ends in a marker is not
+ * cached.
  */
 static uint32_t recall_or_descend(struct data_stacks *stacks, uint32_t base,
 				  const struct data_sample *sample,

@@ -10,10 +10,10 @@
 /* The size of the first perf_event_attr, and so the least. */
 #define ATTR_MIN_SIZE 64
 
-/* Where the fixed fields of an event's samples lie; 0 if they lack one. */
+/* The offsets of a sample's fixed fields in its record; 0 for an absent one. */
 struct sample_layout {
 	uint8_t ip_at, task_at, time_at, period_at;
-	uint8_t end; /* of those fields */
+	uint8_t end; /* after the last of them */
 };
 
 struct data_event {
@@ -101,6 +101,7 @@ bool attr_has_user_chains(struct span attr);
 /* What the attr records that only perf can turn into stacks, or NULL. */
 const char *attr_needs_perf(struct span attr);
 
+/* The layout of the samples of an event with this sample_type. */
 struct sample_layout sample_layout(uint64_t sample_type);
 
 /* Private. */

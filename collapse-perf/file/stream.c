@@ -210,7 +210,7 @@ static NOT_INLINED bool next_any(struct data_file *file,
 	}
 }
 
-/* Nearly every record is a sample that lies whole in the reader's buffer. */
+/* The fast path is for an uncompressed sample, whole in the reader's buffer. */
 bool data_file_next(struct data_file *file, struct perf_record *record)
 {
 	struct span bytes;

@@ -8,7 +8,7 @@
 #define PRINTF_LIKE(format_at, args_at)                                        \
 	__attribute__((format(printf, format_at, args_at)))
 
-/* For the rare part of a hot function, which would slow its common part. */
+/* Keeps a large or rare path out of a hot function, which it would slow. */
 #define NOT_INLINED __attribute__((noinline))
 
 struct buf {

@@ -19,7 +19,10 @@ static const char *entity_of(char c)
 	}
 }
 
-/* Marks what has an entity: one bit tells < from >, and one " from &. */
+/*
+ * Marks the four bytes that have an entity. They form two pairs that differ in
+ * one bit, so with that bit set, one test finds both of a pair.
+ */
 static inline uint64_t markup(uint64_t word)
 {
 	return word_equal(word | EACH_BYTE * ('<' ^ '>'), '>') |

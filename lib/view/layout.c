@@ -113,13 +113,13 @@ static struct links link_children(const struct profile *profile,
 	struct ranking ranking = { tree->nodes,
 				   mem_alloc(profile->frame_count,
 					     sizeof *ranking.ranks) };
-	/* By node. Input is mostly sorted, so few lists of children are not. */
+	/* For each node, whether its children are out of order; few are. */
 	bool *unsorted = mem_alloc(tree->node_count, sizeof *unsorted);
 	struct ids scratch = { 0 };
 
 	for (uint32_t rank = 0; rank < profile->frame_count; rank++)
 		ranking.ranks[sorted[rank]] = rank;
-	/* A node comes after its parent, so its own list is complete here. */
+	/* Going backwards, a node is reached after all of its children. */
 	for (uint32_t i = tree->node_count; i--;) {
 		const struct node *node = &tree->nodes[i];
 		uint32_t sibling;

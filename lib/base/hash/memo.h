@@ -54,6 +54,7 @@ static inline memo_sum memo_pair(const char *text, size_t at, size_t last,
 	return memo_term(hash_load(text), hash_load(text + 8), pair);
 }
 
+/* The sum of the block at `at`. The text must have 16 bytes or more. */
 static inline memo_sum memo_block(struct span text, size_t at)
 {
 	return memo_pair(text.ptr, at, text.len - 16, 0) +
