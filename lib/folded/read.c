@@ -73,29 +73,36 @@ static bool to_weight(struct parser *p, struct span count, uint64_t *weight)
 	return true;
 }
 
-/* `text` is a last frame with its one or two counts. */
-static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
-		     bool paired)
+static bool add_counts(struct parser *p, uint32_t node, struct span before,
+		       struct span count)
 {
-	struct span count, before = SPAN("0");
 	uint64_t weight, earlier = 0;
 
-	folded_take_count(&text, &count);
-	if (paired)
-		folded_take_count(&text, &before);
 	/* One whole number is the usual case, and needs no scaling. */
-	if (paired || p->profile->decimals || !span_to_u64(count, &weight)) {
+	if (before.len || p->profile->decimals ||
+	    !span_to_u64(count, &weight)) {
 		if (!folded_fit_decimals(p->profile, count) ||
 		    !folded_fit_decimals(p->profile, before))
 			return overflow(p);
 		if (!to_weight(p, count, &weight) ||
-		    (paired && !to_weight(p, before, &earlier)))
+		    (before.len && !to_weight(p, before, &earlier)))
 			return false;
 	}
-	return profile_add_pair(p->profile,
-				stack_walk_leaf(p->walker, parent, text),
-				earlier, weight) ||
+	return profile_add_pair(p->profile, node, earlier, weight) ||
 	       overflow(p);
+}
+
+/* `text` is a last frame with its one or two counts. */
+static bool add_leaf(struct parser *p, uint32_t parent, struct span text,
+		     bool paired)
+{
+	struct span count, before = SPAN("");
+
+	folded_take_count(&text, &count);
+	if (paired)
+		folded_take_count(&text, &before);
+	return add_counts(p, stack_walk_leaf(p->walker, parent, text), before,
+			  count);
 }
 
 static bool settle(struct parser *p, bool paired)
@@ -175,8 +182,9 @@ static struct span without_exponents(struct parser *p, struct span line)
 /* "main;work 533" */
 static bool add_stack(struct parser *p, struct span line)
 {
-	struct span stack = line, count;
-	uint32_t parent;
+	struct span stack = line, count, shorter, before;
+	size_t callers;
+	uint32_t node;
 	bool paired;
 
 	if (!p->first_single || !folded_take_count(&stack, &count)) {
@@ -186,24 +194,30 @@ static bool add_stack(struct parser *p, struct span line)
 			return true;
 		}
 	}
-	paired = folded_take_count(&stack, &count);
+	shorter = stack;
+	paired = folded_take_count(&shorter, &before);
 	p->stacks++;
 	p->paired_stacks += paired;
-	if (stack.len)
+	if (shorter.len) {
 		line = span_trim_left(line);
-	if (!stack_walk_callers(p->walker, &line, &parent))
-		return stack_too_deep(p->in);
-	if (!p->first_single && (!paired || p->header.one_count)) {
-		p->first_single = p->in->line;
-		if (!settle(p, false))
-			return false;
+		stack = span_trim_left(stack);
 	}
 	if (p->first_single)
-		return add_leaf(p, parent, line, false);
+		return stack_walk(p->walker, stack, &node)
+			       ? add_counts(p, node, SPAN(""), count)
+			       : stack_too_deep(p->in);
+	callers = span_find_last(line, ';') + 1;
+	if (!stack_walk(p->walker, span_head(line, callers), &node))
+		return stack_too_deep(p->in);
+	line = span_from(line, callers);
+	if (!paired || p->header.one_count) {
+		p->first_single = p->in->line;
+		return settle(p, false) && add_leaf(p, node, line, false);
+	}
 	p->waiting = mem_grow(p->waiting, &p->waiting_cap, p->waiting_count + 1,
 			      sizeof *p->waiting);
 	p->waiting[p->waiting_count++] =
-		(struct waiting){ parent, strtab_intern(&p->texts, line),
+		(struct waiting){ node, strtab_intern(&p->texts, line),
 				  p->in->line };
 	return true;
 }

@@ -99,36 +99,37 @@ static size_t shared_depth(const struct stack_walker *walker, struct span stack)
 static size_t take_batch(const struct stack_walker *walker, struct span *stack,
 			 struct span *texts, struct memo_key *keys)
 {
-	size_t count = 0, len;
+	struct span rest = *stack;
+	size_t count = 0;
 
-	for (;
-	     count < BATCH && (len = span_find_char(*stack, ';')) != SPAN_NONE;
-	     count++) {
-		texts[count] = span_head(*stack, len);
+	for (; count < BATCH && rest.len; count++) {
+		texts[count] = span_head(rest, span_find_char(rest, ';'));
 		keys[count] = memo_key(texts[count]);
 		memo_prefetch(&walker->frames, keys[count]);
-		*stack = span_from(*stack, len + 1);
+		rest = span_from(rest, texts[count].len + 1);
 	}
+	*stack = rest;
 	return count;
 }
 
-bool stack_walk_callers(struct stack_walker *walker, struct span *stack,
-			uint32_t *node)
+bool stack_walk(struct stack_walker *walker, struct span stack, uint32_t *node)
 {
 	struct stack_step step = { 0, PROFILE_ROOT };
+	bool has_leaf = stack.len && !span_ends(stack, ";");
 	struct span texts[BATCH];
 	struct memo_key keys[BATCH];
-	size_t count;
+	size_t count, limit = PROFILE_MAX_DEPTH + (size_t)has_leaf;
 
-	walker->depth = shared_depth(walker, *stack);
+	walker->depth = shared_depth(walker, stack);
 	if (walker->depth)
 		step = walker->steps[walker->depth - 1];
-	*stack = span_from(*stack, step.end);
+	stack = span_from(stack, step.end);
 	walker->text.len = step.end;
-	buf_add(&walker->text, *stack);
-	do {
-		count = take_batch(walker, stack, texts, keys);
-		if (walker->depth + count >= PROFILE_MAX_DEPTH)
+	buf_add(&walker->text, stack);
+	if (has_leaf)
+		buf_char(&walker->text, ';');
+	while ((count = take_batch(walker, &stack, texts, keys))) {
+		if (walker->depth + count >= limit)
 			return false;
 		walker->steps = mem_grow(walker->steps, &walker->cap,
 					 walker->depth + count, sizeof step);
@@ -139,7 +140,7 @@ bool stack_walk_callers(struct stack_walker *walker, struct span *stack,
 			step.end += texts[i].len + 1;
 			walker->steps[walker->depth++] = step;
 		}
-	} while (count == BATCH);
+	}
 	*node = step.node;
-	return true;
+	return walker->depth < limit;
 }

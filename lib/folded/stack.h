@@ -25,11 +25,10 @@ void stack_walker_deinit(struct stack_walker *walker);
 /* Forgets the last stack, as the tree may have been rebuilt since. */
 void stack_walker_restart(struct stack_walker *walker);
 /*
- * Finds the node for the frames that are followed by ";", and leaves the rest
- * in *stack. False when they are PROFILE_MAX_DEPTH or more.
+ * Finds the node of "main;work". After a last ";" there is no empty frame.
+ * False when PROFILE_MAX_DEPTH frames or more are followed by ";".
  */
-bool stack_walk_callers(struct stack_walker *walker, struct span *stack,
-			uint32_t *node);
-/* The node for that rest, which adds no frame if it is empty. */
+bool stack_walk(struct stack_walker *walker, struct span stack, uint32_t *node);
+/* The node of one more frame, or `parent` if `leaf` is empty. */
 uint32_t stack_walk_leaf(struct stack_walker *walker, uint32_t parent,
 			 struct span leaf);
