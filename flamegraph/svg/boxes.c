@@ -278,7 +278,7 @@ static void write_narrow_runs(struct pen *pen)
 		const struct box *box = &layout->boxes[i];
 		struct run *run = &runs[box->depth];
 
-		i = is_drawn(pen, box) ? i + 1 : box->end;
+		i = layout_next(layout, i, is_drawn(pen, box));
 		if (is_drawn(pen, box)) {
 			add_run(pen, box->depth + 1, run + 1);
 			run[1].weight = 0;
@@ -320,7 +320,7 @@ void boxes_write(struct writer *writer, const struct graph *graph,
 	for (uint32_t i = 0; i < layout->box_count;) {
 		const struct box *box = &layout->boxes[i];
 
-		i = is_drawn(&pen, box) ? i + 1 : box->end;
+		i = layout_next(layout, i, is_drawn(&pen, box));
 		if (!is_drawn(&pen, box))
 			continue;
 		if (box->depth <= separator_depth)

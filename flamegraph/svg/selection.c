@@ -39,7 +39,7 @@ static uint64_t default_least(const struct graph *graph, double width)
 
 		if (kept)
 			weights[count++] = box->weight;
-		i = kept ? i + 1 : box->end;
+		i = layout_next(layout, i, kept);
 	}
 	cutoff = layout_cutoff(weights, count, USUAL_BOXES);
 	free(weights);
@@ -70,7 +70,7 @@ struct selection selection_make(const struct graph *graph, double page_width)
 			in_row[box->depth]++;
 		else if (box->depth <= MOST_ROWS)
 			narrow[box->depth] += box->weight;
-		i = kept ? i + 1 : box->end;
+		i = layout_next(layout, i, kept);
 	}
 	while (s.rows < MOST_ROWS && in_row[s.rows] &&
 	       (min->given || s.count < MOST_BOXES))

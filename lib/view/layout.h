@@ -41,6 +41,18 @@ struct layout {
 	uint64_t cursor; /* the weight placed so far */
 };
 
+/* The next box in preorder. Without `enter`, it skips this one's subtree. */
+static inline uint32_t layout_next(const struct layout *layout, uint32_t box,
+				   bool enter)
+{
+	uint32_t end = layout->boxes[box].end;
+
+	/* Even a walk that enters comes to this box, which is far off in
+	 * memory. */
+	__builtin_prefetch(&layout->boxes[end]);
+	return enter ? box + 1 : end;
+}
+
 /* All frames in byte order of their names. The caller frees it. */
 uint32_t *layout_sort_frames(const struct profile *profile);
 /* `sorted` is from layout_sort_frames; `side` gives the widths. */
