@@ -47,8 +47,7 @@ static inline uint32_t layout_next(const struct layout *layout, uint32_t box,
 {
 	uint32_t end = layout->boxes[box].end;
 
-	/* Even a walk that enters comes to this box, which is far off in
-	 * memory. */
+	/* Even a walk that enters will come to that far-off box. */
 	__builtin_prefetch(&layout->boxes[end]);
 	return enter ? box + 1 : end;
 }
