@@ -62,7 +62,9 @@ record_dwarf() {
 	has_stack 'app;.*;main;middle;leaf'
 }
 
+# On one core, the program's mappings are sure to come before the cut.
 @test "dwarf-stacks-from-before-a-cut" {
+	stay_on_one_core
 	record_dwarf
 	record_dwarf -o - >piped.data
 	for file in perf.data piped.data; do
@@ -99,6 +101,7 @@ record_dwarf() {
 }
 
 @test "compressed-dwarf-stacks-from-before-a-cut" {
+	stay_on_one_core
 	record_dwarf -z -m 8
 	head -c "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 - 20 }')" perf.data >cut.data
 	collapse-perf --no-locations cut.data >folded 2>errors

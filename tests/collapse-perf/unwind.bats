@@ -132,7 +132,10 @@ load ../support/unwind
 	whole compare "$MAIN;in_qsort"
 }
 
+# perf writes one core's records after another's. If the program changed core,
+# the cut could take its mappings and leave its samples.
 @test "stacks from before a cut" {
+	stay_on_one_core
 	record -e cpu-clock/call-graph=dwarf/ ./app spin
 	head -c $(($(wc -c <perf.data) * 2 / 3)) perf.data >cut.data
 	count cut.data

@@ -5,7 +5,7 @@ load ../support/helpers
 
 setup() {
 	enter_scratch
-	need cc taskset
+	need cc
 	need_perf
 	cc -O2 -g -fno-omit-frame-pointer "$ROOT/tests/programs/inline.c" -o inline
 }
@@ -13,11 +13,10 @@ setup() {
 # record BEFORE AFTER: the two programs share one core, so that whatever else
 # slows the machine slows both. Interrupts on behalf of others are left out.
 record() {
-	local core jobs=() side=before program
-	core=$(taskset -cp $$ | grep -o '[0-9]*$')
+	local jobs=() side=before program
+	stay_on_one_core
 	for program; do
-		perf record -q -N --no-bpf-event -e cpu-clock:u -F 999 -g -o "$side.data" \
-			taskset -c "$core" "./$program" 8 >/dev/null &
+		perf record -q -N --no-bpf-event -e cpu-clock:u -F 999 -g -o "$side.data" "./$program" 8 >/dev/null &
 		jobs+=($!)
 		side=after
 	done

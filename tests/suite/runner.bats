@@ -6,7 +6,7 @@ load ../support/helpers
 
 # A bats of its own must not inherit this one's state.
 run_tests() {
-	env -i PATH="${PATH//$BATS_LIBEXEC:/}" SKIPS="$1" "$ROOT/tests/run" some.bats
+	env -i PATH="${PATH//$BATS_LIBEXEC:/}" SKIPS="$1" JOBS=1 "$ROOT/tests/run" some.bats "${@:2}"
 }
 
 @test "with SKIPS, a skip fails unless its reason is listed" {
@@ -17,6 +17,14 @@ run_tests() {
 	run -1 run_tests reasons
 	has "$output" '1 passed, 2 failed, 1 skipped'
 	has "$output" 'not listed in reasons'
+}
+
+@test "failures come last, where the end of a long log shows them" {
+	echo '@test "breaks" { echo the cause; false; }' >some.bats
+	echo '@test "holds" { true; }' >more.bats
+	run -1 run_tests '' more.bats
+	has "${output#*ok   more.bats}" 'the cause'
+	same "${lines[-1]}" '1 passed, 1 failed'
 }
 
 @test "same and lacks refuse the empty text of a tool that crashed" {

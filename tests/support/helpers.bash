@@ -87,6 +87,13 @@ need() {
 	done
 }
 
+# Keeps this test, and all that it starts from now on, on one core.
+stay_on_one_core() {
+	local shell=$BASHPID
+	need taskset
+	taskset -cp "$(taskset -cp "$shell" | grep -o '[0-9]*$')" "$shell" >/dev/null
+}
+
 perf_records() {
 	perf record -q -N --no-bpf-event -g "$@" -o "$BATS_TEST_TMPDIR/probe.data" true >/dev/null 2>&1
 }
