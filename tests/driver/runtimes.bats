@@ -94,6 +94,30 @@ python_with() {
 	lacks "$(cat out)" unsampled
 }
 
+@test "a program that takes the place of Python is [unsampled], in a child too" {
+	need py-spy python3
+	compile subject subject.c
+	cp "$SUBJECT" subject
+	local code
+	for code in 'os.execv(args[0], args)' 'subprocess.run(args, preexec_fn=lambda: time.sleep(0.2))'; do
+		pep-profile -q --folded out python3 -- -c \
+			"import os, subprocess, time; sum(range(3 * 10**7)); args = ['./subject', 'spin', '800']; $code"
+		between 700 "$(sed -n 's/^.unsampled. //p' out)" 1200
+	done
+}
+
+@test "Node that takes the place of Python is known as Node, and Python's map goes" {
+	need python3 node
+	need_recorder perf
+	run -0 pep-profile --profiler perf python3 -- -E -c \
+		'import os, sys, time; time.sleep(0.2); os.execvp("node", sys.argv[1:])' node "$WORK/work.js" 0.4
+	has "$output" 'record with --runtime node'
+	need_new_python
+	pep-profile -q --profiler perf "$python" -- -c \
+		'import os, time; time.sleep(0.2); os.execvp("node", ["node", "-p", "process.pid"])' >pid
+	[ ! -e "/tmp/perf-$(cat pid).map" ]
+}
+
 @test "py-spy attaches for a user who is not root, and gives lines and threads" {
 	need py-spy /usr/bin/python3
 	lend "$WORK/work.py" "$(type -P py-spy)"

@@ -13,9 +13,15 @@ setup() {
 	started=() lent=''
 }
 
+# show_heaviest FILE...: a share that is out of range says little without its stacks.
+show_heaviest() {
+	cat "$@" 2>/dev/null | awk '!/^# / { print $NF, substr($0, 1, 300) }' | sort -rn | sed -n 1,5p || true
+}
+
 teardown() {
 	local pid
 	for pid in "${started[@]}"; do { kill -KILL "$pid" && wait "$pid"; } 2>/dev/null || true; done
+	[ -n "${BATS_TEST_COMPLETED-}" ] || show_heaviest out "$lent/stacks"
 	rm -rf "$lent"
 	empty "$(find "$TMPDIR" . -name '*pep-profile.??????' -o -name '.pep-record.*')"
 }

@@ -3,12 +3,25 @@
 /* Of more processes than this, one that runs is found by its CPU time. */
 #define MOST_SURVEYED 32
 
-static void note_runtime(struct family *family, struct member *member)
+/*
+ * Notes what the member runs now, and charges that with the CPU time used since
+ * the last look. An exec changes it: every child of Python starts as Python.
+ */
+static void note_runtime(struct family *family, struct member *member,
+			 uint64_t cpu_before)
 {
-	if (!member->runtime &&
-	    process_program(member->process.pid, &family->path))
-		member->runtime =
+	if (process_program(member->process.pid, &family->path)) {
+		const struct runtime *now =
 			runtime_of_executable(buf_span(&family->path));
+
+		member->interprets = now && now->profiler;
+		if (now)
+			member->runtime = now;
+		if (!member->first_runtime)
+			member->first_runtime = now;
+	}
+	if (member->interprets && member->process.cpu > cpu_before)
+		family->interpreter_cpu += member->process.cpu - cpu_before;
 }
 
 static void add_member(struct family *family, const struct process *process,
@@ -19,9 +32,11 @@ static void add_member(struct family *family, const struct process *process,
 	family->at = mem_grow(family->at, &family->cap, family->len + 1,
 			      sizeof *family->at);
 	member = &family->at[family->len++];
-	*member = (struct member){ *process, !process->ended, origin, NULL };
+	*member = (struct member){ .process = *process,
+				   .alive = !process->ended,
+				   .origin = origin };
 	family->living += member->alive;
-	note_runtime(family, member);
+	note_runtime(family, member, 0);
 }
 
 static const struct member *find_living(const struct family *family,
@@ -59,7 +74,8 @@ static void refresh(struct family *family)
 			       now.start == member.process.start && !now.ended;
 		if (member.alive) {
 			member.process = now;
-			note_runtime(family, &member);
+			note_runtime(family, &member,
+				     family->at[i].process.cpu);
 		}
 		family->living += member.alive;
 		if (member.alive || member.runtime)
@@ -181,17 +197,6 @@ uint64_t family_cpu(const struct family *family, bool children)
 			cpu += process->cpu +
 			       (children ? process->children_cpu : 0);
 	}
-	return cpu;
-}
-
-uint64_t family_runtime_cpu(const struct family *family,
-			    const struct runtime *runtime)
-{
-	uint64_t cpu = 0;
-
-	for (size_t i = 0; runtime && i < family->len; i++)
-		if (family->at[i].runtime == runtime)
-			cpu += family->at[i].process.cpu;
 	return cpu;
 }
 

@@ -11,13 +11,16 @@ struct member {
 	struct process process; /* as last seen */
 	bool alive;
 	uint32_t origin; /* the first member that it descends from, or itself */
-	const struct runtime *runtime; /* the last that it was seen to run */
+	/* The last and the first that it was seen to run, or NULL. */
+	const struct runtime *runtime, *first_runtime;
+	bool interprets; /* it runs a runtime that has a profiler of its own */
 };
 
 /* Zeroed, it is empty. */
 struct family {
 	struct member *at;
 	size_t len, living;
+	uint64_t interpreter_cpu; /* used by members while `interprets` held */
 	/* Our own children belong to it, but for the helpers' process groups.
 	 */
 	bool ours;
@@ -43,7 +46,4 @@ bool family_lives(const struct family *family, uint32_t origin);
 bool family_is_busy(const struct family *family);
 /* The CPU time of the living, and with `children` of those they waited for. */
 uint64_t family_cpu(const struct family *family, bool children);
-/* The same for the processes of one runtime, the dead as last seen. */
-uint64_t family_runtime_cpu(const struct family *family,
-			    const struct runtime *runtime);
 void family_deinit(struct family *family);

@@ -21,11 +21,12 @@ static bool uses_maps(const struct session *s)
 static bool writes_for_us(const struct session *s, const struct member *member)
 {
 	const struct request *r = s->request;
+	const struct runtime *runtime = s->plan->runtime;
 
-	return r->command && uses_maps(s) && member->runtime &&
-	       member->runtime == s->plan->runtime &&
-	       !runtime_map_is_wanted(member->runtime, r->command,
-				      r->command_len);
+	return r->command && uses_maps(s) && runtime &&
+	       (member->runtime == runtime ||
+		member->first_runtime == runtime) &&
+	       !runtime_map_is_wanted(runtime, r->command, r->command_len);
 }
 
 void maps_set_up(struct session *s, struct words *env)

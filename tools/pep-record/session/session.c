@@ -182,8 +182,7 @@ static bool begin(struct session *s)
 		maps_set_up(s, NULL);
 		ok = recorders_start(s);
 		s->cpu_before = cpu_now(s);
-		s->runtime_cpu_before =
-			family_runtime_cpu(s->family, s->plan->runtime);
+		s->interpreter_cpu_before = s->family->interpreter_cpu;
 	} else if (start == START_LAUNCHING) {
 		family_update(s->family, false);
 		ok = recorders_start(s);
@@ -370,9 +369,8 @@ static void measure_cpu(struct session *s)
 	uint64_t in_runtime;
 
 	s->cpu = cpu_now(s);
-	in_runtime = less(family_runtime_cpu(s->family, s->plan->runtime),
-			  s->runtime_cpu_before);
-	if (s->recorder_count == 1 && in_runtime) {
+	in_runtime = s->family->interpreter_cpu - s->interpreter_cpu_before;
+	if (s->recorder_count == 1 && s->plan->runtime && in_runtime) {
 		s->recorders[0].cpu = s->cpu;
 		s->recorders[0].native_cpu = less(s->cpu, in_runtime);
 	}

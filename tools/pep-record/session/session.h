@@ -24,7 +24,7 @@ struct session {
 	struct words maps;  /* the JIT maps that exist because we asked */
 
 	/* In nanoseconds. Two are CPU time from before the recording. */
-	uint64_t cpu_before, runtime_cpu_before, cpu_reaped, cpu, length;
+	uint64_t cpu_before, interpreter_cpu_before, cpu_reaped, cpu, length;
 	struct usage usage;
 	uint64_t started; /* as os_milliseconds counts */
 	/* How often we looked at the processes, and found none of them running.
