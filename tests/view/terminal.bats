@@ -64,6 +64,9 @@ start() {
 gone() { ! kill -0 "$(<pid)" || [[ $(ps -o stat= -p "$(<pid)") == Z* ]]; }
 
 @test "it ends when the terminal goes away, even if it ignores the hang-up" {
+	# LeakSanitizer stops the process at its exit, and waits for ever if the
+	# hang-up's SIGCONT cancels that stop.
+	ASAN_OPTIONS+=:detect_leaks=0
 	view "sh -c 'trap \"\" HUP; echo \$\$ >pid; exec folded-view app.folded'"
 	mux kill-server
 	soon gone
