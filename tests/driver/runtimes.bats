@@ -77,7 +77,10 @@ python_with() {
 	run -3 --separate-stderr pep-profile --exit-status --folded out ./tool -- 1.5 3 'swordfish; "a"'
 	same "$output" 'done'
 	has "$stderr" 'samples from py-spy, wrote tool.svg'
-	between 55 "$(share '^<module> .tool.;main .tool.;hot .tool. ' out)" 85
+	# py-spy reads a stack while it changes, and a busy machine tears more of them.
+	grep -E '^<module> .tool.;main .tool.;(hot|cold) .tool. ' out >whole
+	(($(total <whole) > $(total <out) / 2))
+	between 60 "$(share hot whole)" 90
 	run -1 grep -e swordfish -e process out
 }
 
