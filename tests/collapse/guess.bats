@@ -23,9 +23,10 @@ each_fixture() {
 	done
 }
 
-# is FORMAT: the format of standard input.
+# is FORMAT: the format of standard input. The rest is read away, or else the
+# pipe's writer would fail.
 is() {
-	same "$(collapse-guess --print)" "$1"
+	same "$(collapse-guess --print)" "$1" && cat >/dev/null
 }
 
 @test "--print names the format of every fixture, also gzipped from a pipe" {
