@@ -137,9 +137,12 @@ warnings_of() {
 	collapse-guess --meta --locations "$1" | sed -n 's/^# meta warning //p' | sed 's/%20/ /g'
 }
 
-# share PATTERN FILE: the whole percentage of weight in stacks that match.
+# share PATTERN FILE: the whole percentage of weight in stacks that match. Up to
+# 100 of [unsampled] are left out, unless they match: a virtual machine may
+# charge a program for a pause, in which no sample can be taken.
 share() {
-	awk -v pattern="$1" '/^# / { next } { all += $NF } $0 ~ pattern { part += $NF }
+	awk -v pattern="$1" '/^# / { next } { all += $NF } $0 ~ pattern { part += $NF; next }
+		/^.unsampled. / { all -= $NF < 100 ? $NF : 100 }
 		END { printf "%.0f\n", 100 * part / all }' "$2"
 }
 
