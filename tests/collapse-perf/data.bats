@@ -223,7 +223,8 @@ load ../support/perf-data
 @test "lost-samples-are-reported" {
 	# shellcheck disable=SC2016 # the parent of that shell is perf
 	record -m 1 sh -c 'kill -STOP $PPID; ./app spin spin spin spin; kill -CONT $PPID; ./app spin'
-	lost=$(perf script --show-lost-events -G | awk '/RECORD_LOST/ { sum += $NF } END { print sum }')
+	# There is no such record if the program never returns to the core that lost them.
+	lost=$(perf script --show-lost-events -G | awk '/RECORD_LOST/ { sum += $NF } END { print sum + 0 }')
 	collapse-perf perf.data >folded 2>errors
 	ours=$(sed -n 's/.*perf lost \([0-9]*\) samples.*/\1/p' errors)
 	[ "$ours" -ge "$lost" ]

@@ -176,15 +176,19 @@ names_programs() {
 }
 
 accounts_for_short_threads() {
-	run -0 profile "$SUBJECT" brief 1500 spin 200
+	local cut
+	run -0 profile "$SUBJECT" brief 1500 sleep 300 spin 200
 	has "$output" 'of the CPU time has no samples'
 	between 15 "$(share 'main;spin' out)" 45
 	between 45 "$(share '^.unsampled. ' out)" 85
 	has "$(warnings_of subject.svg)" kind=unsampled
-	# The short threads ran first, and any cut keeps their time.
-	folded-filter --plain --to 0.1 subject.svg >early
-	folded-filter --plain --from 0.1 subject.svg >late
-	between 60 "$(share '^.unsampled. ' early)" 100
+	# The short threads ran before the spinning, and a cut there keeps their time.
+	for cut in {0..59}.{0..9}5; do
+		folded-filter --plain --to "$cut" subject.svg >early
+		! grep -q 'main;spin' early || break
+	done
+	folded-filter --plain --from "$cut" subject.svg >late
+	between 90 $((100 * $(grep unsampled early | total) / $(grep unsampled out | total))) 100
 	same "$(cat early late | total)" "$(total <out)"
 	# A sleep at the start has no samples, and moves no time.
 	run -0 profile "$SUBJECT" sleep 700 spin 400 brief 1500
